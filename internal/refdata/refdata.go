@@ -1,0 +1,44 @@
+// Package refdata gives tests the public reference data, which is not part of this repository.
+package refdata
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Dir returns the data's folder: $ASSAY_TEST_DATA, else ../shared/data beside the checkout.
+// It returns "" when the folder is absent.
+func Dir() string {
+	dir := os.Getenv("ASSAY_TEST_DATA")
+	if dir == "" {
+		_, here, _, _ := runtime.Caller(0)
+		dir = filepath.Join(filepath.Dir(here), "..", "..", "..", "shared", "data")
+	}
+	if _, err := os.Stat(dir); err != nil {
+		return ""
+	}
+	return dir
+}
+
+// Path returns a file or folder of the data, to be read only. It skips the test when the data is absent.
+func Path(t testing.TB, name string) string {
+	t.Helper()
+	dir := Dir()
+	if dir == "" {
+		t.Skip("no reference data: set ASSAY_TEST_DATA")
+	}
+	return filepath.Join(dir, filepath.FromSlash(name))
+}
+
+// Copy returns a writable copy of a folder of the data.
+func Copy(t testing.TB, name string) string {
+	t.Helper()
+	source := Path(t, name)
+	dir := filepath.Join(t.TempDir(), filepath.Base(source))
+	if err := os.CopyFS(dir, os.DirFS(source)); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
