@@ -1,0 +1,134 @@
+package schema
+
+// The tables of a comparison. Experiments appear under their labels, which are distinct.
+var (
+	Standings       = Table[Standing]{"standings"}
+	TargetStandings = Table[TargetStanding]{"target_standings"}
+	Pairwise        = Table[PairTest]{"pairwise"}
+	PairCoverage    = Table[PairFound]{"pair_coverage"}
+	EntryCoverage   = Table[EntryReach]{"entry_coverage"}
+	Remarks         = Table[Remark]{"remarks"}
+)
+
+// Leaders is how many experiments, from the top of the standings, are set against each other in full.
+const Leaders = 4
+
+// Standing is an experiment in a comparison, with its unweighted means over runs. Rows are in rank order.
+type Standing struct {
+	Experiment string `parquet:"experiment" json:"name"`
+	Rank       int64  `parquet:"rank" json:"rank"` // by mean F1, from 1; equal means share a rank
+	Runs       int64  `parquet:"n_runs" json:"n_runs"`
+
+	F1             float64  `parquet:"f1_score" json:"f1_score"`
+	F1Std          *float64 `parquet:"f1_score_std,optional" json:"f1_score_std"` // NULL with one run
+	F05            float64  `parquet:"f05_score" json:"f05_score"`
+	Precision      float64  `parquet:"precision" json:"precision"`
+	Recall         float64  `parquet:"recall" json:"recall"`
+	TruePositives  float64  `parquet:"true_positives" json:"true_positives"`
+	FalsePositives float64  `parquet:"false_positives" json:"false_positives"`
+	FalseNegatives float64  `parquet:"false_negatives" json:"false_negatives"`
+	Duplicates     float64  `parquet:"duplicates" json:"duplicates"`
+	Severity       float64  `parquet:"severity_score" json:"severity_score"`
+	CumulativeF1   *float64 `parquet:"cumulative_f1,optional" json:"cumulative_f1"` // of all runs pooled; NULL with one run
+
+	// TotalCost is the mean cost of a run. It is NULL unless every target that ran gave a cost:
+	// a part of the bill would pass for a low one.
+	TotalCost *float64 `parquet:"total_cost,optional" json:"total_cost"`
+	// Frontier says that no other experiment is as good on both F1 and cost and better on one.
+	// It is NULL when the cost is.
+	Frontier *bool  `parquet:"frontier,optional" json:"frontier"`
+	BeatenBy string `parquet:"beaten_by,optional" json:"beaten_by,omitempty"` // the best by F1 of those that are
+
+	MissingTargets int64 `parquet:"missing_targets" json:"missing_targets"` // counted once per run
+	Basis
+}
+
+// TargetStanding is an experiment on one target: the mean and spread over runs.
+type TargetStanding struct {
+	Experiment string `parquet:"experiment"`
+	Subset     string `parquet:"subset"`
+	Target     string `parquet:"target"`
+	Scores
+	Spread
+	TotalCost    *float64 `parquet:"total_cost,optional"`
+	TotalCostStd *float64 `parquet:"total_cost_std,optional"`
+	MissingRuns  int64    `parquet:"missing_runs"`
+	Basis
+}
+
+// Support says what the runs of two experiments show about their difference.
+type Support string
+
+// Only Supported lets a report say that one experiment is better.
+const (
+	Supported    Support = "supported"    // p_holm is under 0.05
+	Unsettled    Support = "unsettled"    // tested, and chance could explain it
+	Untestable   Support = "untestable"   // one run, or no variance: the test's columns are NULL
+	Incomparable Support = "incomparable" // different judges or truth, or undecided pairs
+)
+
+// PairTest is a metric of two experiments. A stands above B in the standings, and rows are in that order.
+type PairTest struct {
+	ExperimentA string  `parquet:"experiment_a" json:"experiment_a"`
+	ExperimentB string  `parquet:"experiment_b" json:"experiment_b"`
+	Metric      string  `parquet:"metric" json:"metric"`         // f1_score, f05_score, recall or precision
+	Difference  float64 `parquet:"difference" json:"difference"` // A's mean less B's, on the scale 0 to 1
+
+	PValue  *float64 `parquet:"p_value,optional" json:"p_value"` // Welch's, two-sided
+	CohensD *float64 `parquet:"cohens_d,optional" json:"cohens_d"`
+	CILow   *float64 `parquet:"ci_low,optional" json:"ci_low"` // the 95% interval of the difference, for this pair alone
+	CIHigh  *float64 `parquet:"ci_high,optional" json:"ci_high"`
+	PHolm   *float64 `parquet:"p_holm,optional" json:"p_holm"` // corrected for all tested pairs of this metric
+
+	Support Support `parquet:"support" json:"support"`
+	// RunsNeeded is about how many runs of each would settle an unsettled difference.
+	// It is NULL otherwise, and when a thousand would not do.
+	RunsNeeded *int64 `parquet:"runs_needed,optional" json:"runs_needed"`
+	Sentence   string `parquet:"sentence" json:"sentence"` // the row in words, for every output to quote
+}
+
+// PairFound counts the truth entries of two experiments by who found them, in any run.
+// Entries that only one of the two was scored on are left out. Rows are in the order of Pairwise.
+type PairFound struct {
+	ExperimentA string `parquet:"experiment_a"`
+	ExperimentB string `parquet:"experiment_b"`
+	OnlyA       int64  `parquet:"only_a"`
+	OnlyB       int64  `parquet:"only_b"`
+	Both        int64  `parquet:"found_by_both"`
+	Neither     int64  `parquet:"found_by_neither"`
+
+	// The part of OnlyA that is no real miss of B's, since B matched it elsewhere; and the reverse.
+	OnlyAElsewhere int64 `parquet:"only_a_matched_elsewhere"`
+	OnlyBElsewhere int64 `parquet:"only_b_matched_elsewhere"`
+}
+
+// EntryReach is a truth entry in an experiment. Joining two experiments' rows lists what PairFound counts.
+type EntryReach struct {
+	Experiment string   `parquet:"experiment"`
+	Subset     string   `parquet:"subset"`
+	Target     string   `parquet:"target"`
+	TruthID    string   `parquet:"truth_id"`
+	Name       string   `parquet:"name"`
+	CWE        string   `parquet:"cwe,optional"`
+	CVSS       *float64 `parquet:"cvss,optional"`
+	RunsFound  int64    `parquet:"runs_found"`
+
+	// MatchedElsewhere marks an entry that no run found, though in some run a finding matched it.
+	MatchedElsewhere bool `parquet:"matched_elsewhere"`
+}
+
+// RemarkKind says where a report puts a remark.
+type RemarkKind string
+
+// The kinds of remark, in the order of the table.
+const (
+	RemarkWarning    RemarkKind = "warning"    // what a reader must know before trusting the ranking
+	RemarkConclusion RemarkKind = "conclusion" // what the comparison as a whole shows
+	RemarkMethod     RemarkKind = "method"     // how the tests were made
+)
+
+// Remark is a sentence or two about a whole comparison, in plain text. There are few, however many the experiments.
+type Remark struct {
+	Kind RemarkKind `parquet:"kind" json:"kind"`
+	Text string     `parquet:"text" json:"text"`
+}
