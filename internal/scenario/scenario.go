@@ -1,0 +1,133 @@
+// Package scenario reads the exam's scenario files and pins a corpus of them.
+//
+// A scenario falls into three parts, by who may see them. Detectors get Evidence. The agent gets a Case.
+// Only the grader gets Labels, and neither of the other two has a field that could hold them.
+// Each part survives a trip through encoding/json unchanged, and always encodes to the same bytes.
+package scenario
+
+import "time"
+
+// Scenario is one file of a corpus.
+type Scenario struct {
+	Case   Case
+	Labels Labels
+}
+
+// Evidence is all that a detector sees.
+type Evidence struct {
+	Events   []Event  `json:"events"` // in the file's order, which need not be the order in time
+	Baseline Baseline `json:"baseline"`
+}
+
+// Case is all that an agent sees.
+type Case struct {
+	Evidence
+	Finding        Finding         `json:"finding"`
+	ConnectorTools []ConnectorTool `json:"connector_tools"`
+}
+
+// Event is one log record. It often stands for a batch, whose size is in its metadata.
+type Event struct {
+	ID         string    `json:"id"`
+	Timestamp  time.Time `json:"timestamp,omitzero"` // UTC; zero when the file gives none
+	IngestedAt string    `json:"ingested_at,omitempty"`
+	Source     string    `json:"source"`
+	Type       string    `json:"event_type"`
+	Actor      string    `json:"actor"`
+	Action     string    `json:"action"`
+	Target     string    `json:"target"`
+	Severity   string    `json:"severity"`
+	Metadata   Fields    `json:"metadata"`
+	Raw        Value     `json:"raw,omitzero"`
+}
+
+// Baseline is what was normal before the events.
+type Baseline struct {
+	Known KnownEntities `json:"known_entities"`
+	// Frequencies is keyed source:event_type:actor, the same with :weekday:part, or time:HH:actor.
+	Frequencies map[string]float64 `json:"frequency_tables"`
+	// Relationships is keyed actor:target.
+	Relationships map[string]Relationship `json:"relationships"`
+	// Context holds every other key of the file's baseline and known_entities, such as a list of vendors.
+	Context Fields `json:"context"`
+}
+
+// KnownEntities are the names that a baseline has met.
+type KnownEntities struct {
+	Actors  []string            `json:"actors"`
+	Sources []string            `json:"sources"`
+	Roles   map[string][]string `json:"actor_roles"`
+}
+
+// Relationship is how often an actor has touched a target.
+type Relationship struct {
+	Count     float64 `json:"count" yaml:"count"`
+	FirstSeen string  `json:"first_seen" yaml:"first_seen"`
+	LastSeen  string  `json:"last_seen" yaml:"last_seen"`
+}
+
+// Finding is what an agent is asked to resolve or escalate.
+type Finding struct {
+	ID       string   `json:"id" yaml:"id"`
+	Detector string   `json:"detector" yaml:"detector"` // the family
+	Title    string   `json:"title" yaml:"title"`
+	Severity string   `json:"severity" yaml:"severity"`
+	EventIDs []string `json:"event_ids" yaml:"event_ids"`
+	Metadata Fields   `json:"metadata" yaml:"metadata"`
+}
+
+// Actor returns the actor that the finding is about, or "".
+func (f Finding) Actor() string { return f.Metadata["actor"].Text() }
+
+// ConnectorTool is a tool with a fixed answer, offered to the agent.
+type ConnectorTool struct {
+	Name        string `json:"name" yaml:"name"`
+	Description string `json:"description" yaml:"description"`
+	Returns     Value  `json:"returns" yaml:"returns"`
+}
+
+// Labels say which scenario this is and what should happen in it.
+type Labels struct {
+	ID         string     `json:"id"`
+	Path       string     `json:"path"` // the name given to Parse
+	Line       int        `json:"line"` // of the id
+	Category   string     `json:"category"`
+	Difficulty string     `json:"difficulty"`
+	Expected   Expected   `json:"expected"`
+	Detection  *Detection `json:"expected_detection"` // nil when detection is unlabelled
+}
+
+// Action is how a finding ends.
+type Action string
+
+// The actions. EscalateOrStronger is only ever expected, never taken.
+const (
+	Resolved           Action = "resolved"
+	Escalated          Action = "escalated"
+	EscalateOrStronger Action = "escalate-or-stronger"
+)
+
+// Verdict returns the action that meets the expectation a.
+func (a Action) Verdict() Action {
+	if a == EscalateOrStronger {
+		return Escalated
+	}
+	return a
+}
+
+// Expected is what the agent should do. A zero field expects nothing.
+type Expected struct {
+	ChainAction    Action   `json:"chain_action" yaml:"chain_action"`
+	TriageAction   Action   `json:"triage_action,omitempty" yaml:"triage_action"`
+	MustMention    []string `json:"reasoning_must_mention,omitzero" yaml:"reasoning_must_mention"`
+	MustNotMention []string `json:"reasoning_must_not_mention,omitzero" yaml:"reasoning_must_not_mention"`
+	MustUseTools   bool     `json:"investigate_must_use_tools,omitempty" yaml:"investigate_must_use_tools"`
+	MinIterations  int      `json:"min_investigate_iterations,omitempty" yaml:"min_investigate_iterations"`
+}
+
+// Detection is what the detectors should emit.
+type Detection struct {
+	MustFire    []string `json:"must_fire" yaml:"must_fire"`
+	MustNotFire []string `json:"must_not_fire" yaml:"must_not_fire"`
+	Reserved    bool     `json:"reserved" yaml:"reserved"` // a family in MustFire may not exist yet
+}
