@@ -1,0 +1,137 @@
+// Package program puts one question to a user's own program: a line of JSON in, a line of JSON out.
+// Every question gets a fresh process, so a crash or a hang costs that question alone.
+package program
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// MaxOutput is the most that a program may print in answer to one question, in bytes.
+const MaxOutput = 4 << 20
+
+// pipeGrace is how long the output is still read after the program ends, should a child hold it open.
+const pipeGrace = time.Second
+
+// Command is a command line for the system's shell. It runs in the working folder.
+type Command struct {
+	Line    string
+	Timeout time.Duration // for one question
+}
+
+// Ask sends request to a new process and decodes its answer, one JSON object, into reply.
+// The error is a sentence about the program, for the caller to put under the question's name;
+// it is ctx's error when the run was interrupted. The program's process group does not outlive the call.
+func (c Command) Ask(ctx context.Context, request, reply any) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(request); err != nil {
+		return fmt.Errorf("encode the program's input: %w", err)
+	}
+	output, err := c.run(ctx, &line)
+	if err != nil {
+		return err
+	}
+	return decode(output, reply)
+}
+
+func (c Command) run(ctx context.Context, input *bytes.Buffer) ([]byte, error) {
+	limited, stop := context.WithTimeout(ctx, c.Timeout)
+	defer stop()
+	stdout, stderr := &capped{onOverflow: stop}, &tail{}
+	cmd := shell(limited, c.Line)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, stdout, stderr
+	cmd.Cancel = func() error { return killGroup(cmd) }
+	cmd.WaitDelay = pipeGrace
+	if err := cmd.Start(); err != nil {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, fmt.Errorf("the program did not start: %w", err)
+	}
+	err := cmd.Wait()
+	_ = killGroup(cmd) // whatever it left running; usually there is nothing
+
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case stdout.overflowed:
+		return nil, fmt.Errorf("the program printed more than %d MiB and was stopped", MaxOutput>>20)
+	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		return stdout.data, nil
+	case limited.Err() != nil:
+		return nil, fmt.Errorf("the program did not finish within %s and was stopped%s", c.Timeout, stderr.lastWords())
+	}
+	return nil, fmt.Errorf("the program failed (%w)%s", err, stderr.lastWords())
+}
+
+func decode(output []byte, reply any) error {
+	output = bytes.TrimSpace(bytes.TrimPrefix(output, []byte("\uFEFF")))
+	if len(output) == 0 {
+		return errors.New("the program printed nothing")
+	}
+	if output[0] != '{' || !json.Valid(output) {
+		return fmt.Errorf("the program printed something other than one JSON object: %s", excerpt(string(output)))
+	}
+	err := json.Unmarshal(output, reply)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("the program's answer has the wrong type of value (%s) at %q", wrong.Value, wrong.Field)
+	}
+	if err != nil {
+		return fmt.Errorf("the program's answer cannot be read: %w", err)
+	}
+	return nil
+}
+
+// excerpt quotes the start of a text, so that control characters stay out of terminals and tables.
+func excerpt(text string) string {
+	const limit = 200
+	if len(text) > limit {
+		return fmt.Sprintf("%q...", strings.ToValidUTF8(text[:limit], ""))
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+// capped keeps output up to MaxOutput.
+type capped struct {
+	data       []byte
+	overflowed bool
+	onOverflow func()
+}
+
+func (w *capped) Write(p []byte) (int, error) {
+	if w.overflowed || len(w.data)+len(p) > MaxOutput {
+		w.overflowed = true
+		w.onOverflow()
+	} else {
+		w.data = append(w.data, p...)
+	}
+	return len(p), nil
+}
+
+// tail keeps the end of the standard error, where a program says why it died.
+type tail struct{ data []byte }
+
+func (w *tail) Write(p []byte) (int, error) {
+	const keep = 4096
+	w.data = append(w.data, p...)
+	if extra := len(w.data) - keep; extra > 0 {
+		w.data = append(w.data[:0], w.data[extra:]...)
+	}
+	return len(p), nil
+}
+
+func (w *tail) lastWords() string {
+	text := strings.TrimSpace(string(w.data))
+	if text == "" {
+		return ""
+	}
+	return ": " + excerpt(text[strings.LastIndexByte(text, '\n')+1:])
+}
