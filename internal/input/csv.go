@@ -1,0 +1,202 @@
+package input
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/fault"
+)
+
+// HeadSize is how much of a file is looked at to tell its format, or to find a table's header.
+const HeadSize = 64 << 10
+
+// CSV streams the rows of a table as records. The header is the first row that isHeader accepts, with cells parted
+// by commas, semicolons, tabs or bars; rows above it are titles. Blank rows and repeats of the header are passed over.
+// Reading goes on after a [Skippable] error.
+func CSV(name string, r io.Reader, isHeader func(cells []string) bool) iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		text := Open(r)
+		head, err := text.Head(HeadSize)
+		layout, found := findHeader(head, isHeader)
+		if !found {
+			if err == nil {
+				err = errors.New("no row of the table is the expected header")
+			}
+			yield(nil, Place(name, 0, err))
+			return
+		}
+		table := rowReader{text: newWindow(text), delimiter: layout.delimiter}
+		table.text.at(layout.body - 1)
+		for table.offset = layout.body; table.more(); {
+			line := table.text.line
+			cells, err := table.row()
+			if err != nil {
+				if !yield(nil, table.explain(name, line, err)) || !errors.Is(err, errAfterQuote) {
+					return
+				}
+			} else if !isBlankRow(cells) && !layout.isRepeat(cells) && !yield(layout.record(name, line, cells, table.unended)) {
+				return
+			}
+		}
+		if err := table.text.failure(); err != nil {
+			yield(nil, Place(name, table.text.line, err))
+		}
+	}
+}
+
+// Header returns the header that CSV would find in a file that starts with head, or nil.
+func Header(head []byte, isHeader func(cells []string) bool) []string {
+	layout, _ := findHeader(head, isHeader)
+	return layout.header
+}
+
+type layout struct {
+	delimiter byte
+	header    []string
+	body      int64 // the offset of the first row
+	width     int   // the fewest cells that a row has had
+}
+
+// findHeader prefers the row with the most cells among the first few that could be the header,
+// since a title can look like a header of one column.
+func findHeader(head []byte, isHeader func([]string) bool) (best layout, found bool) {
+	const mostTitles = 50
+	for _, delimiter := range []byte(",;\t|") {
+		table := rowReader{text: newWindow(bytes.NewReader(head)), delimiter: delimiter}
+		for rows := 0; rows < mostTitles && table.more(); rows++ {
+			start := table.offset
+			cells, err := table.row()
+			if err != nil {
+				table.offset = table.text.nextLine(start)
+				continue
+			}
+			for i := range cells {
+				cells[i] = strings.TrimSpace(cells[i])
+			}
+			if !isHeader(cells) {
+				continue
+			}
+			earlier := table.offset < best.body && len(cells) > 1
+			if !found || earlier || len(cells) > len(best.header) && (table.offset == best.body || len(best.header) == 1) {
+				best, found = layout{delimiter: delimiter, header: cells, body: table.offset, width: len(cells)}, true
+			}
+			if len(cells) > 1 {
+				break
+			}
+		}
+	}
+	return best, found
+}
+
+func (l *layout) isRepeat(cells []string) bool { return slices.EqualFunc(cells, l.header, SameKey) }
+
+func isBlankRow(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
+}
+
+func (l *layout) record(name string, line int, cells []string, unended bool) (*Record, error) {
+	switch columns := len(l.header); {
+	case len(cells) > columns && !isBlankRow(cells[columns:]):
+		return nil, Bad(name, line, "the row has %d cells and the header %d: put quotes round a cell that holds %q", len(cells), columns, l.delimiter)
+	case len(cells) < l.width && (unended || len(cells) == 1):
+		// Some programs leave out empty cells at the end of a row, so only these two cases are suspect.
+		return nil, Bad(name, line, "the row has %d of the header's %d cells: it is cut off, or no part of the table", len(cells), columns)
+	}
+	l.width = min(l.width, len(cells))
+	record := &Record{File: name, Line: line, Fields: make([]Field, 0, len(l.header))}
+	for i, key := range l.header {
+		var value Value
+		if i < len(cells) && strings.TrimSpace(cells[i]) != "" {
+			value = String(strings.TrimSpace(cells[i]))
+		}
+		if key == "" {
+			key = "column_" + strconv.Itoa(i+1)
+		}
+		record.Fields = append(record.Fields, Field{Key: key, Value: value})
+	}
+	return record, nil
+}
+
+// rowReader splits rows into cells. Unlike encoding/csv, it can accept a quote inside a bare cell and still
+// refuse a quote that never closes, which would swallow the rows after it.
+type rowReader struct {
+	text      *window
+	delimiter byte
+	offset    int64
+	unended   bool // the last row had no line end
+}
+
+var (
+	errOpenQuote  = errors.New("a quoted cell never closes: the file is cut off, or a quote is missing")
+	errAfterQuote = errors.New(`text follows a closing quote: write a quote inside a quoted cell as ""`)
+)
+
+func (t *rowReader) more() bool {
+	t.text.advance(t.offset)
+	_, ok := t.text.at(t.offset)
+	return ok
+}
+
+func (t *rowReader) explain(name string, line int, err error) error {
+	if errors.Is(err, errAfterQuote) {
+		return Bad(name, line, "%v", err)
+	}
+	return fault.At(name, line, "%v", err)
+}
+
+func (t *rowReader) row() (cells []string, err error) {
+	for len(cells) < MaxFields {
+		cell, err := t.cell()
+		c, ok := t.text.at(t.offset)
+		if !ok && t.text.failure() != nil {
+			return nil, t.text.failure()
+		}
+		if err == nil && ok && c != t.delimiter && c != '\n' {
+			err, t.offset = errAfterQuote, t.text.nextLine(t.text.mark)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if cells, t.unended = append(cells, cell), !ok; ok {
+			t.offset++
+		}
+		if c != t.delimiter {
+			return cells, nil
+		}
+	}
+	return nil, errTooWide
+}
+
+func (t *rowReader) cell() (string, error) {
+	t.skipSpaces()
+	start := t.offset
+	c, ok := t.text.at(start)
+	if c != '"' {
+		for ; ok && c != t.delimiter && c != '\n'; c, ok = t.text.at(t.offset) {
+			t.offset++
+		}
+		return string(t.text.slice(start, t.offset)), nil
+	}
+	for c == '"' {
+		t.offset = t.text.find('"', t.offset+1)
+		if _, closed := t.text.at(t.offset); !closed {
+			return "", errOpenQuote
+		}
+		t.offset++
+		c, _ = t.text.at(t.offset)
+	}
+	cell := strings.ReplaceAll(string(t.text.slice(start+1, t.offset-1)), `""`, `"`)
+	t.skipSpaces()
+	return cell, nil
+}
+
+func (t *rowReader) skipSpaces() {
+	for c, _ := t.text.at(t.offset); c == ' '; c, _ = t.text.at(t.offset) {
+		t.offset++
+	}
+}

@@ -1,0 +1,68 @@
+package input
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// pattern compiles an expression when it is first needed, which keeps the program's start short.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	plainNumber   = pattern(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+	commaGroups   = pattern(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
+	pointGroups   = pattern(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`)
+	spaceGroups   = pattern(`^[-+]?[1-9]\d{0,2}([ '’_\x{a0}\x{202f}]\d{3})+([.,]\d*)?$`)
+	groupingMarks = strings.NewReplacer(" ", "", "'", "", "’", "", "_", "", "\u00a0", "", "\u202f", "")
+)
+
+// Number reads a finite number, or one in text: "7.5", "7,5", "1,234.5", "1.234,5", "$4.20".
+// It returns nil for a blank and for words such as "n/a". "1,234" is ambiguous, and an error.
+func (v Value) Number() (*float64, error) { return v.number(false) }
+
+// Count reads a number that is whole by nature, such as tokens or a line, so that "1,234" and "1.234" are 1234.
+func (v Value) Count() (*float64, error) { return v.number(true) }
+
+func (v Value) number(whole bool) (*float64, error) {
+	text := v.Word()
+	if v.Kind() != '0' {
+		if isUnknown(text) {
+			return nil, nil
+		}
+		var err error
+		if text, err = plainDigits(text, whole); err != nil {
+			return nil, err
+		}
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsInf(number, 0) {
+		return nil, fmt.Errorf("%s is too large a number", Quote(text))
+	}
+	return &number, nil
+}
+
+func plainDigits(written string, whole bool) (string, error) {
+	text := strings.TrimSpace(strings.Trim(strings.Replace(written, "−", "-", 1), "$"))
+	switch oneMark := strings.Count(text, ",")+strings.Count(text, ".") == 1; {
+	case commaGroups().MatchString(text):
+		if oneMark && !whole {
+			return "", fmt.Errorf("%s is ambiguous: write %s or %s",
+				Quote(written), strings.Replace(text, ",", "", 1), strings.Replace(text, ",", ".", 1))
+		}
+		text = strings.ReplaceAll(text, ",", "")
+	case pointGroups().MatchString(text) && (whole || !oneMark):
+		text = strings.ReplaceAll(text, ".", "")
+	case spaceGroups().MatchString(text):
+		text = groupingMarks.Replace(text)
+	}
+	if text = strings.Replace(text, ",", ".", 1); !plainNumber().MatchString(text) {
+		return "", fmt.Errorf("%s is not a number", Quote(written))
+	}
+	return text, nil
+}

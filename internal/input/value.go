@@ -1,0 +1,183 @@
+package input
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Value is valid JSON as a user wrote it, or "" for an absent value. A CSV cell is a JSON string.
+// As a field of a struct that is decoded from JSON, it accepts a value of any kind.
+type Value string
+
+// String returns text as a Value.
+func String(text string) Value {
+	quoted, _ := jsontext.AppendQuote(make([]byte, 0, len(text)+2), text) // invalid UTF-8 is replaced
+	return Value(quoted)
+}
+
+// UnmarshalJSON keeps the JSON as it is.
+func (v *Value) UnmarshalJSON(raw []byte) error {
+	*v = Value(raw)
+	return nil
+}
+
+// MarshalJSON gives the JSON back.
+func (v Value) MarshalJSON() ([]byte, error) {
+	if v == "" {
+		return []byte("null"), nil
+	}
+	return []byte(v), nil
+}
+
+// Kind returns one of { [ " 0 t f n. An absent value is null.
+func (v Value) Kind() byte {
+	switch {
+	case v == "":
+		return 'n'
+	case v[0] == '-' || isDigit(v[0]):
+		return '0'
+	}
+	return v[0]
+}
+
+// Blank reports whether the value is absent, null, or a string of spaces only.
+func (v Value) Blank() bool {
+	return v.Kind() == 'n' || v[0] == '"' && strings.TrimSpace(string(v[1:len(v)-1])) == ""
+}
+
+// Text returns a string as it is, a list as one line per element, null as "", and anything else as compact JSON.
+func (v Value) Text() string {
+	switch v.Kind() {
+	case 'n':
+		return ""
+	case '"':
+		if !strings.Contains(string(v), `\`) {
+			return string(v[1 : len(v)-1])
+		}
+		text, _ := jsontext.AppendUnquote(make([]byte, 0, len(v)), v) // half a surrogate pair is replaced
+		return string(text)
+	case '[':
+		return strings.Join(v.Texts(), "\n")
+	case '{':
+		return string(v.Canonical())
+	}
+	return string(v)
+}
+
+// Word returns an id or a keyword: the text without spaces round it, and 7.0 as "7".
+func (v Value) Word() string {
+	if v.Kind() == '0' {
+		return strings.TrimSuffix(string(v), ".0")
+	}
+	return strings.TrimSpace(v.Text())
+}
+
+// List returns the elements of a list. Any other value is a list of one, or of none if it is blank.
+func (v Value) List() []Value {
+	if v.Blank() {
+		return nil
+	}
+	if v.Kind() != '[' {
+		return []Value{v}
+	}
+	return v.children()
+}
+
+// Texts returns the text of each element of List that is not blank.
+func (v Value) Texts() []string {
+	var texts []string
+	for _, element := range v.List() {
+		if !element.Blank() {
+			texts = append(texts, element.Text())
+		}
+	}
+	return texts
+}
+
+// Fields returns the members of an object, and nil for any other value.
+func (v Value) Fields() []Field {
+	if v.Kind() != '{' {
+		return nil
+	}
+	children := v.children()
+	fields := make([]Field, len(children)/2)
+	for i := range fields {
+		fields[i] = Field{Key: strings.TrimSpace(children[2*i].Text()), Value: children[2*i+1]}
+	}
+	return fields
+}
+
+// Get follows a path of keys through nested objects. Where the path breaks off, the result is absent.
+func (v Value) Get(path ...string) Value {
+	for _, key := range path {
+		v = (&Record{Fields: v.Fields()}).Peek(key)
+	}
+	return v
+}
+
+// children cuts a list into its elements, or an object into keys and values by turns.
+// The text is known to be valid, so brackets and quotes are all that matters.
+func (v Value) children() (children []Value) {
+	depth, start := 0, 1
+	for i := 1; i < len(v); i++ {
+		switch c := v[i]; {
+		case c == '"':
+			for i++; i < len(v) && v[i] != '"'; i++ {
+				if v[i] == '\\' {
+					i++
+				}
+			}
+		case c == '{' || c == '[':
+			depth++
+		case depth > 0 && (c == '}' || c == ']'):
+			depth--
+		case depth == 0 && (c == ',' || c == ':' || c == '}' || c == ']'):
+			if child := strings.TrimSpace(string(v[start:i])); child != "" {
+				children = append(children, Value(child))
+			}
+			start = i + 1
+		}
+	}
+	return children
+}
+
+// Canonical returns the value as compact JSON with sorted keys and the fewest escapes. Numbers keep their digits.
+func (v Value) Canonical() Value {
+	switch kind := v.Kind(); {
+	case kind == 'n':
+		return "null"
+	case kind != '{' && kind != '[' && !strings.Contains(string(v), `\`):
+		return v
+	}
+	formatted, err := jsontext.AppendFormat(nil, v, lenient, jsontext.ReorderRawObjects(true))
+	if err != nil {
+		return String(string(v))
+	}
+	return Value(formatted)
+}
+
+// Bool reads true and false, yes and no, or 1 and 0, in any case.
+func (v Value) Bool() (*bool, error) {
+	switch word := strings.ToLower(v.Word()); {
+	case word == "true" || word == "yes" || word == "y" || word == "t" || word == "1":
+		return new(true), nil
+	case word == "false" || word == "no" || word == "n" || word == "f" || word == "0":
+		return new(false), nil
+	case isUnknown(word):
+		return nil, nil
+	}
+	return nil, fmt.Errorf("%s is neither true nor false", Quote(v.Word()))
+}
+
+// isUnknown reports whether a word is one that people and programs write for a missing value.
+func isUnknown(word string) bool {
+	switch strings.ToLower(word) {
+	case "", "-", "--", "–", "—", "?", "n/a", "#n/a", "na", "<na>", "nan", "nat", "null", "nil", "none", "unknown", "tbd":
+		return true
+	}
+	return false
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
