@@ -1,0 +1,163 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"time"
+
+	"assay/internal/fault"
+)
+
+const (
+	firstBackoff   = 500 * time.Millisecond
+	longestBackoff = 30 * time.Second
+	longestWait    = 5 * time.Minute // a longer Retry-After is a quota, not a rate limit
+
+	// After so many requests in a row were given up, the server counts as down.
+	outage = 10
+
+	// How long a server that has said nothing yet is given, first for a reply and then for any sign of life.
+	patience = 4 * time.Second
+)
+
+// persist sends req until it is answered or not worth sending again.
+func (c *Client) persist(ctx context.Context, req Request) (Reply, error) {
+	heardBefore := c.transport.heard.Load()
+	for retries := 0; ; {
+		if err := cmp.Or(context.Cause(c.alive), context.Cause(ctx)); err != nil {
+			return Reply{}, err
+		}
+		sent := c.fallbacks.apply(req)
+		reply, err := c.attempt(ctx, sent)
+		switch {
+		case err == nil:
+			c.failures.Store(0)
+			return reply, nil
+		case ctx.Err() != nil:
+			return Reply{}, context.Cause(ctx)
+		case errors.Is(err, ErrCapped), errors.Is(err, ErrTooLong):
+			return Reply{}, err
+		}
+
+		var asked time.Duration
+		r, rejected := errors.AsType[*rejection](err)
+		if rejected {
+			if final := c.final(req.Model, r); final != nil {
+				return Reply{}, final
+			}
+			if c.fallbacks.learn(sent, r) {
+				continue
+			}
+			if !r.passing() {
+				return Reply{}, errors.New(c.describe(r))
+			}
+			asked = r.retryAfter
+		}
+
+		// In an outage each request is tried once, or thousands of them would each sit out every backoff.
+		last := retries >= c.config.MaxRetries || c.failures.Load() >= outage && asked == 0
+		heard := c.transport.heard.Load()
+		if unreachable(err) && (heard == 0 && retries >= 1 || heard == heardBefore && last) {
+			return Reply{}, c.dead(c.describe(err))
+		}
+		if last {
+			if failures := c.failures.Add(1); heard == 0 || heard == heardBefore && failures > outage {
+				return Reply{}, c.dead(c.describe(err))
+			}
+			return Reply{}, errors.New(c.describe(err))
+		}
+		sleep(ctx, asked+c.backoff(retries, asked))
+		retries++
+	}
+}
+
+// final returns the error of a rejection that neither a retry nor a fallback can mend, or nil.
+func (c *Client) final(model string, r *rejection) error {
+	config := c.config
+	config.Model = model
+	if err := r.hopeless(config, c.describe(r)); err != nil {
+		return fatal{err}
+	}
+	if r.tooLong() {
+		return fmt.Errorf("%w (%s)", ErrTooLong, c.describe(r))
+	}
+	if r.passing() && r.retryAfter > longestWait {
+		return fatal{fault.Incomplete("%s takes no requests for the next %s (%s)", config, r.retryAfter.Round(time.Second), c.describe(r))}
+	}
+	return nil
+}
+
+func (c *Client) attempt(ctx context.Context, req Request) (Reply, error) {
+	guess := Tokens(req.Bytes()) + typicalReply
+	if !c.budget.open(guess) {
+		return Reply{}, ErrCapped
+	}
+	if c.config.Timeout == 0 {
+		c.watching.Do(func() { time.AfterFunc(patience, c.checkPulse) })
+	}
+	timeout := cmp.Or(c.config.Timeout, providers[c.config.Provider].timeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	reply, err := c.provider.Complete(ctx, req)
+	c.budget.settle(guess, reply.Usage, err != nil)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		err = fmt.Errorf("no reply within %s (ASSAY_TIMEOUT)", timeout)
+	}
+	return reply, err
+}
+
+// checkPulse tells a slow model from a server that accepts connections and says nothing:
+// the first still answers a plain GET, if only with an error.
+func (c *Client) checkPulse() {
+	if c.transport.heard.Load() > 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(c.alive, patience)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, c.config.BaseURL()+"/", nil)
+	if err != nil {
+		return
+	}
+	if resp, err := c.transport.base.RoundTrip(req); err == nil {
+		_ = resp.Body.Close()
+	} else if ctx.Err() != nil && c.transport.heard.Load() == 0 {
+		c.end(c.dead(fmt.Sprintf("silent for %s; if it is only slow, set ASSAY_TIMEOUT", 2*patience)))
+	}
+}
+
+func (c *Client) dead(why string) error {
+	return fatal{fault.Incomplete("%s does not answer: check ASSAY_API_URL and the server (%s)", c.config.Endpoint(), why)}
+}
+
+// unreachable reports whether no connection could be made.
+func unreachable(err error) bool {
+	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "dial" || op.Op == "proxyconnect") {
+		return true
+	}
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	return untrusted || notTLS || errors.Is(err, http.ErrSchemeMismatch)
+}
+
+// backoff doubles with each retry, and is random so that requests which failed together do not
+// return together. On top of a wait that the server asked for, only the random part is needed.
+func (c *Client) backoff(retries int, asked time.Duration) time.Duration {
+	half := min(cmp.Or(c.config.Backoff, firstBackoff)<<min(retries, 16), longestBackoff) / 2
+	if asked > 0 {
+		return rand.N(half + 1)
+	}
+	return half + rand.N(half+1)
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}
