@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unicode"
 )
 
@@ -33,6 +34,7 @@ type Client struct {
 	end   context.CancelCauseFunc
 
 	watching sync.Once
+	patience time.Duration
 	failures atomic.Int64 // requests given up since the last success
 }
 
@@ -53,6 +55,7 @@ func NewClient(config Config, provider Provider) (*Client, error) {
 	}
 	c := &Client{
 		config:    config,
+		patience:  patience,
 		transport: newTransport(address, cap(config.Limit)),
 		redactor:  config.redactor(address),
 		budget:    budget{maxRequests: config.MaxRequests, maxTokens: config.MaxTokens},

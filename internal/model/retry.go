@@ -99,7 +99,7 @@ func (c *Client) attempt(ctx context.Context, req Request) (Reply, error) {
 		return Reply{}, ErrCapped
 	}
 	if c.config.Timeout == 0 {
-		c.watching.Do(func() { time.AfterFunc(patience, c.checkPulse) })
+		c.watching.Do(func() { time.AfterFunc(c.patience, c.checkPulse) })
 	}
 	timeout := cmp.Or(c.config.Timeout, providers[c.config.Provider].timeout)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -118,7 +118,7 @@ func (c *Client) checkPulse() {
 	if c.transport.heard.Load() > 0 {
 		return
 	}
-	ctx, cancel := context.WithTimeout(c.alive, patience)
+	ctx, cancel := context.WithTimeout(c.alive, c.patience)
 	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, c.config.BaseURL()+"/", nil)
 	if err != nil {
@@ -127,7 +127,7 @@ func (c *Client) checkPulse() {
 	if resp, err := c.transport.base.RoundTrip(req); err == nil {
 		_ = resp.Body.Close()
 	} else if ctx.Err() != nil && c.transport.heard.Load() == 0 {
-		c.end(c.dead(fmt.Sprintf("silent for %s; if it is only slow, set ASSAY_TIMEOUT", 2*patience)))
+		c.end(c.dead(fmt.Sprintf("silent for %s; if it is only slow, set ASSAY_TIMEOUT", 2*c.patience)))
 	}
 }
 
