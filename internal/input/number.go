@@ -29,6 +29,24 @@ func (v Value) Number() (*float64, error) { return v.number(false) }
 // Count reads a number that is whole by nature, such as tokens or a line, so that "1,234" and "1.234" are 1234.
 func (v Value) Count() (*float64, error) { return v.number(true) }
 
+var lineRange = pattern(`^(?i:l|lines?\s*)?(\d{1,9})(?:\.0+)?(?:\s*(?:-|–|\.\.)\s*[lL]?(\d{1,9}))?$`)
+
+// Lines reads a line number or a range such as "12-15". Where there is none, both results are 0.
+func (v Value) Lines() (first, last int64, ok bool) {
+	word := v.Word()
+	if isUnknown(word) || word == "-1" {
+		return 0, 0, true
+	}
+	if parts := lineRange().FindStringSubmatch(word); parts != nil {
+		return int64(digits(parts[1])), int64(digits(parts[2])), true
+	}
+	line, _ := integer[int64](v)
+	if line == nil || *line < 0 {
+		return 0, 0, false
+	}
+	return *line, 0, true
+}
+
 func (v Value) number(whole bool) (*float64, error) {
 	text := v.Word()
 	if v.Kind() != '0' {

@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -143,7 +144,8 @@ func (v Value) children() (children []Value) {
 	return children
 }
 
-// Canonical returns the value as compact JSON with sorted keys and the fewest escapes. Numbers keep their digits.
+// Canonical returns the value as compact JSON with sorted keys and the fewest escapes.
+// Numbers keep their digits, and of a repeated key the last value stays.
 func (v Value) Canonical() Value {
 	switch kind := v.Kind(); {
 	case kind == 'n':
@@ -151,11 +153,41 @@ func (v Value) Canonical() Value {
 	case kind != '{' && kind != '[' && !strings.Contains(string(v), `\`):
 		return v
 	}
-	formatted, err := jsontext.AppendFormat(nil, v, lenient, jsontext.ReorderRawObjects(true))
-	if err != nil {
-		return String(string(v))
+	formatted, err := jsontext.AppendFormat(nil, v, jsontext.AllowInvalidUTF8(true), jsontext.ReorderRawObjects(true))
+	switch {
+	case err == nil:
+		return Value(formatted)
+	case v.Kind() == '{':
+		return Object(v.Fields()...)
 	}
-	return Value(formatted)
+	return List(v.List()...)
+}
+
+// List returns a canonical list of the values.
+func List(values ...Value) Value {
+	elements := make([]string, len(values))
+	for i, value := range values {
+		elements[i] = string(value.Canonical())
+	}
+	return Value("[" + strings.Join(elements, ",") + "]")
+}
+
+// Object returns a canonical object of the fields that are not absent.
+func Object(fields ...Field) Value {
+	fields = slices.DeleteFunc(slices.Clone(fields), func(field Field) bool { return field.Value == "" })
+	slices.SortStableFunc(fields, func(a, b Field) int { return strings.Compare(a.Key, b.Key) })
+	object := []byte{'{'}
+	for i, field := range fields {
+		if i+1 < len(fields) && fields[i+1].Key == field.Key {
+			continue
+		}
+		if len(object) > 1 {
+			object = append(object, ',')
+		}
+		object, _ = jsontext.AppendQuote(object, field.Key)
+		object = append(append(object, ':'), field.Value.Canonical()...)
+	}
+	return Value(append(object, '}'))
 }
 
 // Bool reads true and false, yes and no, or 1 and 0, in any case.

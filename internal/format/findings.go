@@ -1,0 +1,109 @@
+package format
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"assay/internal/input"
+)
+
+// findingsJSON is findings.jsonl, in any of the shapes that input.Records reads.
+// DefectDojo's generic JSON is one of those shapes, with a few fields of its own.
+type findingsJSON struct{}
+
+func (findingsJSON) name() string { return "findings or DefectDojo JSON" }
+
+func (findingsJSON) recognizes(s *sample) bool {
+	if s.first == 0 && !s.isBinaryTable() {
+		// A tool that writes a line per finding leaves an empty file when it finds nothing. Other tools have crashed.
+		return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ""}, extension(s.name))
+	}
+	return s.emptyList || s.holds("findings") || namesFindings(s.keys)
+}
+
+func (findingsJSON) read(r *report) error {
+	r.addRecords(input.Records(r.name, r.text, "findings"), fromRecord)
+	return nil
+}
+
+// findingsCSV is a table with a finding in each row, DefectDojo's generic CSV included.
+type findingsCSV struct{}
+
+func (findingsCSV) name() string { return "CSV" }
+
+func (findingsCSV) recognizes(s *sample) bool {
+	return s.first != '{' && s.first != '<' && len(s.keys) == 0 && input.Header(s.head, namesFindings) != nil
+}
+
+func (findingsCSV) read(r *report) error {
+	r.addRecords(input.CSV(r.name, r.text, namesFindings), fromRecord)
+	return nil
+}
+
+// The names that a field goes by, the preferred one first.
+var (
+	titleKeys       = []string{"title", "name", "vulnerability", "finding", "issue", "vulnerability_name", "finding_title"}
+	descriptionKeys = []string{"description", "details", "desc"}
+	severityKeys    = []string{"severity", "risk"}
+	cweKeys         = []string{"cwe", "cwes", "cwe_id", "cwe_ids"}
+)
+
+// namesFindings reports whether keys are those of a finding. Much else has a name, so a name alone is not enough.
+func namesFindings(keys []string) bool {
+	return input.HasKey(keys, "title") || input.HasKey(keys, titleKeys...) &&
+		(input.HasKey(keys, descriptionKeys...) || input.HasKey(keys, severityKeys...) || input.HasKey(keys, cweKeys...))
+}
+
+func fromRecord(record *input.Record) Finding {
+	finding := Finding{
+		Line:        record.Line,
+		Title:       record.Word(titleKeys...),
+		Description: record.Text(descriptionKeys...),
+		Steps:       record.Text("steps", "steps_to_reproduce"),
+		Severity:    strings.ToLower(record.Word(severityKeys...)),
+		Timestamp:   record.Time("timestamp"),
+		UUID:        record.Word("uuid"),
+		Locations:   locationsOf(record),
+	}
+	if finding.Title == "" {
+		record.Fail("the finding has no title (its fields are %s)", input.Quote(strings.Join(record.Keys(), ", ")))
+	}
+	if strings.TrimSpace(finding.Description) == "" {
+		finding.Description = ""
+	}
+	if strings.TrimSpace(finding.Steps) == "" {
+		finding.Steps = ""
+	}
+	for _, key := range cweKeys {
+		// A weakness that is given in words alone stays among the other fields.
+		value := record.Peek(key)
+		if _, err := value.Number(); err == nil || value == "[]" || len(value.CWEs()) > 0 {
+			finding.CWEs = distinct(append(finding.CWEs, record.Value(key).CWEs()...))
+		}
+	}
+	finding.Timestamp = cmp.Or(finding.Timestamp, dojoDate(record))
+	status := dojoStatus(record)
+	finding.Extra = string(object(append(otherFields(record), status)...))
+	return finding
+}
+
+// otherFields spells the documented fields one way, and leaves out nulls.
+func otherFields(record *input.Record) []input.Field {
+	var fields []input.Field
+	if score, err := record.Peek("score").Number(); err == nil {
+		record.Value("score")
+		fields = append(fields, number("score", score))
+	}
+	for _, key := range []string{"url", "file", "line", "locations", "score", "evidence", "metadata"} {
+		if key != "score" || len(fields) == 0 {
+			fields = append(fields, kept(key, record.Value(key)))
+		}
+	}
+	for _, field := range record.Rest() {
+		if field.Value.Kind() != 'n' {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
