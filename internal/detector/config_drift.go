@@ -1,0 +1,90 @@
+package detector
+
+import (
+	"cmp"
+	"slices"
+)
+
+const (
+	// safeguards are worse off, or gone.
+	safeguards vocabulary = `log, logging, audit*, trail, cloudtrail, diagnostic*, sink, monitor*, alert*, alarm, detector, guard duty, guardduty, defender,
+		security hub, sentinel, configuration recorder, scanning, mfa, 2fa, two factor, multi factor, factor, strong authentication, authentication, auth, sso, saml,
+		conditional access, password policy, sign on policy, retention, backup, versioning, soft delete, immutab*, lock, protection, protected branch,
+		ruleset, review, encrypt*, https, tls, ssl, firewall, waf, access block, dlp, denylist, blocklist, deny list, block list`
+	// exposures are worse on. They are looked for first, so local auth is not taken for authentication.
+	exposures vocabulary = `local auth*, shared key, basic auth*, legacy auth*, password auth*, anonymous, public*, admin user, force push*,
+		insecure, unauthenticated, bypass`
+	stores vocabulary = `database*, db, table, bucket, storage account, blob container, storage container, cosmos*, collection, dataset, vault, volume, disk,
+		snapshot, recovery point, workspace, file share, file system, repo destroy, repo delete*, repository delete*, delete repo*, key deletion, crypto key`
+	// contentWords mark the removal of a thing in or about a store, which leaves the store.
+	contentWords vocabulary = "object, item, row, record, delete document, document delet*, member, user, session, token, " + trimmingWords
+	// trimmingWords mark a removal beside a safeguard that does it no harm.
+	trimmingWords vocabulary = "tag, tagging, role assignment, cache, comment, review request, firewall rule, exclusion, exemption"
+	allowLists    vocabulary = "allowlist*, whitelist*, allow list, white list, allowed ip, trusted ip, ip rule, exclusion, exemption"
+	networkRules  vocabulary = "firewall, security group, security rule, nsg, ingress, network acl, network rule, authorized network, " + allowLists
+	anywhere      vocabulary = "0 0 0 0 0, 0 0 0 0 255 255 255 255, 255 255 255 255, internet, any"
+	sourceWords   vocabulary = "cidr, range, source, prefix, end ip, new value"
+	summaryKeys   vocabulary = "change description, description, change, summary, detail"
+	weakenVerbs   vocabulary = "weaken*, reduc*, lower*, shorten*, shrink*, decreas*, downgrad*, relax*, loosen*, factor reset*"
+)
+
+func configDrift(_ *scene, r *record) string {
+	if r.approved || r.planned || r.reads() || r.signIn || r.op.has(telemetryWords) && !r.op.has(removeVerbs) {
+		return ""
+	}
+	where := " on " + cmp.Or(r.Target, r.Source)
+	if opensNetwork(r) {
+		return "opened a network rule to every address" + where
+	}
+	// Values say more than an operation's name: disable_local_auth may be set either way.
+	switch name, direction := settingChange(r); direction {
+	case weaker:
+		return "weakened " + name + where
+	case stronger:
+		return ""
+	}
+	act := cmp.Or(r.Type, r.Action)
+	switch {
+	case weakens(r.op) && !r.op.has(trimmingWords), weakens(split(r.fields.first(summaryKeys))) && r.op.has(changeVerbs):
+		return "weakened a safeguard (" + act + ")" + where
+	case r.op.has(removeVerbs+", terminate*") && r.op.has(stores) && !r.op.has(contentWords):
+		return "destroyed a store (" + act + ")" + where
+	case widensAllowList(r):
+		return "widened an allow-list" + where
+	}
+	return ""
+}
+
+// weakens reports whether a phrase turns a safeguard off or an exposure on.
+func weakens(phrase words) bool {
+	if phrase.has("access block") {
+		return phrase.has(removeVerbs)
+	}
+	// "Enable soft delete" removes nothing.
+	if phrase.has("soft delete, delete protection, deletion protection, purge protection, delete lock") && !phrase.has(disableVerbs+", remov*") {
+		return false
+	}
+	lessens := phrase.has(removeVerbs) || phrase.has(disableVerbs) || phrase.has(weakenVerbs)
+	if phrase.has(exposures) {
+		return !lessens && phrase.has("enabl*, allow*, make, made") && !phrase.has("public key")
+	}
+	return lessens && phrase.has(safeguards)
+}
+
+func opensNetwork(r *record) bool {
+	if !r.op.join(split(r.fields.first(settingKeys))).has(networkRules) || r.op.has(removeVerbs) || r.op.has("egress") ||
+		split(r.fields.first("access, rule action, direction")).is("deny, outbound, egress") ||
+		split(r.fields.first("port, from port, destination port, destination port range")).is("80, 443") {
+		return false
+	}
+	return slices.ContainsFunc(r.fields, func(f field) bool {
+		return f.path.has(sourceWords) && !f.path.has(beforeWords+", port, destination") && (f.text == "*" || f.text == "::/0" || f.words().is(anywhere))
+	})
+}
+
+func widensAllowList(r *record) bool {
+	summary := split(r.fields.first(summaryKeys))
+	about := r.op.join(split(r.fields.first(settingKeys), r.fields.first("policy name, list, list name"), lastSegment(r.Target))).join(summary)
+	act := r.op.join(summary)
+	return about.has(allowLists) && !act.has(removeVerbs) && (act.has(grantVerbs) || act.has(createVerbs) || act.has("widen*, expand*, allow"))
+}

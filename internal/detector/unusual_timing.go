@@ -1,0 +1,51 @@
+package detector
+
+import (
+	"slices"
+	"time"
+)
+
+const (
+	hourSlack = 1
+	nightEnds = 6 // UTC; the night begins at midnight
+	// minWorkdays is how many weekdays a profile needs before its lack of weekends means anything.
+	minWorkdays = 4
+)
+
+func unusualTiming(s *scene, r *record) string {
+	// Neither a machine's chatter nor a failed sign-in shows that the actor was at work.
+	if r.Timestamp.IsZero() || r.actor == "" || r.op.has(telemetryWords) || r.signIn && r.failed {
+		return ""
+	}
+	h, hour := s.history(r.actor), r.Timestamp.Hour()
+	var why string
+	switch {
+	case !slices.Contains(h.hours[:], true):
+		if hour < nightEnds {
+			why = "at night"
+		}
+	case !h.usualHour(hour):
+		why = "outside its usual hours"
+	case h.restsOn(r.Timestamp.Weekday()):
+		why = "on a " + r.Timestamp.Weekday().String()
+	}
+	if why == "" || s.explained(r) || s.travelling[r.actor] && !r.op.has(delicateWork) {
+		return ""
+	}
+	return "active at " + r.Timestamp.Format("15:04") + " UTC, " + why
+}
+
+func (h *history) usualHour(hour int) bool {
+	for shift := -hourSlack; shift <= hourSlack; shift++ {
+		if h.hours[(hour+shift+24)%24] {
+			return true
+		}
+	}
+	return false
+}
+
+func (h *history) restsOn(day time.Weekday) bool {
+	workdays, weekend := h.weekdays[:5], h.weekdays[5:]
+	return (day == time.Saturday || day == time.Sunday) && !slices.Contains(weekend, true) &&
+		len(filter(workdays, func(active bool) bool { return active })) >= minWorkdays
+}
