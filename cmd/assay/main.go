@@ -1,0 +1,43 @@
+// Command assay measures security tools against ground truth.
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"assay/internal/cli"
+)
+
+func main() { cli.Main(newRoot) }
+
+func newRoot(app *cli.App) *cobra.Command {
+	app.Stages = stages(app)
+	root := &cobra.Command{
+		Use:   "assay",
+		Short: "Measure security tools against ground truth",
+		Long: `assay measures security tools against ground truth: what was really found, at what cost,
+and whether a change helped. Results are cached, and left as Parquet tables for DuckDB.
+
+Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configuration;
+3 incomplete, and a rerun finishes.`,
+		Example: "  assay demo\n  assay evaluate my-experiment -d dataset.yaml",
+	}
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	cobra.EnableCommandSorting = false
+	group("Score and compare:")
+
+	group("Findings, judges and truth:")
+
+	group("Exams and gates:")
+
+	group("The pipeline:",
+		newStageCommand(app),
+		newCacheCommand(app),
+	)
+	return root
+}

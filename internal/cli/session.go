@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/artifact"
+	"assay/internal/graph"
+	"assay/internal/markup"
+	"assay/internal/natural"
+	"assay/internal/publish"
+	"assay/internal/stage"
+)
+
+// Flags are those of every command that runs a graph.
+type Flags struct{ Force, DryRun, Arrow, JSON bool }
+
+// Bind adds the flags to a command.
+func (f *Flags) Bind(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVarP(&f.Force, "force", "f", false, "rerun every stage, whatever is cached")
+	flags.BoolVar(&f.DryRun, "dry-run", false, "say what would run and why, and stop")
+	flags.BoolVar(&f.Arrow, "arrow", false, "also write each table as an Arrow IPC file")
+	flags.BoolVar(&f.JSON, "json", false, "print the result as one JSON document")
+}
+
+// Session is one command's use of the engine. It is safe for concurrent use.
+type Session struct {
+	*App
+	Flags  Flags
+	Runner *graph.Runner
+
+	mu      sync.Mutex
+	pending []graph.Pending
+}
+
+// Session starts one. Stages that the command has configured take the place of the App's own.
+func (a *App) Session(flags Flags, configured ...stage.Stage) (*Session, error) {
+	store, err := a.Cache()
+	if err != nil {
+		return nil, err
+	}
+	runner := graph.NewRunner(store, slices.Concat(configured, a.Stages), flags.Force)
+	return &Session{App: a, Flags: flags, Runner: runner}, nil
+}
+
+// Run runs a graph and prints its warnings. It does so under --dry-run too: see Make.
+func (s *Session) Run(ctx context.Context, req graph.Request) (*graph.Result, error) {
+	result, err := s.Runner.Run(ctx, req)
+	if result == nil || ctx.Err() != nil {
+		return nil, err
+	}
+	problems, readErr := result.Problems()
+	const shown = 20
+	for _, problem := range problems[:min(len(problems), shown)] {
+		s.Warn("%v", problem)
+	}
+	if len(problems) > shown {
+		s.Warn("and %d more, after %v", len(problems)-shown, problems[shown-1])
+	}
+	if err == nil {
+		err = readErr
+	}
+	return result, err
+}
+
+// Make runs a graph and publishes the result as out, of which the caller sets Dir and Command.
+// Under --dry-run it only notes what would run, for PrintPlan, and the result holds just what is cached.
+func (s *Session) Make(ctx context.Context, req graph.Request, out publish.Output) (*graph.Result, error) {
+	if s.Flags.DryRun {
+		return s.Plan(ctx, req, out)
+	}
+	result, err := s.Run(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	return result, s.Publish(ctx, result, out)
+}
+
+// Publish copies what a graph publishes into out.Dir, beside any files that out holds.
+func (s *Session) Publish(ctx context.Context, result *graph.Result, out publish.Output) error {
+	out.Files, out.Inputs = append(result.Published(), out.Files...), result.Inputs()
+	if s.Flags.Arrow {
+		copies, err := s.Runner.Run(ctx, graph.Request{
+			Graph:   graph.Builtin("arrow"),
+			Sources: []graph.Source{{Name: "tables", Files: out.Files}},
+		})
+		if err != nil {
+			return err
+		}
+		out.Files = append(out.Files, copies.Files("arrow")...)
+	}
+	return publish.Write(ctx, out)
+}
+
+// Plan notes what a request would run.
+func (s *Session) Plan(ctx context.Context, req graph.Request, out publish.Output) (*graph.Result, error) {
+	req.DryRun = true
+	result, err := s.Runner.Run(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	last, err := publish.Peek(out.Dir)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, step := range result.Pending(last.Commands[out.Command].Inputs) {
+		if s.Flags.Force {
+			step.Why = "--force"
+		}
+		if !slices.Contains(s.pending, step) {
+			s.pending = append(s.pending, step)
+		}
+	}
+	return result, err
+}
+
+// PrintPlan prints the result of --dry-run.
+func (s *Session) PrintPlan() error {
+	slices.SortStableFunc(s.pending, func(a, b graph.Pending) int { return natural.Compare(a.Experiment, b.Experiment) })
+	if s.Flags.JSON {
+		return PrintJSON(s.App, struct {
+			WouldRun []graph.Pending `json:"would_run"`
+		}{s.pending})
+	}
+	if s.pending == nil {
+		fmt.Fprintln(s.Stdout, "Nothing would run: every stage is cached.")
+		return nil
+	}
+	plan := markup.NewTable("Would run", "For", "Why")
+	for _, step := range s.pending {
+		plan.Add(step.Step, graph.Partition{Experiment: step.Experiment, Run: step.Run}.String(), step.Why)
+	}
+	fmt.Fprint(s.Stdout, plan.Terminal())
+	return nil
+}
+
+// PrintFooter ends a result for people: how much ran, and how to query the tables in dir.
+func (s *Session) PrintFooter(dir string) {
+	counts := s.Runner.Counts()
+	fmt.Fprintf(s.Stdout, "Stages:  %d ran, %d cached\nQuery:   %s\n", counts.Ran, counts.Cached, markup.Terminal(publish.DuckDBLine(dir)))
+}
+
+// PrintFiles is the result of a command that has no other: the files that it published in dir.
+func (s *Session) PrintFiles(dir string, files []artifact.File) error {
+	if s.Flags.JSON {
+		var names []string
+		for _, file := range files {
+			names = append(names, file.Name)
+		}
+		return PrintJSON(s.App, struct {
+			Files  []string     `json:"files"`
+			Stages graph.Counts `json:"stages"`
+		}{names, s.Runner.Counts()})
+	}
+	fmt.Fprintf(s.Stdout, "Wrote:   %s in %s\n", markup.Plural(len(files), "file"), markup.Terminal(dir))
+	s.PrintFooter(dir)
+	return nil
+}

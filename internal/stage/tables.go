@@ -1,0 +1,59 @@
+package stage
+
+import (
+	"io"
+
+	"assay/internal/table"
+	"assay/schema"
+)
+
+// Read returns an input table's rows. Where it comes as a list, they follow one another.
+func Read[R any](j *Job, t schema.Table[R]) []R {
+	var rows []R
+	Scan(j, t, func(row R) error {
+		rows = append(rows, row)
+		return nil
+	})
+	return rows
+}
+
+// Scan is Read, a row at a time.
+func Scan[R any](j *Job, t schema.Table[R], visit func(R) error) {
+	for _, input := range j.Files(t.Name) {
+		if j.Err() == nil {
+			j.fail(table.Scan(input.File, visit))
+		}
+	}
+}
+
+// Part is one table of a list, with the labels of its partition. By hand they are empty.
+type Part[R any] struct {
+	Experiment, Run string
+	Rows            []R
+}
+
+// ReadParts is Read that keeps the tables of a list apart.
+func ReadParts[R any](j *Job, t schema.Table[R]) []Part[R] {
+	var parts []Part[R]
+	for _, input := range j.Files(t.Name) {
+		rows, err := table.Read[R](input.File)
+		j.fail(err)
+		parts = append(parts, Part[R]{input.Experiment, input.Run, rows})
+	}
+	return parts
+}
+
+// Write writes an output table.
+func Write[R any](j *Job, t schema.Table[R], rows []R) {
+	Stream(j, t, func(add func(R)) error {
+		for _, row := range rows {
+			add(row)
+		}
+		return nil
+	})
+}
+
+// Stream writes an output table whose rows fill hands to add.
+func Stream[R any](j *Job, t schema.Table[R], fill func(add func(R)) error) {
+	j.Create(t.Name+table.Ext, func(w io.Writer) error { return table.Write(w, fill) })
+}

@@ -1,0 +1,100 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/parquet-go/parquet-go"
+
+	"assay/internal/artifact"
+	"assay/internal/fault"
+	"assay/schema"
+)
+
+// Read returns a table's rows. R may have fewer columns than the file, which then are not decoded.
+func Read[R any](file artifact.File) ([]R, error) {
+	var rows []R
+	err := Scan(file, func(row R) error {
+		rows = append(rows, row)
+		return nil
+	})
+	return rows, err
+}
+
+// Scan calls visit for each row, which it may keep.
+func Scan[R any](file artifact.File, visit func(R) error) error {
+	return Open(file, func(opened *parquet.File) error {
+		if err := checkColumns(opened.Schema(), schemaOf[R]()); err != nil {
+			return broken(file, err)
+		}
+		if opened.NumRows() == 0 {
+			return nil
+		}
+		reader := parquet.NewGenericReader[R](opened)
+		defer reader.Close()
+		batch := make([]R, min(opened.NumRows(), batchRows))
+		for {
+			// The library reuses what pointers in the batch point to.
+			clear(batch)
+			n, err := reader.Read(batch)
+			for _, row := range batch[:n] {
+				if err := visit(row); err != nil {
+					return err
+				}
+			}
+			if errors.Is(err, io.EOF) {
+				return nil
+			}
+			if err != nil {
+				return broken(file, err)
+			}
+		}
+	})
+}
+
+// Open checks a table's version and hands it to use.
+func Open(file artifact.File, use func(*parquet.File) error) error {
+	content, err := file.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	opened, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return broken(file, fmt.Errorf("not a Parquet table: %w", err))
+	}
+	// Tables that other programs wrote have no version.
+	if text, ok := opened.Lookup(versionKey); ok {
+		if version, err := strconv.Atoi(text); err != nil || version > schema.Version {
+			return broken(file, fmt.Errorf("schema version %s needs a newer assay", text))
+		}
+	}
+	return use(opened)
+}
+
+// checkColumns stops a missing column from reading as zeros. A nullable one may be absent,
+// which lets tables from before its time open.
+func checkColumns(have, want *parquet.Schema) error {
+	for _, field := range want.Fields() {
+		column, ok := have.Lookup(field.Name())
+		switch {
+		case !ok && field.Required():
+			return fmt.Errorf("the table has no column %q", field.Name())
+		case ok && field.Required() && isText(column.Node) != isText(field):
+			return fmt.Errorf("column %q is %s, expected %s", field.Name(), typeName(column.Node), typeName(field))
+		}
+	}
+	return nil
+}
+
+func isText(node parquet.Node) bool { return node.Type().Kind() == parquet.ByteArray }
+
+func broken(file artifact.File, err error) error {
+	name := file.Path
+	if name == "" {
+		name = file.Name
+	}
+	return fault.Path(name, err)
+}

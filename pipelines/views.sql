@@ -1,0 +1,27 @@
+-- Views over the tables. An output folder's views.sql gets each one whose tables it has.
+
+-- needs: summary cost_summary
+-- The headline figures of each experiment, best first.
+CREATE OR REPLACE VIEW leaderboard AS
+SELECT experiment, judge, s.n_runs, f1_score, f1_score_std, "precision", recall,
+       true_positives, false_positives, duplicates, undecided, total_cost, cost_per_tp
+FROM summary s JOIN cost_summary USING (experiment)
+WHERE scope = 'unweighted'
+ORDER BY f1_score DESC, experiment;
+
+-- needs: assignments findings truth
+-- Each finding and missed entry with its outcome, in words.
+CREATE OR REPLACE VIEW outcomes AS
+SELECT a.experiment, a.run, a.replicate, a.subset, a.target, a.outcome, f.title,
+       t.name AS truth_name, t.cvss, a.matched_elsewhere, a.finding_id, t.truth_id
+FROM assignments a
+LEFT JOIN findings f ON (f.experiment, f.run, f.finding_id) = (a.experiment, a.run, a.finding_id)
+LEFT JOIN truth t ON t.experiment = a.experiment AND t.truth_id = coalesce(a.truth_id, a.duplicate_of);
+
+-- needs: coverage truth
+-- How many of an experiment's runs found each truth entry.
+CREATE OR REPLACE VIEW truth_found AS
+SELECT experiment, c.subset, c.target, truth_id, name, cwe, cvss,
+       count(*) FILTER (found) AS runs_found, count(*) AS n_runs
+FROM coverage c JOIN truth USING (experiment, truth_id)
+GROUP BY ALL;
