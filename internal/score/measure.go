@@ -1,0 +1,211 @@
+package score
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"assay/schema"
+)
+
+// Tables holds an experiment's scores at each grain.
+type Tables struct {
+	Metrics    []schema.TargetMetrics
+	Replicates []schema.ReplicateScore
+	Runs       []schema.RunScore
+	Summary    []schema.ScopeScore
+}
+
+// BasisOf names the judge and the truth. Undecided is left for the caller to count.
+func BasisOf(targets []schema.Target, judgings []schema.Judging) schema.Basis {
+	var basis schema.Basis
+	var judges []string
+	for _, judging := range judgings {
+		judges = append(judges, judging.Judge)
+	}
+	slices.Sort(judges)
+	if basis.Judge = strings.Join(slices.Compact(judges), ", "); len(targets) > 0 {
+		basis.TruthDigest = targets[0].TruthDigest
+	}
+	return basis
+}
+
+// Measure scores assignments. The evidence needs no findings: the assignments name them all.
+func (e Evidence) Measure(targets []schema.Target, attempts []schema.Attempt, assignments []schema.Assignment) (Tables, error) {
+	m := measurer{
+		basis: BasisOf(targets, e.Judgings), subsets: subsetsOf(targets),
+		assignments: map[trial][]*schema.Assignment{}, status: map[trial]schema.Status{},
+	}
+	e.Findings = nil
+	for i := range assignments {
+		row := &assignments[i]
+		key := trial{e.label(row.Run), row.Replicate, row.Target}
+		m.assignments[key] = append(m.assignments[key], row)
+		if row.Replicate == 1 && row.FindingID != "" {
+			e.Findings = append(e.Findings, schema.FindingKey{Run: row.Run, Target: row.Target, FindingID: row.FindingID})
+		}
+	}
+	// Pooled runs have the best status that any of them has.
+	rank := []schema.Status{"", schema.StatusMissing, schema.StatusEmpty, schema.StatusOK}
+	for _, attempt := range attempts {
+		if key := (trial{run: e.label(attempt.Run), target: attempt.Target}); slices.Index(rank, attempt.Status) > slices.Index(rank, m.status[key]) {
+			m.status[key] = attempt.Status
+		}
+	}
+	m.index = e.index()
+
+	runs, replicates := e.runs()
+	if len(runs) == 0 || len(targets) == 0 {
+		return Tables{}, errors.New("there are no runs or no targets to score")
+	}
+	for _, run := range runs {
+		if err := m.measureRun(run, replicates[run]); err != nil {
+			return Tables{}, err
+		}
+	}
+	m.summarizeRuns(attempts, e.Pooled)
+	return m.Tables, nil
+}
+
+type subset struct {
+	name    string
+	weight  float64 // normalised
+	targets []string
+}
+
+// subsetsOf groups targets, in the order of the table.
+func subsetsOf(targets []schema.Target) []subset {
+	var subsets []subset
+	var total float64
+	for _, target := range targets {
+		i := slices.IndexFunc(subsets, func(s subset) bool { return s.name == target.Subset })
+		if i < 0 {
+			i, subsets = len(subsets), append(subsets, subset{name: target.Subset, weight: target.Weight})
+			total += target.Weight
+		}
+		subsets[i].targets = append(subsets[i].targets, target.Target)
+	}
+	for i := range subsets {
+		subsets[i].weight = ratio(subsets[i].weight, total)
+	}
+	return subsets
+}
+
+type measurer struct {
+	Tables
+	index       contests
+	basis       schema.Basis
+	subsets     []subset
+	assignments map[trial][]*schema.Assignment
+	status      map[trial]schema.Status // with replicate 0
+}
+
+func (m *measurer) with(undecided int64) schema.Basis {
+	basis := m.basis
+	basis.Undecided = undecided
+	return basis
+}
+
+func (m *measurer) measureRun(run string, replicates int64) error {
+	samples := make([][]schema.Scores, len(m.subsets)+2) // by scope: the subsets, unweighted, weighted
+	undecided := make([]int64, len(samples))
+	for replicate := int64(1); replicate <= replicates; replicate++ {
+		var overall tally
+		var weighted schema.Scores
+		for i, s := range m.subsets {
+			t, err := m.measureSubset(run, replicate, s)
+			if err != nil {
+				return err
+			}
+			overall.add(t)
+			addTo(&weighted, s.weight, t.Scores)
+			samples[i], undecided[i] = append(samples[i], t.Scores), undecided[i]+t.undecided
+		}
+		weighted.CWEDistinct = overall.CWEDistinct
+		for i, scores := range []schema.Scores{overall.Scores, weighted} {
+			setRates(&scores)
+			scope := len(m.subsets) + i
+			samples[scope], undecided[scope] = append(samples[scope], scores), undecided[scope]+overall.undecided
+		}
+	}
+
+	for i := range samples {
+		row := schema.RunScore{Run: run, Basis: m.with(undecided[i])}
+		row.Scores, row.Spread = summarize(samples[i])
+		// A subset's rates are means over replicates. An overall's come from its mean counts.
+		switch i - len(m.subsets) {
+		case 0:
+			row.Scope = schema.Unweighted
+			setRates(&row.Scores)
+		case 1:
+			row.Scope = schema.Weighted
+			setRates(&row.Scores)
+			for _, whole := range []*float64{&row.Severity, &row.SeverityMin, &row.SeverityMax, &row.CWECoverage} {
+				*whole = math.RoundToEven(*whole)
+			}
+		default:
+			row.Scope = m.subsets[i].name
+		}
+		m.Runs = append(m.Runs, row)
+	}
+	return nil
+}
+
+func (m *measurer) measureSubset(run string, replicate int64, s subset) (tally, error) {
+	var total tally
+	for _, target := range s.targets {
+		key := trial{run, replicate, target}
+		k, err := m.index.of(key)
+		if err != nil {
+			return total, err
+		}
+		t, err := k.tally(key, m.assignments[key])
+		if err != nil {
+			return total, err
+		}
+		total.add(t)
+		m.Metrics = append(m.Metrics, schema.TargetMetrics{
+			Run: run, Replicate: replicate, Subset: s.name, Target: target,
+			Status: cmp.Or(m.status[trial{run: run, target: target}], schema.StatusMissing),
+			Scores: t.Scores, Basis: m.with(t.undecided),
+		})
+	}
+	total.CWECoverage = total.CWEDistinct
+	setRates(&total.Scores)
+	m.Replicates = append(m.Replicates, schema.ReplicateScore{
+		Run: run, Replicate: replicate, Subset: s.name, Scores: total.Scores, Basis: m.with(total.undecided),
+	})
+	return total, nil
+}
+
+// summarizeRuns fills in the summary. Pooled runs are one run, and keep its spread over replicates.
+func (m *measurer) summarizeRuns(attempts []schema.Attempt, pooled bool) {
+	runs := map[string]bool{}
+	for _, attempt := range attempts {
+		runs[attempt.Run] = true
+	}
+	scopes := len(m.subsets) + 2
+	for scope, first := range m.Runs[:scopes] {
+		row := schema.ScopeScore{Scope: first.Scope, Scores: first.Scores, Spread: first.Spread, Basis: m.basis, Runs: int64(len(runs))}
+		var samples []schema.Scores
+		for i := scope; i < len(m.Runs); i += scopes {
+			samples = append(samples, m.Runs[i].Scores)
+			row.Undecided += m.Runs[i].Undecided
+		}
+		if !pooled {
+			row.Scores, row.Spread = summarize(samples)
+		}
+		for _, attempt := range attempts {
+			if scope < len(m.subsets) && attempt.Subset != row.Scope {
+				continue
+			}
+			row.SkippedRecords += attempt.Skipped
+			if attempt.Status == schema.StatusMissing {
+				row.MissingTargets++
+			}
+		}
+		m.Summary = append(m.Summary, row)
+	}
+}
