@@ -6,9 +6,9 @@ var (
 	ScorecardSummary = Table[ScorecardTotal]{"scorecard_summary"}
 )
 
-// Cases counts truth entries, not findings: a false positive here is a trap that was hit.
+// CaseCounts counts truth entries, not findings: a false positive here is a trap that was hit.
 // A rate with no cases is nil.
-type Cases struct {
+type CaseCounts struct {
 	TruePositives  float64  `parquet:"true_positives" json:"true_positives"`
 	FalseNegatives float64  `parquet:"false_negatives" json:"false_negatives"`
 	TrueNegatives  float64  `parquet:"true_negatives" json:"true_negatives"`
@@ -24,13 +24,13 @@ type CategoryScore struct {
 	Run       string `parquet:"run"`
 	Replicate int64  `parquet:"replicate"`
 	Category  string `parquet:"category"`
-	Cases
+	CaseCounts
 	Basis
 }
 
 // ScorecardTotal sums the categories' counts and averages their rates, as a mean over runs and replicates.
 type ScorecardTotal struct {
 	Origin
-	Cases
+	CaseCounts
 	Basis
 }

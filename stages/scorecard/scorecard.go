@@ -95,17 +95,17 @@ func scoreCases(job *stage.Job, categories map[string][]schema.TruthEntry) ([]sc
 						row.TrueNegatives++
 					}
 				}
-				setRates(&row.Cases, share(row.TruePositives, row.FalseNegatives), share(row.FalsePositives, row.TrueNegatives))
+				setRates(&row.CaseCounts, share(row.TruePositives, row.FalseNegatives), share(row.FalsePositives, row.TrueNegatives))
 				rows, total.Undecided = append(rows, row), total.Undecided+row.Undecided
 			}
 		}
 	}
-	total.Cases = overall(rows, max(cards, 1))
+	total.CaseCounts = overall(rows, max(cards, 1))
 	return rows, []schema.ScorecardTotal{total}
 }
 
 // overall gives every category the same weight, whatever its number of cases.
-func overall(rows []schema.CategoryScore, cards float64) (total schema.Cases) {
+func overall(rows []schema.CategoryScore, cards float64) (total schema.CaseCounts) {
 	var tprs, fprs []float64
 	for _, row := range rows {
 		total.TruePositives += row.TruePositives
@@ -126,7 +126,7 @@ func overall(rows []schema.CategoryScore, cards float64) (total schema.Cases) {
 	return total
 }
 
-func setRates(cases *schema.Cases, tpr, fpr *float64) {
+func setRates(cases *schema.CaseCounts, tpr, fpr *float64) {
 	if cases.TPR, cases.FPR = tpr, fpr; tpr != nil && fpr != nil {
 		cases.Score = new(*tpr - *fpr)
 	}
