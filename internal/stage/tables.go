@@ -57,3 +57,24 @@ func Write[R any](j *Job, t schema.Table[R], rows []R) {
 func Stream[R any](j *Job, t schema.Table[R], fill func(add func(R)) error) {
 	j.Create(t.Name+table.Ext, func(w io.Writer) error { return table.Write(w, fill) })
 }
+
+// Labelled is a pointer to a row that embeds schema.Origin.
+type Labelled[R any] interface {
+	*R
+	SetExperiment(string)
+}
+
+// ReadLabelled is Read with each row's experiment set to its partition's label, which is distinct
+// even where the names that the tables were published under are not. By hand, rows keep their names.
+func ReadLabelled[R any, P Labelled[R]](j *Job, t schema.Table[R]) []R {
+	var rows []R
+	for _, part := range ReadParts(j, t) {
+		if part.Experiment != "" {
+			for i := range part.Rows {
+				P(&part.Rows[i]).SetExperiment(part.Experiment)
+			}
+		}
+		rows = append(rows, part.Rows...)
+	}
+	return rows
+}

@@ -1,0 +1,18 @@
+package markup
+
+import (
+	"slices"
+	"strings"
+)
+
+// List writes "a, b and c". Of a list too long to read, it counts the rest.
+func List(names []string) string {
+	const most = 6
+	if len(names) > most {
+		names = append(slices.Clone(names[:most-1]), Count(float64(len(names)-most+1))+" more")
+	}
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}
