@@ -4,6 +4,9 @@ import (
 	"assay/internal/cli"
 	"assay/internal/stage"
 	"assay/stages/arrow"
+	"assay/stages/comparepage"
+	"assay/stages/page"
+	"assay/stages/plots"
 )
 
 // stages lists every stage that a graph can name.
@@ -12,6 +15,9 @@ func stages(_ *cli.App) []stage.Stage {
 		// Scoring.
 
 		// Analysis.
+
+		// Pictures and pages.
+		plots.Stage, page.Stage, comparepage.Stage,
 
 		// Findings, judges and truth.
 

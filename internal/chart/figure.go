@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"slices"
+	"strings"
 )
 
 const (
@@ -70,6 +71,10 @@ func (f Figure) layout() *scene {
 		content.below(layoutLegend(shared, width))
 	}
 	content.below(body)
+	if slices.ContainsFunc(content.texts, func(t text) bool { return strings.Contains(strings.ToLower(t.content), `\u`) }) {
+		content.skip(12)
+		content.paragraph(`Characters that the font lacks are written as \u and their Unicode number.`, smallFace, muted, width)
+	}
 
 	picture := &scene{}
 	picture.add(content, image.Pt(margin, margin))

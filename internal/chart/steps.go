@@ -69,7 +69,9 @@ func (s Steps) layout(place placement) *scene {
 		}
 	}
 	if len(xs) == 0 {
-		p.write(newText("no data", labelFace, muted, p.area.Min.X+p.area.Dx()/2, p.area.Min.Y+p.area.Dy()/2, centre))
+		label := newText("no data", labelFace, muted, p.area.Min.X+p.area.Dx()/2, p.area.Min.Y+p.area.Dy()/2, centre)
+		p.fill(label.Inset(-4), paper)
+		p.write(label)
 	}
 	if len(s.Lines) > maxLines {
 		p.paragraph(fmt.Sprintf("The first %d of %d lines are drawn.", maxLines, len(s.Lines)), smallFace, muted, p.size.X)

@@ -68,13 +68,21 @@ type Labelled[R any] interface {
 // even where the names that the tables were published under are not. By hand, rows keep their names.
 func ReadLabelled[R any, P Labelled[R]](j *Job, t schema.Table[R]) []R {
 	var rows []R
-	for _, part := range ReadParts(j, t) {
-		if part.Experiment != "" {
-			for i := range part.Rows {
-				P(&part.Rows[i]).SetExperiment(part.Experiment)
-			}
-		}
-		rows = append(rows, part.Rows...)
-	}
+	ScanLabelled[R, P](j, t, func(row R) error {
+		rows = append(rows, row)
+		return nil
+	})
 	return rows
+}
+
+// ScanLabelled is ReadLabelled, a row at a time.
+func ScanLabelled[R any, P Labelled[R]](j *Job, t schema.Table[R], visit func(R) error) {
+	for _, input := range j.Files(t.Name) {
+		j.fail(table.Scan(input.File, func(row R) error {
+			if input.Experiment != "" {
+				P(&row).SetExperiment(input.Experiment)
+			}
+			return visit(row)
+		}))
+	}
 }

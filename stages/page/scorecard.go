@@ -1,0 +1,46 @@
+package page
+
+import (
+	g "maragu.dev/gomponents"
+
+	"assay/internal/markup"
+	"assay/internal/webpage"
+	"assay/schema"
+)
+
+func (r results) scorecard() g.Group {
+	if len(r.categories) == 0 {
+		return nil
+	}
+	type row struct {
+		name string
+		filter
+		schema.CaseCounts
+	}
+	var rows []row
+	for _, total := range r.allCategories {
+		rows = append(rows, row{"All categories", filter{}, total.CaseCounts})
+	}
+	for _, c := range r.categories {
+		name, where := r.within(c.Category, c.Run, c.Replicate)
+		where.category = c.Category
+		rows = append(rows, row{name, where, c.CaseCounts})
+	}
+	column := func(title, show string, text func(row) string) webpage.Column[row] {
+		return webpage.Col(title, func(c row) webpage.Cell { return webpage.Cell{Text: text(c), Link: c.link(show)} })
+	}
+	return g.Group{
+		webpage.Note("The truth has traps: places that look vulnerable and are not. This table counts cases, not findings. " +
+			"Its score is the true positive rate less the false positive rate, and the overall rates are means over categories."),
+		webpage.Table(schema.Scorecard.Name, rows,
+			webpage.Col("Category", func(c row) webpage.Cell { return webpage.Name(c.name, c.link("")) }),
+			column("Score", "", func(c row) string { return markup.Optional(markup.Percent, c.Score) }),
+			column("True positive rate", showRecall, func(c row) string { return markup.Optional(markup.Percent, c.TPR) }),
+			column("False positive rate", showFP, func(c row) string { return markup.Optional(markup.Percent, c.FPR) }),
+			column("Found", showTP, func(c row) string { return markup.Count(c.TruePositives) }),
+			column("Missed", showFN, func(c row) string { return markup.Count(c.FalseNegatives) }),
+			column("Traps hit", showFP, func(c row) string { return markup.Count(c.FalsePositives) }),
+			webpage.Col("Traps avoided", func(c row) webpage.Cell { return webpage.Cell{Text: markup.Count(c.TrueNegatives)} }),
+		),
+	}
+}

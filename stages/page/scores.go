@@ -1,0 +1,242 @@
+package page
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"assay/internal/markup"
+	"assay/internal/webpage"
+	"assay/schema"
+)
+
+// The kinds of row in the list of findings, as findings.js names them, and those behind each rate.
+const (
+	showTP        = "tp"
+	showFP        = "fp"
+	showDuplicate = "duplicate"
+	showUndecided = "undecided"
+	showMissed    = "missed"
+	showElsewhere = "elsewhere"
+
+	showFN        = showMissed + "," + showElsewhere
+	showPrecision = showTP + "," + showFP
+	showRecall    = showTP + "," + showFN
+	showF1        = showPrecision + "," + showFN
+	showMatched   = showTP + "," + showDuplicate
+)
+
+// A filter is a setting of the list's menus.
+type filter struct {
+	run, replicate, subset, target, category string
+	pooled                                   bool
+}
+
+// link leads to the list, showing the given kinds of row.
+func (f filter) link(show string) string {
+	run := ""
+	if f.pooled {
+		run = "pooled"
+	} else if f.run != "" {
+		run = "run:" + f.run // no run's name can pass for "pooled"
+	}
+	query := url.Values{}
+	for name, value := range map[string]string{"run": run, "subset": f.subset, "target": f.target, "category": f.category, "replicate": f.replicate, "show": show} {
+		if value != "" {
+			query.Set(name, value)
+		}
+	}
+	return "#findings?" + query.Encode()
+}
+
+// A line is a row in any of the tables of scores.
+type line struct {
+	name string
+	filter
+	schema.Scores
+	schema.Spread
+}
+
+func (l line) rate(mean, std float64, show string) webpage.Cell {
+	return webpage.Cell{Text: markup.MeanStd(markup.Percent, mean, std), Link: l.link(show)}
+}
+
+func (l line) count(mean, std float64, show string) webpage.Cell {
+	return webpage.Cell{Text: markup.MeanStd(markup.Count, mean, std), Link: l.link(show)}
+}
+
+func nameColumn(title string) webpage.Column[line] {
+	return webpage.Col(title, func(l line) webpage.Cell { return webpage.Name(l.name, l.link("")) })
+}
+
+func scoreTable(source, title string, lines []line) g.Node {
+	return webpage.Table(source, lines, nameColumn(title),
+		webpage.Col("F1", func(l line) webpage.Cell {
+			cell := l.rate(l.F1, l.F1Std, showF1)
+			cell.Bar = &webpage.Bar{Rate: l.F1, Spread: l.F1Std}
+			return cell
+		}),
+		webpage.Col("Precision", func(l line) webpage.Cell { return l.rate(l.Precision, l.PrecisionStd, showPrecision) }),
+		webpage.Col("Recall", func(l line) webpage.Cell { return l.rate(l.Recall, l.RecallStd, showRecall) }),
+		webpage.Col("F0.5", func(l line) webpage.Cell { return l.rate(l.F05, l.F05Std, showF1) }),
+		webpage.Col("True positives", func(l line) webpage.Cell { return l.count(l.TruePositives, l.TruePositivesStd, showTP) }),
+		webpage.Col("False positives", func(l line) webpage.Cell { return l.count(l.FalsePositives, l.FalsePositivesStd, showFP) }),
+		webpage.Col("False negatives", func(l line) webpage.Cell { return l.count(l.FalseNegatives, l.FalseNegativesStd, showFN) }),
+		webpage.Col("Duplicates", func(l line) webpage.Cell { return l.count(l.Duplicates, l.DuplicatesStd, showDuplicate) }),
+	)
+}
+
+// scopeLines puts the overall first. With one subset the overalls would repeat it, and are left out.
+func (r results) scopeLines() []line {
+	var overalls, subsets []line
+	for _, s := range r.scopes {
+		switch s.Scope {
+		case schema.Unweighted:
+			overalls = slices.Insert(overalls, 0, line{"Overall", filter{}, s.Scores, s.Spread})
+		case schema.Weighted:
+			overalls = append(overalls, line{"Overall, weighted", filter{}, s.Scores, s.Spread})
+		default:
+			subsets = append(subsets, line{s.Scope, filter{subset: s.Scope}, s.Scores, s.Spread})
+		}
+	}
+	if len(subsets) == 1 {
+		return subsets
+	}
+	return append(overalls, subsets...)
+}
+
+func (r results) overview() g.Group {
+	o, all := r.overall, filter{}
+	percent := func(mean, std float64) string { return markup.MeanStd(markup.Percent, mean, std) }
+	cost := webpage.Tile{Title: "Cost of a run", Value: markup.OptionalMeanStd(markup.Money, r.cost.TotalCost, r.cost.TotalCostStd), Link: "#costs"}
+	switch {
+	case r.cost.TotalCost == nil:
+		cost.Note = "no cost was reported"
+	case r.cost.Unpriced > 0:
+		cost.Note = "at least: some costs are unknown"
+	case r.cost.CostPerTP != nil:
+		cost.Note = markup.Money(*r.cost.CostPerTP) + " per true positive"
+	}
+	basis := fmt.Sprintf("Figures are means over %d runs, ± one standard deviation.", o.Runs)
+	if o.Runs == 1 {
+		basis = "There is one run, so nothing shows how much another would differ."
+	}
+	return g.Group{
+		webpage.Note(basis + " Every score is a link to the findings behind it."),
+		webpage.Tiles(
+			webpage.Tile{Title: "F1", Value: percent(o.F1, o.F1Std), Note: "strict F1 " + markup.Percent(o.StrictF1), Link: all.link(showF1)},
+			webpage.Tile{Title: "Precision", Value: percent(o.Precision, o.PrecisionStd), Note: "of distinct findings are true", Link: all.link(showPrecision)},
+			webpage.Tile{Title: "Recall", Value: percent(o.Recall, o.RecallStd), Note: "of known entries are found", Link: all.link(showRecall)},
+			webpage.Tile{Title: "Severity score", Value: markup.MeanStd(markup.Count, o.Severity, o.SeverityStd), Note: "range " + severityRange(o.Scores), Link: all.link(showTP)},
+			cost),
+		h.Div(h.Class("halves"),
+			webpage.Breakdown("Findings in a run",
+				all.part("true", showTP, o.TruePositives), all.part("duplicate", showDuplicate, o.Duplicates),
+				all.part("false", showFP, o.FalsePositives), all.part("undecided", showUndecided, o.UndecidedFindings)),
+			webpage.Breakdown("Known vulnerabilities",
+				all.part("found", showTP, o.TruePositives), all.part("matched elsewhere", showElsewhere, o.MatchedElsewhere),
+				all.part("missed", showMissed, o.FalseNegatives-o.MatchedElsewhere))),
+	}
+}
+
+func (f filter) part(label, kind string, size float64) webpage.Part {
+	return webpage.Part{Label: label, Tone: kind, Link: f.link(kind), Size: size}
+}
+
+func severityRange(s schema.Scores) string {
+	return markup.Count(s.SeverityMin) + " to " + markup.Count(s.SeverityMax)
+}
+
+// within adds the run and the replicate to a name, where there are several, and filters by them.
+func (r results) within(name, run string, replicate int64) (string, filter) {
+	var where filter
+	if r.overall.Runs > 1 {
+		name, where.run = name+" · "+run, run
+	}
+	if r.replicates > 1 {
+		where.replicate = strconv.FormatInt(replicate, 10)
+		name += " · replicate " + where.replicate
+	}
+	return name, where
+}
+
+func (r results) scores() g.Group {
+	lines := make([]line, len(r.attempts))
+	for i, a := range r.attempts {
+		name, where := r.within(a.Target, a.Run, a.Replicate)
+		where.target = a.Target
+		lines[i] = line{name: name, filter: where, Scores: a.Scores}
+		if a.Status != schema.StatusOK {
+			lines[i].name += " (" + string(a.Status) + ")"
+		}
+	}
+	return g.Group{
+		scoreTable(schema.Summary.Name, "Subset", r.scopeLines()),
+		webpage.Folded("Each target in each run", scoreTable(schema.Metrics.Name, "Target", lines)),
+	}
+}
+
+func (r results) byRun() g.Group {
+	if r.overall.Runs < 2 {
+		return nil
+	}
+	var lines []line
+	for _, s := range r.runs {
+		if s.Scope == schema.Unweighted {
+			lines = append(lines, line{s.Run, filter{run: s.Run}, s.Scores, s.Spread})
+		}
+	}
+	for _, s := range r.pooled {
+		if s.Scope == schema.Unweighted {
+			lines = append(lines, line{"All runs pooled", filter{pooled: true}, s.Scores, s.Spread})
+		}
+	}
+	body := g.Group{scoreTable(schema.RunScores.Name, "Run", lines)}
+	if r.replicates > 1 {
+		body = append(body, webpage.Note("Here ± is the standard deviation over the judge's replicates."))
+	}
+	for _, o := range r.overlap {
+		if o.Scope == schema.Unweighted {
+			body = append(body, webpage.Note(fmt.Sprintf(
+				"Of the known vulnerabilities, every run found %d, several runs %d, a single run %d, and no run %d. Two runs share %s of what either found, on average (Jaccard).",
+				o.FoundByAll, o.FoundBySome, o.FoundByOne, o.FoundByNone, markup.Optional(markup.Percent, o.MeanJaccard))))
+		}
+	}
+	return body
+}
+
+func (r results) strict() g.Group {
+	return g.Group{
+		webpage.Note("Strict scores credit each finding with its most similar match alone, so repeating a finding cannot raise them. " +
+			"Severity depends on which of several equally large assignments is taken; the range covers them all."),
+		webpage.Table(schema.Summary.Name, r.scopeLines(), nameColumn("Subset"),
+			webpage.Col("Strict F1", func(l line) webpage.Cell { return l.rate(l.StrictF1, l.StrictF1Std, "") }),
+			webpage.Col("Strict recall", func(l line) webpage.Cell { return l.rate(l.StrictRecall, l.StrictRecallStd, showMatched+","+showFN) }),
+			webpage.Col("Strict true positives", func(l line) webpage.Cell {
+				return l.count(l.StrictTruePositives, l.StrictTruePositivesStd, showMatched)
+			}),
+			webpage.Col("Matched elsewhere", func(l line) webpage.Cell { return l.count(l.MatchedElsewhere, l.MatchedElsewhereStd, showElsewhere) }),
+			webpage.Col("Severity score", func(l line) webpage.Cell { return l.count(l.Severity, l.SeverityStd, showTP) }),
+			webpage.Col("Severity range", func(l line) webpage.Cell {
+				return webpage.Cell{Text: severityRange(l.Scores), Link: l.link(showTP + "," + showElsewhere)}
+			}),
+			webpage.Col("Distinct CWEs", func(l line) webpage.Cell { return l.count(l.CWEDistinct, l.CWEDistinctStd, showTP) }),
+		),
+	}
+}
+
+func terms() g.Group {
+	term := func(name, meaning string) g.Node { return g.Group{h.Dt(g.Text(name)), h.Dd(g.Text(meaning))} }
+	return g.Group{h.Dl(
+		term("True positive", "A finding that is paired with a known vulnerability. Neither can be in a second pair."),
+		term("Duplicate", "A finding whose matches are all paired with other findings. It does not lower precision."),
+		term("False positive", "A finding that matches nothing in the ground truth. It may still be a real flaw that the truth lacks."),
+		term("Undecided", "A finding with no match so far, about which the judge left a question unanswered."),
+		term("Missed", "A known vulnerability that no finding matches. It is a false negative."),
+		term("Matched elsewhere", "A known vulnerability that a finding matches, but that finding is paired with another. Also a false negative."),
+	)}
+}
