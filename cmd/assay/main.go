@@ -31,7 +31,9 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 	cobra.EnableCommandSorting = false
 	group("Score and compare:")
 
-	group("Findings, judges and truth:")
+	group("Findings, judges and truth:",
+		newImportCommand(app),
+	)
 
 	group("Exams and gates:")
 

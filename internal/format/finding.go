@@ -1,12 +1,11 @@
 package format
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"assay/internal/input"
 )
@@ -58,11 +57,26 @@ func (f Finding) AppendLine(line []byte, further ...Field) []byte {
 	separator := byte('{')
 	for _, field := range fields {
 		if field.Value != "" {
-			line, _ = jsontext.AppendQuote(append(line, separator), field.Key)
-			line, separator = append(append(line, ':'), field.Value...), ','
+			line = appendInert(append(line, separator), input.String(field.Key))
+			line, separator = appendInert(append(line, ':'), field.Value), ','
 		}
 	}
 	return append(line, '}', '\n')
+}
+
+// appendInert also escapes the characters that JSON allows and that terminals obey or readers take for a line end.
+func appendInert(line []byte, value input.Value) []byte {
+	isActive := func(c rune) bool {
+		return 0x7f <= c && c <= 0x9f || 0x2028 <= c && c <= 0x202e || 0x2066 <= c && c <= 0x2069
+	}
+	start := 0
+	for i, c := range value {
+		if isActive(c) {
+			line = fmt.Appendf(append(line, value[start:i]...), `\u%04x`, c)
+			start = i + len(string(c))
+		}
+	}
+	return append(line, value[start:]...)
 }
 
 // finish completes a finding that a scanner's reader has made: it tidies the locations and builds Extra.

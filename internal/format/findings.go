@@ -15,11 +15,11 @@ type findingsJSON struct{}
 func (findingsJSON) name() string { return "findings or DefectDojo JSON" }
 
 func (findingsJSON) recognizes(s *sample) bool {
-	if s.first == 0 && !s.isBinaryTable() {
+	if s.first == 0 {
 		// A tool that writes a line per finding leaves an empty file when it finds nothing. Other tools have crashed.
 		return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ""}, extension(s.name))
 	}
-	return s.emptyList || s.holds("findings") || namesFindings(s.keys)
+	return s.emptyList || s.holds("findings") || namesFindings(s.keys) && !isNucleiEvent(s.keys)
 }
 
 func (findingsJSON) read(r *report) error {
@@ -37,7 +37,7 @@ func (findingsCSV) recognizes(s *sample) bool {
 }
 
 func (findingsCSV) read(r *report) error {
-	r.addRecords(input.CSV(r.name, r.text, namesFindings), fromRecord)
+	r.addRecords(input.CSV(r.name, r.text, namesFindings), fromRow)
 	return nil
 }
 
@@ -53,6 +53,28 @@ var (
 func namesFindings(keys []string) bool {
 	return input.HasKey(keys, "title") || input.HasKey(keys, titleKeys...) &&
 		(input.HasKey(keys, descriptionKeys...) || input.HasKey(keys, severityKeys...) || input.HasKey(keys, cweKeys...))
+}
+
+// fromRow reads a row of a table, which may be the findings table itself.
+func fromRow(record *input.Record) Finding {
+	extra := record.Peek("extra")
+	if extra.Kind() == '"' {
+		extra = input.ParseValue(extra.Text())
+	}
+	if extra.Kind() == '{' {
+		record.Value("extra")
+		columns := record.Keys()
+		for _, field := range extra.Fields() {
+			if !input.HasKey(columns, field.Key) {
+				record.Fields = append(record.Fields, field)
+			}
+		}
+	}
+	record.Value("__index_level_0__") // what pandas adds
+	id := record.Word("finding_id")
+	finding := fromRecord(record)
+	finding.UUID = cmp.Or(finding.UUID, id)
+	return finding
 }
 
 func fromRecord(record *input.Record) Finding {

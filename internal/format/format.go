@@ -26,7 +26,18 @@ type reader interface {
 }
 
 // formats is tried in order.
-var formats = []reader{findingsJSON{}, findingsCSV{}}
+var formats = []reader{
+	parquetTable{},
+	arrowTable{},
+	findingsJSON{},
+	sarif{},
+	nuclei{},
+	semgrep{},
+	zapJSON{},
+	zapXML{},
+	burp{},
+	findingsCSV{},
+}
 
 // Read streams the findings of a file, which may be gzipped. An error for which [input.Skippable] holds is one
 // broken record, and reading goes on; any other error is the last thing yielded. Doubts that change no finding,

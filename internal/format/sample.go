@@ -22,6 +22,8 @@ type sample struct {
 	emptyList  bool
 	unfinished bool // the record goes on past the head
 	broken     *fault.Input
+
+	root string // of XML: the root element's name
 }
 
 func (f *file) sample(size int) (*sample, error) {
@@ -37,6 +39,13 @@ func (f *file) sample(size int) (*sample, error) {
 	if len(seen.head) > 0 {
 		seen.first = seen.head[0]
 	}
+	if seen.first == '<' {
+		for root := range input.NewXML(f.name, bytes.NewReader(head)).Children() {
+			seen.root = root.Name
+			break
+		}
+		return seen, nil
+	}
 	stream := input.NewStream(f.name, bytes.NewReader(head))
 	if stream.More() && (stream.Kind() == '{' || stream.Kind() == '[') {
 		seen.emptyList = true
@@ -46,7 +55,7 @@ func (f *file) sample(size int) (*sample, error) {
 			break
 		}
 	}
-	if stream.Err() != nil && seen.first != '<' {
+	if stream.Err() != nil {
 		seen.emptyList, seen.unfinished = false, len(head) == size && len(seen.keys) > 0
 		if seen.first == '{' || seen.first == '[' {
 			seen.broken, _ = errors.AsType[*fault.Input](input.Place(f.name, 0, errors.Join(err, stream.Err())))
@@ -57,7 +66,7 @@ func (f *file) sample(size int) (*sample, error) {
 }
 
 func (s *sample) isBinaryTable() bool {
-	return strings.HasPrefix(s.magic, "PAR1") || strings.HasPrefix(s.magic, "ARROW1") || strings.HasPrefix(s.magic, "\xff\xff\xff\xff")
+	return parquetTable{}.recognizes(s) || arrowTable{}.recognizes(s)
 }
 
 func (s *sample) readKeys(stream *input.Stream) {
@@ -114,6 +123,8 @@ func (s *sample) describe() string {
 		return "the file is empty"
 	case len(s.keys) > 0:
 		return "the file is JSON with the keys " + input.Quote(strings.Join(s.keys, ", "))
+	case s.root != "":
+		return "the file is XML with the root " + input.Quote(s.root)
 	case strings.HasPrefix(s.magic, "PK\x03\x04"):
 		return "the file is a ZIP archive or a workbook"
 	}

@@ -20,8 +20,7 @@ func DecodeJSON(name string, r io.Reader, v any) error {
 		return fault.At(name, 0, "the file is empty")
 	}
 	if err := stream.Decode(v); err != nil {
-		placed, _ := errors.AsType[*fault.Input](err)
-		return placed
+		return Fatal(err)
 	}
 	if stream.More() {
 		return fault.At(name, stream.text.line, "more text follows the JSON value")

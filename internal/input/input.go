@@ -20,11 +20,12 @@ import (
 
 // The limits lie far above real use. They keep a damaged or hostile file from taking all memory.
 const (
-	MaxRecord    = 32 << 20 // bytes in one record, or in a document that is read whole
-	MaxFields    = 10_000   // fields in one record
-	MaxDepth     = 200      // levels of nesting
-	MaxYAML      = 4 << 20  // bytes in a YAML file
-	MaxYAMLNodes = 1 << 20  // values in a YAML file, with its aliases expanded
+	MaxRecord    = 32 << 20  // bytes in one record, or in a document that is read whole
+	MaxFields    = 10_000    // fields in one record
+	MaxBlock     = 512 << 20 // bytes of a Parquet or Arrow file that are in memory at once
+	MaxDepth     = 200       // levels of nesting
+	MaxYAML      = 4 << 20   // bytes in a YAML file
+	MaxYAMLNodes = 1 << 20   // values in a YAML file, with its aliases expanded
 
 	MaxUnpacked    = 16 << 30 // bytes that a gzip file unpacks to
 	MaxUnpackRatio = 400      // and times its packed size, once past unpackAllowance
@@ -45,6 +46,14 @@ func Bad(file string, line int, format string, args ...any) error {
 func Skippable(err error) bool {
 	_, ok := errors.AsType[badRecord](err)
 	return ok
+}
+
+// Fatal returns err as an error that is not skippable.
+func Fatal(err error) error {
+	if bad, ok := errors.AsType[badRecord](err); ok {
+		return bad.Input
+	}
+	return err
 }
 
 // Place gives err a file and a line, unless it has them.

@@ -82,13 +82,23 @@ func (r *recordReader) wrapper() bool {
 func (r *recordReader) isList(key string) bool { return isOneOf(key, r.lists) && r.Kind() == '[' }
 
 func (r *recordReader) list() bool {
-	for range r.Elements() {
-		record, err := r.Record()
-		if r.err == nil && !r.yield(record, err) {
+	for record, err := range r.Records() {
+		if !r.yield(record, err) {
 			return false
 		}
 	}
 	return true
+}
+
+// Records yields the elements of the next value as records. It yields skippable errors only: check Err afterwards.
+func (s *Stream) Records() iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		for range s.Elements() {
+			if record, err := s.Record(); s.err != nil || !yield(record, err) {
+				return
+			}
+		}
+	}
 }
 
 // Record takes the next value as a record. A value that is no object is a skippable error.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -16,6 +17,15 @@ type Value string
 func String(text string) Value {
 	quoted, _ := jsontext.AppendQuote(make([]byte, 0, len(text)+2), text) // invalid UTF-8 is replaced
 	return Value(quoted)
+}
+
+// ParseValue returns the JSON that a text holds, or the text as a string if it is no JSON.
+func ParseValue(text string) Value {
+	raw := jsontext.Value(strings.TrimSpace(text))
+	if !utf8.Valid(raw) || !raw.IsValid(lenient) || tooDeep(raw) {
+		return String(text)
+	}
+	return Value(raw)
 }
 
 // UnmarshalJSON keeps the JSON as it is.
