@@ -1,0 +1,100 @@
+package comparepage
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+
+	"assay/internal/stage/stagetest"
+	"assay/internal/webpage/browsertest"
+	"assay/schema"
+)
+
+const titles = ".row bdi"
+
+func name(place int) string {
+	if place == 1 {
+		return browsertest.Hostile
+	}
+	return fmt.Sprint("tool-", place)
+}
+
+// page compares experiments of which the nth found the entries n and n+1 of five, and matched n-1 elsewhere.
+func page(t *testing.T, experiments int, cost *float64) []byte {
+	var (
+		standings []schema.Standing
+		targets   []schema.TargetStanding
+		tests     []schema.PairTest
+		reaches   []schema.EntryReach
+		tables    []stagetest.Table
+	)
+	for place := range experiments {
+		s := schema.Standing{Experiment: name(place), Rank: int64(place + 1), Runs: 2, F1: 1 / float64(place+2), F1Std: new(0.01), TotalCost: cost}
+		standings = append(standings, s)
+		targets = append(targets, schema.TargetStanding{Experiment: s.Experiment, Target: "shop"})
+		for other := place + 1; other < experiments; other++ {
+			for _, metric := range []string{"f1_score", "recall"} {
+				tests = append(tests, schema.PairTest{
+					ExperimentA: s.Experiment, ExperimentB: name(other), Metric: metric, Sentence: fmt.Sprintf("%s of %d and %d.", metric, place, other),
+				})
+			}
+		}
+		var assignments []schema.Assignment
+		var findings []schema.Finding
+		for n := range 5 {
+			id := fmt.Sprint(n)
+			reach := schema.EntryReach{Experiment: s.Experiment, Target: "shop", TruthID: id, Name: "entry " + id, MatchedElsewhere: n == place-1}
+			if n == place || n == place+1 {
+				reach.RunsFound = 1
+				assignments = append(assignments, schema.Assignment{Run: "r", Target: "shop", FindingID: id, TruthID: id, Outcome: schema.OutcomeTP})
+				findings = append(findings, schema.Finding{FindingKey: schema.FindingKey{Run: "r", FindingID: id}, Title: s.Experiment + " saw " + id})
+			}
+			reaches = append(reaches, reach)
+		}
+		if len(findings) > 0 {
+			tables = append(tables,
+				stagetest.Rows(t, schema.Assignments, assignments...).Of(s.Experiment), stagetest.Rows(t, schema.Findings, findings...).Of(s.Experiment))
+		}
+	}
+	return stagetest.Run(t, Stage, nil, append(tables,
+		stagetest.Rows(t, schema.Standings, standings...), stagetest.Rows(t, schema.TargetStandings, targets...),
+		stagetest.Rows(t, schema.Pairwise, tests...), stagetest.Rows(t, schema.EntryCoverage, reaches...),
+		stagetest.Rows(t, schema.Remarks, schema.Remark{Kind: schema.RemarkWarning, Text: "The judges differ."}),
+	)...)["report.html"]
+}
+
+func TestWithoutCosts(t *testing.T) {
+	html := page(t, 2, nil)
+	if bytes.Contains(html, []byte("<svg")) || bytes.Contains(html, []byte("$0.00")) || !bytes.Contains(html, []byte("No experiment reported the cost")) {
+		t.Errorf("unknown costs are not shown as unknown:\n%s", html)
+	}
+}
+
+func TestFromTheRankingToFindingTitles(t *testing.T) {
+	b := browsertest.Open(t, page(t, 3, new(2.5)))
+	b.Expect("header .warning", "The judges differ.")
+	b.Expect("#ranking td:nth-child(2)", name(0), name(1), name(2))
+	b.ExpectWithin("#about", name(0), name(1), "f1_score of 0 and 1.", "recall of 0 and 1.")
+	b.Expect("#chips button", "All 5", "Only A 1", "Only B 1", "Both 1", "Neither 2")
+
+	b.Click("#chips .only-a")
+	b.ExpectWithin(".row", "entry 0", "A: found in 1 of 2 runs · B: matched elsewhere")
+	b.Click("#chips .both")
+	b.Click(".row summary")
+	b.Expect(".row li", name(0)+" saw 1", name(1)+" saw 1")
+
+	b.Click(`#ranking tr:nth-child(3) a[href$="only-a,both"]`)
+	b.Expect(titles, "entry 2", "entry 3")
+	b.ExpectWithin("#about", "f1_score of 0 and 2.")
+	b.Choose("b", name(1))
+	b.Search("saw 3")
+	b.Expect(titles, "entry 3")
+}
+
+func TestTwoHundredExperiments(t *testing.T) {
+	b := browsertest.Open(t, page(t, 200, new(2.5)))
+	b.ExpectWithin("#pairs .note", "only the tests of F1, for 19900 of 19900 pairs")
+	b.Choose("a", name(199))
+	b.Choose("b", name(198))
+	b.ExpectWithin("#about", "f1_score of 198 and 199.")
+}
