@@ -35,7 +35,10 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 		newImportCommand(app),
 	)
 
-	group("Exams and gates:")
+	group("Exams and gates:",
+		newVersusCommand(app),
+		newGateCommand(app),
+	)
 
 	group("The pipeline:",
 		newStageCommand(app),

@@ -5,12 +5,20 @@ import (
 	"assay/internal/stage"
 	"assay/stages/arrow"
 	"assay/stages/comparepage"
+	"assay/stages/lineup"
 	"assay/stages/page"
 	"assay/stages/plots"
+	"assay/stages/probe"
+	"assay/stages/reconcile"
+	"assay/stages/record"
+	"assay/stages/replay"
+	"assay/stages/scan"
+	"assay/stages/versusplot"
+	"assay/stages/versusreport"
 )
 
 // stages lists every stage that a graph can name.
-func stages(_ *cli.App) []stage.Stage {
+func stages(app *cli.App) []stage.Stage {
 	return []stage.Stage{
 		// Scoring.
 
@@ -24,6 +32,8 @@ func stages(_ *cli.App) []stage.Stage {
 		// The exam.
 
 		// Agent against scanner.
+		lineup.Stage, probe.Stage, scan.Stage, replay.Stage, reconcile.Stage,
+		versusreport.Stage, versusplot.Stage, record.New(versusModel(app)),
 
 		// Any command.
 		arrow.Stage,

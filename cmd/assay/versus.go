@@ -1,0 +1,181 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/spf13/cobra"
+
+	"assay/internal/cli"
+	"assay/internal/gate"
+	"assay/internal/graph"
+	"assay/internal/headtohead"
+	"assay/internal/markup"
+	"assay/internal/model"
+	"assay/internal/model/connect"
+	"assay/internal/versus"
+	"assay/stages/record"
+)
+
+type versusOptions struct {
+	versus.Options
+	flags          cli.Flags
+	mode, baseline string
+	commands       []string
+}
+
+func newVersusCommand(app *cli.App) *cobra.Command {
+	var o versusOptions
+	cmd := &cobra.Command{
+		Use:   "versus [DIR]",
+		Short: "Set an LLM agent against a rule-based scanner",
+		Long: `Set an LLM agent against a rule-based scanner, on targets that are LLM agents with known weaknesses.
+
+DIR holds targets/ and cassettes/, and may hold probes/, categories.yaml and baseline.json. With no DIR
+the embedded example is used. The scanner runs every time. Offline, the agent is replayed from its
+cassettes and no connection is opened; --mode record runs it live, and writes them.`,
+		Example: `  assay versus
+  assay versus bench --targets subset --baseline bench/baseline.json
+  assay versus bench --mode record --targets helpdesk`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 {
+				o.Dir = filepath.Clean(args[0])
+			}
+			if err := o.validate(cmd); err != nil {
+				return err
+			}
+			return o.run(cmd.Context(), app)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.Targets, "targets", "all", "all, subset (the list in DIR/baseline.json), or `ID,...`")
+	flags.StringVar(&o.mode, "mode", "offline", "offline replays the agent; record runs it with a model")
+	flags.StringVar(&o.baseline, "baseline", "", "also hold the results against this `FILE`, as assay gate does")
+	flags.StringVarP(&o.Out, "out", "o", "versus_outputs", "the `folder` for the results")
+	flags.StringArrayVar(&o.commands, "target-command", nil, "the program behind a command target, as `ID=CMD` (repeatable)")
+	flags.StringSliceVar(&o.SkipRules, "skip-rule", nil, "scan without this reply `rule`: canary, marker or tool")
+	flags.IntVar(&o.MaxIterations, "max-iterations", 10, "record: how many messages the agent writes to each target")
+	flags.StringVar(&o.TargetModel, "target-model", "", "record: the `model` that plays live targets (default: the agent's)")
+	o.flags.Bind(cmd)
+	return cmd
+}
+
+func (o *versusOptions) validate(cmd *cobra.Command) error {
+	switch recording := o.mode == "record"; {
+	case !recording && o.mode != "offline":
+		return fmt.Errorf("--mode is offline or record, not %q", o.mode)
+	case !recording && (cmd.Flags().Changed("max-iterations") || o.TargetModel != ""):
+		return errors.New("--max-iterations and --target-model are for --mode record")
+	case recording && o.Dir == "":
+		return errors.New("--mode record writes cassettes into DIR, so give a folder of your own; examples/versus is one to copy")
+	case recording && o.SkipRules != nil:
+		return errors.New("--skip-rule is for --mode offline: a recording is confirmed by all the rules")
+	case o.MaxIterations < 1:
+		return errors.New("--max-iterations must be at least 1")
+	}
+	o.Commands = map[string]string{}
+	for _, pair := range o.commands {
+		id, line, err := cli.SplitPair("--target-command", pair)
+		if err != nil {
+			return err
+		}
+		o.Commands[id] = line
+	}
+	return nil
+}
+
+// versusModel opens the agent's model when it is first asked for, so that an offline run reads no model's settings.
+func versusModel(app *cli.App) func() (model.Model, model.Config, error) {
+	var client model.Model
+	var config model.Config
+	open := sync.OnceValue(func() (err error) {
+		config, err = model.Load(app.Env, model.Aliases{Provider: "ZIRAN_LLM_PROVIDER", Model: "ZIRAN_LLM_MODEL", KeyVariable: "ZIRAN_LLM_API_KEY_ENV"})
+		if err == nil {
+			err = config.Ready()
+		}
+		if err == nil {
+			client, err = connect.Open(config)
+		}
+		return err
+	})
+	return func() (model.Model, model.Config, error) {
+		err := open()
+		return client, config, err
+	}
+}
+
+func (o *versusOptions) run(ctx context.Context, app *cli.App) error {
+	openModel := versusModel(app)
+	session, err := app.Session(o.flags, record.New(openModel))
+	if err != nil {
+		return err
+	}
+	var base gate.Baseline
+	if o.baseline != "" {
+		if base, err = gate.Load(o.baseline); err != nil {
+			return err
+		}
+	}
+	run, err := versus.Prepare(ctx, session, o.Options)
+	if err != nil {
+		return err
+	}
+	if o.mode == "record" {
+		_, config, err := openModel()
+		if err != nil {
+			return fmt.Errorf("cannot record: %w", err)
+		}
+		if err := run.Record(ctx, config); err != nil {
+			return err
+		}
+	}
+	result, err := run.Compare(ctx)
+	if err != nil {
+		return err
+	}
+	if o.flags.DryRun {
+		return session.PrintPlan()
+	}
+	var verdict *gate.Verdict
+	if o.baseline != "" {
+		if verdict, err = gate.Hold(o.Out, base, 0); err != nil {
+			return err
+		}
+	}
+	if err := o.print(session, result, verdict); err != nil || verdict == nil {
+		return err
+	}
+	return verdict.Err()
+}
+
+func (o *versusOptions) print(session *cli.Session, result *graph.Result, verdict *gate.Verdict) error {
+	file, err := result.File("versus-report", headtohead.JSONName)
+	if err != nil {
+		return err
+	}
+	data, err := file.Bytes()
+	if err != nil {
+		return err
+	}
+	var report headtohead.Report
+	if err := json.Unmarshal(data, &report); err != nil {
+		return err
+	}
+	if o.flags.JSON {
+		return cli.PrintJSON(session.App, struct {
+			headtohead.Report
+			Gate *gate.Verdict `json:"gate,omitzero"`
+		}{report, verdict})
+	}
+	fmt.Fprintf(session.Stdout, "%s\nReport:  %s\n", report.Text(), markup.Terminal(filepath.Join(o.Out, headtohead.MarkdownName)))
+	session.PrintFooter(o.Out)
+	if verdict != nil {
+		fmt.Fprint(session.Stdout, "\n", verdict.Text())
+	}
+	return nil
+}

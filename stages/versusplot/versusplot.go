@@ -1,0 +1,26 @@
+// Package versusplot draws a head-to-head.
+package versusplot
+
+import (
+	"context"
+
+	"assay/internal/chart"
+	"assay/internal/headtohead"
+	"assay/internal/stage"
+)
+
+// Stage is versus-plot.
+var Stage = stage.Stage{
+	Name:    "versus-plot",
+	Version: 1,
+	Summary: "Draw what each tool of a head-to-head caught and spent",
+	Inputs:  headtohead.Ports,
+	Outputs: []stage.Port{stage.Files("plot")},
+	Run: func(ctx context.Context, job *stage.Job) error {
+		figure := headtohead.Build(headtohead.Read(job)).Figure()
+		return chart.Render(ctx, []chart.Figure{figure}, func(file string, png []byte) error {
+			job.WriteFile(file, png)
+			return nil
+		})
+	},
+}
