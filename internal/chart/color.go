@@ -49,7 +49,7 @@ func blend(from, to color.RGBA, share float64) color.RGBA {
 
 // legibleOn returns the text colour for a background.
 func legibleOn(background color.RGBA) color.RGBA {
-	if color.GrayModel.Convert(background).(color.Gray).Y < 100 {
+	if color.GrayModel.Convert(background).(color.Gray).Y < 128 {
 		return paper
 	}
 	return ink

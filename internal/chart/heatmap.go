@@ -72,7 +72,7 @@ func (h Heatmap) layout(placement) *scene {
 		for column := range columns {
 			v, x, shade := h.at(row, column), corner.X+column*cellWidth, paper
 			if v.known { // few shades, to stay within a palette
-				shade = blend(rgb(0xe9f2f9), rgb(0x005a8e), float64(int(10*max(v.mean, 0)/darkest))/10)
+				shade = blend(rgb(0xf0f6fb), rgb(0x4aa3d8), float64(int(10*max(v.mean, 0)/darkest))/10)
 			}
 			s.fill(image.Rect(x+1, y+1, x+cellWidth-1, y+cellHeight-1), shade)
 			s.write(newText(h.Unit.describe(v), smallFace, legibleOn(shade), x+cellWidth/2, y+cellHeight/2, centre))

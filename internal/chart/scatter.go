@@ -142,7 +142,7 @@ func tagPoints(p plane, tags []string, taken []image.Rectangle) (*scene, bool) {
 	taken = slices.Clone(taken)
 	for i, tag := range tags {
 		from := p.dots[i].centre
-		label, to, ok := freePlace(tag, from, p.area, taken, s)
+		label, to, ok := p.freePlace(tag, from, taken, s)
 		if !ok {
 			complete = false
 			continue
@@ -160,7 +160,7 @@ func tagPoints(p plane, tags []string, taken []image.Rectangle) (*scene, bool) {
 const nearTag = 12
 
 // freePlace tries rings of growing size around a dot. It returns the label and the point where it faces the dot.
-func freePlace(tag string, from image.Point, area image.Rectangle, taken []image.Rectangle, placed *scene) (text, image.Point, bool) {
+func (p plane) freePlace(tag string, from image.Point, taken []image.Rectangle, placed *scene) (text, image.Point, bool) {
 	directions := []image.Point{{1, -1}, {1, 1}, {-1, -1}, {-1, 1}, {1, 0}, {-1, 0}, {0, -1}, {0, 1}}
 	for distance := nearTag; distance < 130; distance += 14 {
 		for _, direction := range directions {
@@ -169,7 +169,13 @@ func freePlace(tag string, from image.Point, area image.Rectangle, taken []image
 				to = from.Add(direction.Mul(distance * 3 / 4))
 			}
 			label := newText(tag, smallFace, ink, to.X, to.Y+direction.Y*smallFace.lineHeight()/2, anchor(1-direction.X))
-			blocked := !label.In(area) || slices.ContainsFunc(taken, label.Overlaps) ||
+			rival := func(d dot) bool { // another dot that the label might seem to name
+				if distance == nearTag {
+					return d.centre != from && d.bounds().Overlaps(label.Inset(-5))
+				}
+				return !from.In(d.bounds()) && crosses(from, to, d.bounds().Inset(2))
+			}
+			blocked := !label.In(p.area) || slices.ContainsFunc(taken, label.Overlaps) || slices.ContainsFunc(p.dots, rival) ||
 				slices.ContainsFunc(placed.texts, func(t text) bool { return crosses(from, to, t.Rectangle) }) ||
 				slices.ContainsFunc(placed.lines, func(l polyline) bool { return crosses(l.points[0], l.points[1], label.Rectangle) })
 			if !blocked {

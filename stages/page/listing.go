@@ -105,12 +105,22 @@ func (l *listing) readRows(job *stage.Job, table schema.Table[schema.Assignment]
 		replicate         int64
 	}
 	groupOf := func(a schema.Assignment) group { return group{a.Run, a.Target, kindOf(a), a.Replicate} }
+	pooled := table == schema.CumulativeAssignments
 	sizes := map[group]int{}
+	var first []schema.Assignment
 	stage.Scan(job, table, func(a schema.Assignment) error {
 		sizes[groupOf(a)]++
-		total++
+		if total++; total <= maxRows {
+			first = append(first, a)
+		}
 		return nil
 	})
+	if total <= maxRows {
+		for _, a := range first {
+			l.addRow(a, pooled)
+		}
+		return total
+	}
 	share := sort.Search(maxRows, func(share int) bool {
 		listed := 0
 		for _, size := range sizes {
@@ -121,7 +131,7 @@ func (l *listing) readRows(job *stage.Job, table schema.Table[schema.Assignment]
 	clear(sizes)
 	stage.Scan(job, table, func(a schema.Assignment) error {
 		if sizes[groupOf(a)]++; sizes[groupOf(a)] <= max(share, 1) {
-			l.addRow(a, table == schema.CumulativeAssignments)
+			l.addRow(a, pooled)
 		}
 		return nil
 	})
