@@ -1,5 +1,7 @@
 package schema
 
+import "cmp"
+
 // The tables of what a model judge said, and what that took. Both only grow: a run adds to
 // what the output folder already holds.
 var (
@@ -38,4 +40,19 @@ type Usage struct {
 	CachedTokens *int64   `parquet:"cached_tokens,optional"` // a part of the input
 	OutputTokens *int64   `parquet:"output_tokens,optional"`
 	Cost         *float64 `parquet:"cost,optional"` // NULL without prices
+}
+
+// CompareJudges orders model judges.
+func CompareJudges(a, b ModelJudge) int {
+	if a == b {
+		return 0
+	}
+	return cmp.Or(cmp.Compare(a.Provider, b.Provider), cmp.Compare(a.Endpoint, b.Endpoint), cmp.Compare(a.Model, b.Model),
+		cmp.Compare(a.Temperature, b.Temperature), cmp.Compare(a.Strategy, b.Strategy), cmp.Compare(a.PromptVersion, b.PromptVersion))
+}
+
+// CompareAnswers orders answers by what was asked. It returns 0 for two answers to one question.
+func CompareAnswers(a, b Answer) int {
+	return cmp.Or(CompareJudges(a.ModelJudge, b.ModelJudge), cmp.Compare(a.Replicate, b.Replicate),
+		cmp.Compare(a.FindingDigest, b.FindingDigest), cmp.Compare(a.EntryDigest, b.EntryDigest))
 }

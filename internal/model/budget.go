@@ -5,16 +5,17 @@ import "sync"
 // typicalReply is the number of tokens set aside for a reply until its size is known.
 const typicalReply = 200
 
-// Spent is what a client has used.
+// Spent is what a budget has been used for.
 type Spent struct {
 	Requests int64 // retries included
 	Usage
 }
 
-// budget enforces the caps. Requests in flight count at their guessed size, so that many at
+// Budget counts what clients spend, and caps it. Requests in flight count at their guessed size, so that many at
 // once cannot run far past the cap on tokens.
-type budget struct {
-	maxRequests, maxTokens int64
+type Budget struct {
+	MaxRequests int64 // retries included; 0 for no cap
+	MaxTokens   int64 // input and output together; 0 for no cap
 
 	mu      sync.Mutex
 	spent   Spent
@@ -22,10 +23,10 @@ type budget struct {
 }
 
 // open counts a request, or reports that it does not fit.
-func (b *budget) open(guess int64) bool {
+func (b *Budget) open(guess int64) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.maxRequests > 0 && b.spent.Requests >= b.maxRequests || b.maxTokens > 0 && b.pledged+guess > b.maxTokens {
+	if b.MaxRequests > 0 && b.spent.Requests >= b.MaxRequests || b.MaxTokens > 0 && b.pledged+guess > b.MaxTokens {
 		return false
 	}
 	b.spent.Requests++
@@ -34,7 +35,7 @@ func (b *budget) open(guess int64) bool {
 }
 
 // settle replaces a guess by the fact. The guess stands for a reply that reports no usage.
-func (b *budget) settle(guess int64, used Usage, failed bool) {
+func (b *Budget) settle(guess int64, used Usage, failed bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.spent.Usage = b.spent.Add(used)
@@ -43,9 +44,9 @@ func (b *budget) settle(guess int64, used Usage, failed bool) {
 	}
 }
 
-// Spent returns what the client has used so far.
-func (c *Client) Spent() Spent {
-	c.budget.mu.Lock()
-	defer c.budget.mu.Unlock()
-	return c.budget.spent
+// Spent returns what has been used so far.
+func (b *Budget) Spent() Spent {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.spent
 }

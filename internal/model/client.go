@@ -26,7 +26,6 @@ type Client struct {
 	provider  Model
 	transport *transport
 	redactor  *strings.Replacer
-	budget    budget
 	fallbacks fallbacks
 
 	// alive ends with the first fatal error as its cause, and takes the requests in flight with it.
@@ -53,12 +52,12 @@ func NewClient(config Config, provider Provider) (*Client, error) {
 	if cap(config.Limit) == 0 {
 		config.Limit = make(Limit, 1)
 	}
+	config.Budget = cmp.Or(config.Budget, &Budget{})
 	c := &Client{
 		config:    config,
 		patience:  patience,
 		transport: newTransport(address, cap(config.Limit)),
 		redactor:  config.redactor(address),
-		budget:    budget{maxRequests: config.MaxRequests, maxTokens: config.MaxTokens},
 	}
 	c.alive, c.end = context.WithCancelCause(context.Background())
 	if c.provider, err = provider(config, &http.Client{Transport: c.transport}); err != nil {

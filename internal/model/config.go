@@ -44,13 +44,11 @@ type Config struct {
 	Key         string
 	KeyVariable string // where Key was looked for
 
-	Limit      Limit // shared by all copies of the Config
+	Limit      Limit   // shared by all copies of the Config
+	Budget     *Budget // likewise; nil for no caps
 	MaxRetries int
 	Timeout    time.Duration // of one attempt; 0 for the provider's default, with an early check for signs of life
 	Backoff    time.Duration // before the first retry; 0 for the default
-
-	MaxRequests int64 // retries included; 0 for no cap
-	MaxTokens   int64 // input and output together; 0 for no cap
 }
 
 // Limit holds a token for each request in flight.
@@ -133,7 +131,7 @@ func (c Config) AtProvider() bool { return c.Endpoint() == providers[c.Provider]
 
 // WithProvider returns the settings for asking a provider at its own address, with its own key.
 func (c Config) WithProvider(env settings.Env, provider string) Config {
-	c.Provider, c.URL, c.KeyVariable = provider, "", providers[provider].keyVariable
+	c.Provider, c.Model, c.URL, c.KeyVariable = provider, providers[provider].model, "", providers[provider].keyVariable
 	c.Key = strings.TrimSpace(env.Get(c.KeyVariable))
 	return c
 }

@@ -95,7 +95,7 @@ func (c *Client) final(model string, r *rejection) error {
 
 func (c *Client) attempt(ctx context.Context, req Request) (Reply, error) {
 	guess := Tokens(req.Bytes()) + typicalReply
-	if !c.budget.open(guess) {
+	if !c.config.Budget.open(guess) {
 		return Reply{}, ErrCapped
 	}
 	if c.config.Timeout == 0 {
@@ -105,7 +105,7 @@ func (c *Client) attempt(ctx context.Context, req Request) (Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	reply, err := c.provider.Complete(ctx, req)
-	c.budget.settle(guess, reply.Usage, err != nil)
+	c.config.Budget.settle(guess, reply.Usage, err != nil)
 	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		err = fmt.Errorf("no reply within %s (ASSAY_TIMEOUT)", timeout)
 	}

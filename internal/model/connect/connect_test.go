@@ -207,11 +207,11 @@ func TestDeadEndpointIsFatal(t *testing.T) {
 	eachProvider(t, func(t *testing.T, _ *modeltest.Server, config model.Config) {
 		closed := httptest.NewServer(http.NotFoundHandler())
 		closed.Close()
-		config.URL, config.MaxRetries = closed.URL, 1000
+		config.URL, config.MaxRetries, config.Budget = closed.URL, 1000, &model.Budget{}
 		client := open(t, config)
 		_, err := client.Complete(t.Context(), hello)
-		if !model.IsFatal(err) || fault.Status(err) != fault.StatusIncomplete || client.Spent().Requests != 2 {
-			t.Errorf("%v after %d requests", err, client.Spent().Requests)
+		if !model.IsFatal(err) || fault.Status(err) != fault.StatusIncomplete || config.Budget.Spent().Requests != 2 {
+			t.Errorf("%v after %d requests", err, config.Budget.Spent().Requests)
 		}
 	})
 }
@@ -260,11 +260,11 @@ func TestRefusedFeaturesAreLeftOut(t *testing.T) {
 
 func TestLimitIsSharedAndCapsHold(t *testing.T) {
 	server := modeltest.New(t, always(modeltest.Response{Reply: model.Reply{Text: "hi", Usage: model.Usage{Input: 900, Output: 100}}, Delay: 5 * time.Millisecond}))
-	limit := make(model.Limit, 3)
+	limit, budget := make(model.Limit, 3), &model.Budget{MaxRequests: 20}
 	var wg sync.WaitGroup
 	for _, provider := range modeltest.Providers {
 		config := server.Config(provider)
-		config.Limit, config.MaxRequests = limit, 5
+		config.Limit, config.Budget = limit, budget
 		client := open(t, config)
 		for range 8 {
 			wg.Go(func() {
@@ -280,12 +280,12 @@ func TestLimitIsSharedAndCapsHold(t *testing.T) {
 	}
 
 	config := server.Config(model.OpenAI)
-	config.MaxTokens = 2100
+	config.Budget = &model.Budget{MaxTokens: 2100}
 	client := open(t, config)
 	ask(t, client, hello)
 	ask(t, client, hello)
-	if _, err := client.Complete(t.Context(), hello); !errors.Is(err, model.ErrCapped) || client.Spent().Total() != 2000 {
-		t.Errorf("%v after %+v", err, client.Spent())
+	if _, err := client.Complete(t.Context(), hello); !errors.Is(err, model.ErrCapped) || config.Budget.Spent().Total() != 2000 {
+		t.Errorf("%v after %+v", err, config.Budget.Spent())
 	}
 }
 

@@ -1,0 +1,160 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"assay/internal/judge"
+	"assay/internal/model"
+	"assay/internal/verdictstore"
+	"assay/schema"
+)
+
+// A reply that is of no use is asked for again, up to this many times in all.
+const tries = 3
+
+// Judge is a model judge at work for one job. It keeps the answers that the job used.
+type Judge struct {
+	service *Service
+	book    *book
+	earlier map[subject]answers
+
+	mu      sync.Mutex
+	used    map[subject]answers
+	replies int64
+	usage   model.Usage
+}
+
+// Judge returns a judge that knows what the verdict store holds.
+func (s *Service) Judge(id schema.ModelJudge) (*Judge, error) {
+	b, err := s.book(id)
+	if err != nil {
+		return nil, err
+	}
+	return &Judge{service: s, book: b, earlier: map[subject]answers{}, used: map[subject]answers{}}, nil
+}
+
+// Name implements judge.Judge.
+func (j *Judge) Name() string { return Name(j.book.id) }
+
+// Decide implements judge.Judge.
+func (j *Judge) Decide(ctx context.Context, c judge.Case) ([]judge.Answer, error) {
+	pairs, tasks := j.book.plan(c, j.earlier, j.book.asked)
+	var running sync.WaitGroup
+	defer running.Wait()
+	for _, t := range tasks {
+		j.start(ctx, t, &running)
+	}
+
+	result := make([]judge.Answer, len(c.Questions))
+	for i, q := range c.Questions {
+		decided := answers{}
+		for k, p := range pairs[i] {
+			answer, failure, err := p.wait(ctx)
+			switch {
+			case err != nil:
+				return nil, err
+			case failure != "":
+				result[i].Undecided = append(result[i].Undecided, judge.Pair{Entry: q.Entries[k], Reason: failure})
+				continue
+			case answer.IsMatch:
+				result[i].Matches = append(result[i].Matches, judge.Pair{Entry: q.Entries[k], Reason: answer.Reason})
+			}
+			decided[p.digest] = answer
+		}
+		j.keep(subject{c.Replicate, judge.FindingText(q.Finding)}, decided)
+	}
+	return result, nil
+}
+
+func (p pair) wait(ctx context.Context) (answer verdictstore.Answer, failure string, err error) {
+	if p.task == nil {
+		return p.known, "", nil
+	}
+	select {
+	case <-p.task.done:
+	case <-ctx.Done():
+		return answer, "", ctx.Err()
+	}
+	if answer, ok := p.task.answers[p.digest]; ok {
+		return answer, "", nil
+	}
+	return answer, p.task.failure, p.task.fatality
+}
+
+// start waits for a place and sends the task on its way. The place is kept until the answer is
+// on disk, so a kill loses no more answers than there are places.
+func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
+	if why := j.book.unreachable; why != nil {
+		t.failure = "not asked, because " + why.Error()
+		close(t.done)
+		return
+	}
+	select {
+	case j.service.places <- struct{}{}:
+		running.Go(func() {
+			t.answers = answers{}
+			if t.fatality = j.ask(ctx, t, 0, len(t.entries)); t.fatality == nil {
+				j.service.watcher.Done()
+			}
+			<-j.service.places
+			close(t.done)
+		})
+	case <-ctx.Done():
+		t.fatality = ctx.Err()
+		close(t.done)
+	}
+}
+
+// ask gets the answers for t.entries[from:to]. Its error stops the run; lesser failures go into t.
+func (j *Judge) ask(ctx context.Context, t *task, from, to int) error {
+	b := j.book
+	client, err := b.client()
+	if err != nil {
+		return err
+	}
+	req := b.strategy.request(t.finding, t.entries[from:to])
+	req.Temperature = &b.id.Temperature
+	var failure error
+	for try := range tries {
+		if err := b.store.Prepare(); err != nil {
+			return err
+		}
+		if try == 1 {
+			req.Messages[0].Text += "\n\n" + b.strategy.reminder
+		}
+		reply, err := client.Complete(ctx, req)
+		switch {
+		case model.IsFatal(err), err != nil && ctx.Err() != nil:
+			return err
+		// Fewer entries help only while they, and not the finding, are most of the prompt.
+		case errors.Is(err, model.ErrTooLong) && to-from > 1 && len(req.System) > len(req.Messages[0].Text)/4:
+			middle := (from + to) / 2
+			if err := j.ask(ctx, t, from, middle); err != nil {
+				return err
+			}
+			return j.ask(ctx, t, middle, to)
+		case err != nil:
+			t.failure = err.Error()
+			return nil
+		}
+		j.count(reply.Usage)
+		var matches []verdictstore.Match
+		if matches, failure = b.strategy.read(reply, to-from); failure == nil {
+			return b.record(t, verdictstore.Reply{Finding: t.subject.finding, Replicate: t.replicate, Revision: t.revision, Entries: t.digests[from:to], Matches: matches})
+		}
+	}
+	t.failure = failure.Error()
+	return nil
+}
+
+func (b *book) record(t *task, reply verdictstore.Reply) error {
+	if err := b.store.Add(reply); err != nil {
+		return err
+	}
+	for i, answer := range reply.Answers() {
+		t.answers[reply.Entries[i]] = answer
+	}
+	return nil
+}
