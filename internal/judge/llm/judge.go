@@ -94,11 +94,11 @@ func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
 	select {
 	case j.service.places <- struct{}{}:
 		running.Go(func() {
+			j.service.watcher.Sending()
 			t.answers = answers{}
-			if t.fatality = j.ask(ctx, t, 0, len(t.entries)); t.fatality == nil {
-				j.service.watcher.Done()
-			}
+			t.fatality = j.ask(ctx, t, 0, len(t.entries))
 			<-j.service.places
+			j.service.watcher.Done()
 			close(t.done)
 		})
 	case <-ctx.Done():

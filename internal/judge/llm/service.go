@@ -33,7 +33,8 @@ type Settings struct {
 type Watcher interface {
 	// Expect comes before the requests that it counts.
 	Expect(Estimate)
-	// Done comes after each request.
+	// Sending and Done come before and after each of them.
+	Sending()
 	Done()
 }
 
