@@ -35,8 +35,8 @@ func request(p part, whole bool) model.Request {
 	return model.Request{System: instructions, Schema: replySchema, Messages: []model.Message{model.UserText(intro + model.Fence("report", text))}}
 }
 
-// read is as tolerant of a reply as assay is of a findings file, since not every server enforces the schema.
-func read(reply model.Reply) ([]format.Finding, error) {
+// read returns a reply as lines of findings.jsonl. It is tolerant, since not every server enforces the schema.
+func read(reply model.Reply) ([]byte, error) {
 	list, err := model.Decode[struct{ Findings []json.RawMessage }](reply)
 	if err != nil {
 		return nil, err
@@ -44,20 +44,20 @@ func read(reply model.Reply) ([]format.Finding, error) {
 	if list.Findings == nil {
 		return nil, errors.New("the reply had no list of findings")
 	}
-	var findings []format.Finding
+	var lines []byte
 	for _, raw := range list.Findings {
 		record := input.Record{Fields: input.Value(raw).Fields()}
 		finding := format.Finding{
 			Title: strings.TrimSpace(record.Text("title")), Description: record.Text("description"),
-			Steps: strings.Join(record.Value("steps").Texts(), "\n"), Severity: strings.ToLower(record.Word("severity")), CWEs: record.Value("cwe").CWEs(),
+			Steps: record.Text("steps"), Severity: strings.ToLower(record.Word("severity")), CWEs: record.Value("cwe").CWEs(),
 		}
 		if url := strings.TrimSpace(record.Text("url")); url != "" {
 			finding.Locations = []format.Location{{URL: url}}
 		}
-		if finding.Title == "" || record.Err() != nil {
-			return nil, errors.New("the reply had a finding with no title, or a field that is no text")
+		if finding.Title == "" {
+			return nil, errors.New("the reply had a finding with no title")
 		}
-		findings = append(findings, finding)
+		lines = finding.AppendLine(lines)
 	}
-	return findings, nil
+	return lines, nil
 }

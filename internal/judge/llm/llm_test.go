@@ -48,7 +48,7 @@ func eachStrategy(t *testing.T, test func(t *testing.T, b *bench, listwise bool)
 type unwatched struct{}
 
 func (unwatched) Expect(llm.Estimate) {}
-func (unwatched) Sending() {}
+func (unwatched) Sending()            {}
 func (unwatched) Done()               {}
 
 // start stands for a new process.
@@ -299,7 +299,7 @@ func TestPromptVersion(t *testing.T) {
 		call := b.Calls()[1]
 		prompts = append(prompts, call.System, call.LastText(), string(call.Schema))
 	}
-	if got := fmt.Sprintf("%d %.12s", llm.PromptVersion, digest.OfStrings(prompts...)); got != "GOLD" {
+	if got := fmt.Sprintf("%d %.12s", llm.PromptVersion, digest.OfStrings(prompts...)); got != "1 e232559efc46" {
 		t.Errorf("the prompts are now %s:\n%s", got, strings.Join(prompts, "\n"))
 	}
 }

@@ -33,7 +33,7 @@ func (c *console) Expect(e llm.Estimate) {
 		return
 	}
 	c.app.Note("%s at %s: %s to send for %s, about %s", llm.Name(e.Judge), e.Judge.Endpoint,
-		markup.Plural(int(e.Requests), "request"), markup.Plural(int(e.Pairs), "pair"), Spending(e.Tokens, c.prices))
+		markup.Plural(e.Requests, "request"), markup.Plural(e.Pairs, "pair"), Spending(e.Tokens, c.prices))
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.total += e.Requests; c.bar != nil {
@@ -86,7 +86,7 @@ func (c *console) close() {
 // Spent tells the user what a command has used, if anything.
 func Spent(app *cli.App, spent model.Spent, prices *model.Prices) {
 	if spent.Total() > 0 {
-		app.Note("sent %s: %s", markup.Plural(int(spent.Requests), "request"), Spending(spent.Usage, prices))
+		app.Note("sent %s: %s", markup.Plural(spent.Requests, "request"), Spending(spent.Usage, prices))
 	}
 }
 

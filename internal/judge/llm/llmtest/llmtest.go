@@ -4,11 +4,11 @@ package llmtest
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
-	"maps"
-	"strconv"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
