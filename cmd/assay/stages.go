@@ -28,6 +28,7 @@ func stages(app *cli.App) []stage.Stage {
 		plots.Stage, page.Stage, comparepage.Stage,
 
 		// Findings, judges and truth.
+		extractStage(app, false),
 
 		// The exam.
 

@@ -29,8 +29,9 @@ type App struct {
 	Env            settings.Env
 	Stages         []stage.Stage
 
-	mu   sync.Mutex
-	said map[string]bool
+	mu    sync.Mutex
+	said  map[string]bool
+	exits []func()
 }
 
 // Main runs the command that build returns, and exits with its status.
@@ -56,12 +57,22 @@ func Run(ctx context.Context, build func(*App) *cobra.Command, args []string, st
 			return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 		})
 		err = root.ExecuteContext(ctx)
+		for _, exit := range app.exits {
+			exit()
+		}
 	}
 	if errors.Is(err, context.Canceled) {
 		err = fault.Incomplete("interrupted; finished work is kept, and a rerun goes on from there")
 	}
 	app.PrintError(err)
 	return fault.Status(err)
+}
+
+// AtExit has f called when the command has ended, before its error is printed.
+func (a *App) AtExit(f func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.exits = append(a.exits, f)
 }
 
 // Cache returns the cache that the settings name.

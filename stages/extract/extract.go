@@ -161,6 +161,9 @@ func (c *conversion) convertAll(ctx context.Context, parts []part) ([]byte, erro
 	return bytes.Join(lines, nil), cmp.Or(errs...)
 }
 
+// keep fails in silence: a draft only makes a rerun cheaper, and this run may well finish.
+func (c *conversion) keep(key digest.Digest, lines []byte) { _ = c.Drafts.Put(key, lines) }
+
 // convert returns a part's findings as lines of findings.jsonl.
 func (c *conversion) convert(ctx context.Context, p part) ([]byte, error) {
 	req, key := c.request(p)
@@ -176,17 +179,18 @@ func (c *conversion) convert(ctx context.Context, p part) ([]byte, error) {
 		}
 		if tooMuch := errors.Is(err, model.ErrTooLong) || reply.Stop == model.StopCutOff; tooMuch && len(p.text) > smallestPart {
 			lines, err := c.convertAll(ctx, split(p, len(p.text)*2/3))
-			if err != nil {
-				return nil, err
+			if err == nil {
+				c.keep(key, lines)
 			}
-			return lines, c.Drafts.Put(key, lines)
+			return lines, err
 		}
 		if failure = err; err != nil {
 			break
 		}
 		var lines []byte
 		if lines, failure = read(reply); failure == nil {
-			return lines, c.Drafts.Put(key, lines)
+			c.keep(key, lines)
+			return lines, nil
 		}
 	}
 	return nil, fault.Incomplete("%s:%d: the part from here on was not converted: %v; nothing is written, and a rerun asks only for what is missing", c.file, p.line, failure)
