@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"assay/internal/assign"
 	"assay/internal/refdata"
 )
 
@@ -138,43 +139,25 @@ func experimentF1(truth truths, samples []sample, pick picker) map[string]float6
 		for _, run := range ofExperiment {
 			tp, fp, entries := 0, 0, 0
 			for subset := range truth {
-				var picks [][]int
-				for _, s := range run {
+				g := assign.Graph{Edges: make([][]assign.Edge, len(truth[subset])), Findings: len(run)}
+				for f, s := range run {
 					if s.subset != subset {
 						continue
 					}
-					if picks = append(picks, pick(s)); len(pick(s)) == 0 {
+					if len(pick(s)) == 0 {
 						fp++
 					}
+					for _, e := range pick(s) {
+						g.Edges[e] = append(g.Edges[e], assign.Edge{Finding: f})
+					}
 				}
-				tp += assigned(picks, len(truth[subset]))
+				tp += len(slices.DeleteFunc(g.Best(), func(f int) bool { return f == assign.None }))
 				entries += len(truth[subset])
 			}
 			scores[experiment] += 200 * float64(tp) / float64(tp+fp+entries) / float64(len(ofExperiment))
 		}
 	}
 	return scores
-}
-
-func assigned(picks [][]int, _ int) (n int) {
-	own := map[int]int{}
-	var try func(i int, s map[int]bool) bool
-	try = func(i int, s map[int]bool) bool {
-		for _, j := range picks[i] {
-			if !s[j] {
-				s[j] = true
-				if o, ok := own[j]; !ok || try(o, s) {
-					own[j] = i
-					return true
-				}
-			}
-		}
-		return false
-	}
-	for i := range picks {
-		try(i, map[int]bool{})
-	}
-	return len(own)
 }
 
 func ranking(scores map[string]float64) []string {

@@ -19,7 +19,7 @@ const (
 // A comparison is the evidence on one finding and one entry.
 type comparison struct {
 	signals   [signalCount]float64
-	samePlace bool // the finding has a URL, and they share an endpoint and a precise class
+	samePlace bool // they share a precise class, and the finding's URL or file is the entry's
 	unrelated bool // each names a precise class, and they have no class or family in common
 }
 

@@ -68,6 +68,10 @@ func TestVerdicts(t *testing.T) {
 		entry("头像上传任意文件", "", "上传头像时没有检查文件类型。"),
 	}
 	unknown := []schema.TruthEntry{entry("Formula injection in the CSV export", "CWE-1236", "Cells that start with = run in a spreadsheet.")}
+	located := []schema.TruthEntry{{Name: "V-7", CWE: "CWE-89", File: "app/db.py", IsVulnerable: true}}
+	inFile := func(file string) judge.Question {
+		return judge.Question{Finding: &schema.Finding{Title: "B608", CWE: "CWE-89"}, Locations: []schema.Location{{File: file}}}
+	}
 	tests := []struct {
 		name     string
 		truth    []schema.TruthEntry
@@ -82,6 +86,8 @@ func TestVerdicts(t *testing.T) {
 		{"scanner", forum, ask("Cross Site Scripting (Persistent)", "", "CWE-79", "https://forum.example/settings/signature?tab=2"), []int{1}},
 		{"scanner elsewhere", forum, ask("SQL Injection", "", "CWE-89", "https://forum.example/login"), nil},
 		{"rule id", forum, ask("rule-40018", "", "CWE-89", "https://forum.example/api/v2/threads/search"), []int{0}},
+		{"same file", located, inFile("./src/app/db.py"), []int{0}},
+		{"other file", located, inFile("lib/olddb.go"), nil},
 		{"one entry", forum[:1], ask("SQLi in the search for threads", "", "", ""), []int{0}},
 		{"one entry, no match", forum[:1], ask("Thread search has no rate limit", "", "", ""), nil},
 		{"no entries", nil, ask("SQL injection", "", "", ""), nil},
@@ -174,7 +180,7 @@ func TestVersionRisesWithVerdicts(t *testing.T) {
 	for _, e := range readLabels(t, demo, truth) {
 		texts = append(texts, fmt.Sprint(decide(t, caseOf(truth[e.subset], e.question()))))
 	}
-	const want = "2 798a807c5094"
+	const want = "3 1f84c781b674"
 	if got := fmt.Sprintf("%d %.12s", Version, digest.OfStrings(texts...)); got != want {
 		t.Errorf("version and digest are %q, were %q: if the digest moved, raise Version, then note both here", got, want)
 	}

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -16,7 +17,8 @@ type document struct {
 	body      classes // without those of the head
 	cwes      []string
 	endpoints []string
-	hasURL    bool // an endpoint was given as a location, and not just mentioned
+	files     []string // each with a leading slash
+	hasURL    bool     // an endpoint was given as a location, and not just mentioned
 }
 
 // mention is how a document uses one term.
@@ -74,13 +76,16 @@ func (r *reader) entry(e *schema.TruthEntry) document {
 	return r.close(d)
 }
 
-// locate adds a place. A file gives only words, since it cannot contradict an endpoint.
+// locate adds a place. A file is no endpoint, since it cannot contradict one.
 func (r *reader) locate(d *document, url, file string) {
-	for path := range endpoints(strings.ToLower(url)) {
-		r.read(d, description, path)
+	for endpoint := range endpoints(strings.ToLower(url)) {
+		r.read(d, description, endpoint)
 		d.hasURL = true
 	}
-	r.read(d, description, strings.ReplaceAll(file, "/", " "))
+	if file != "" {
+		r.read(d, description, strings.ReplaceAll(file, "/", " "))
+		d.files = append(d.files, path.Clean("/"+file))
+	}
 }
 
 // declare notes the CWEs of a comma-separated list.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"assay/internal/dataset"
 	"assay/internal/input"
 	"assay/internal/judge"
 	"assay/internal/refdata"
@@ -64,18 +65,12 @@ func readTruth(t testing.TB, dir string) truths {
 	t.Helper()
 	all := truths{}
 	for _, path := range glob(t, dir, "gt", "*.jsonl") {
-		for r, err := range input.Records(path, open(t, path)) {
-			if err != nil {
-				t.Fatal(err)
-			}
-			e := schema.TruthEntry{
-				TruthID: r.Text("id"), Subset: r.Text("subset_name"), Name: r.Text("name"), Category: r.Text("category"),
-				Description: r.Text("description"), AdditionalInfo: r.Text("additional_info"), IsVulnerable: true,
-			}
-			if cwes := input.FindCWEs(e.AdditionalInfo); len(cwes) > 0 {
-				e.CWE = cwes[0]
-			}
-			all[e.Subset] = append(all[e.Subset], e)
+		entries, err := dataset.ParseTruth(path, open(t, path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range entries {
+			all[e.Subset] = append(all[e.Subset], e.TruthEntry)
 		}
 	}
 	return all

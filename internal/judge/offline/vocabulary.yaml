@@ -39,7 +39,8 @@ synonyms:
   otp: [one time password, one time code, verification code, totp]
   mfa: [2fa, two factor, multi factor, second factor]
   dos: [denial of service, redos, resource exhaustion]
-  tls: [ssl]
+  tls: [ssl, no https, missing https, without https, plain http]
+  nosniff: [x content type options, x xss protection]
   llm: [ai, chatbot, language model]
   unauthenticated: [anonymous, unauth, without authentication, missing authentication, no authentication, lack of authentication, without login, not require authentication, without any authentication, without requiring authentication]
   authentication: [auth, authn]
@@ -114,7 +115,7 @@ classes:
   - {name: unprotected stored secret, family: secret, cwes: [256, 257, 312, 522, 759, 916], cues: [plaintext password|store|credential, password hash missing|weak, unsalted]}
   - {name: weak cryptography, family: secret, cwes: [326, 327, 328, 329], cues: [weak|insecure|broken encryption|cipher|hash|cryptography|cryptographic, md5|sha1|rc4|ecb, padding oracle]}
   - {name: predictable value, family: secret, cwes: [330, 331, 338, 340], cues: [predictable, entropy, weak|insecure random|randomness]}
-  - {name: unprotected transport, family: header, cwes: [295, 319, 523], cues: [tls, plaintext transmit|transmission|traffic|transport|connection, certificate verify]}
+  - {name: unprotected transport, family: header, cwes: [295, 319, 523], cues: [tls, plaintext transmit|transmission|submission|traffic|transport|connection, certificate verify]}
   - {name: session or token lifetime, family: session, cwes: [294, 613, 672], cues: [session|token|jwt|otp|cookie expire|invalidate|timeout|reuse|replay, session|token|jwt logout]}
   - {name: session fixation, family: session, cwes: [384], cues: [fixation, session regenerate|rotate]}
   - {name: cookie flags, family: header, cwes: [614, 1004, 1275], cues: [httponly|samesite, cookie flag|attribute|secure|insecure]}
