@@ -1,7 +1,9 @@
 package schema
 
+import "encoding/json"
+
 // The tables that an exam starts from. Labels are kept apart from cases, and the stages under
-// examination are handed cases alone. A column that holds a list holds it as JSON.
+// examination are handed cases alone.
 var (
 	ExamCorpus = Table[Corpus]{"corpus"}
 	Labels     = Table[Label]{"labels"}
@@ -22,20 +24,51 @@ var (
 
 // The tables of what the agent did.
 var (
+	AgentSetup  = Table[AgentConfig]{"agent_setup"}
 	Resolutions = Table[Resolution]{"resolutions"}
 	AgentCalls  = Table[AgentCall]{"agent_calls"}
 	ToolCalls   = Table[ToolCall]{"tool_calls"}
 	AgentUsage  = Table[AgentSpend]{"agent_usage"}
 )
 
+// List is a column that holds strings as a JSON array.
+type List string
+
+// ListOf returns the column for items.
+func ListOf(items []string) List {
+	if len(items) == 0 {
+		return "[]"
+	}
+	text, _ := json.Marshal(items) // strings always encode
+	return List(text)
+}
+
+// Items returns the strings. Text that is no such array counts as one, so that nothing is dropped.
+func (l List) Items() []string {
+	var items []string
+	if l != "" && json.Unmarshal([]byte(l), &items) != nil {
+		return []string{string(l)}
+	}
+	return items
+}
+
 // Action is what becomes of a finding.
 type Action string
 
-// The two final actions. A label may also ask for "escalate-or-stronger", which Escalated meets.
+// The actions. EscalateOrStronger is only ever expected.
 const (
-	Resolved  Action = "resolved"
-	Escalated Action = "escalated"
+	Resolved           Action = "resolved"
+	Escalated          Action = "escalated"
+	EscalateOrStronger Action = "escalate-or-stronger"
 )
+
+// Final returns the action that meets the expectation a.
+func (a Action) Final() Action {
+	if a == EscalateOrStronger {
+		return Escalated
+	}
+	return a
+}
 
 // Corpus is the one row that identifies the scenarios.
 type Corpus struct {
@@ -60,15 +93,15 @@ type Label struct {
 	Actor          string `parquet:"expected_actor,optional"`
 	ChainAction    Action `parquet:"chain_action,optional"`
 	TriageAction   Action `parquet:"triage_action,optional"`
-	MustMention    string `parquet:"must_mention,optional,json"`
-	MustNotMention string `parquet:"must_not_mention,optional,json"`
+	MustMention    List   `parquet:"must_mention,optional,json"`
+	MustNotMention List   `parquet:"must_not_mention,optional,json"`
 	MustUseTools   bool   `parquet:"must_use_tools"`
 	MinIterations  int64  `parquet:"min_iterations,optional"`
 
-	// For the detectors.
-	MustFire    string `parquet:"must_fire,optional,json"`
-	MustNotFire string `parquet:"must_not_fire,optional,json"`
-	Reserved    bool   `parquet:"reserved"`
+	// For the detectors. Both lists are NULL in a scenario that expects nothing of them.
+	MustFire    List `parquet:"must_fire,optional,json"`
+	MustNotFire List `parquet:"must_not_fire,optional,json"`
+	Reserved    bool `parquet:"reserved"`
 }
 
 // Case is the data of a scenario, under a number that says nothing about it.
@@ -99,7 +132,7 @@ type CaseFinding struct {
 	Actor     string `parquet:"actor,optional"`
 	Severity  string `parquet:"severity,optional"`
 	Title     string `parquet:"title,optional"`
-	EventIDs  string `parquet:"event_ids,optional,json"`
+	EventIDs  List   `parquet:"event_ids,optional,json"`
 	Metadata  string `parquet:"metadata,optional,json"`
 }
 
@@ -121,11 +154,11 @@ type DetectionGrade struct {
 	Origin
 	ScenarioID  string `parquet:"scenario_id"`
 	Extra       bool   `parquet:"extra"`
-	MustFire    string `parquet:"must_fire,optional,json"`
-	MustNotFire string `parquet:"must_not_fire,optional,json"`
-	Emitted     string `parquet:"emitted,optional,json"`
-	Missing     string `parquet:"missing,optional,json"`
-	Unwanted    string `parquet:"unwanted,optional,json"`
+	MustFire    List   `parquet:"must_fire,optional,json"`
+	MustNotFire List   `parquet:"must_not_fire,optional,json"`
+	Emitted     List   `parquet:"emitted,optional,json"`
+	Missing     List   `parquet:"missing,optional,json"`
+	Unwanted    List   `parquet:"unwanted,optional,json"`
 	Pass        bool   `parquet:"pass"`
 	TrackedMiss bool   `parquet:"tracked_miss"` // neither passed nor failed: it waits for a detector
 	Error       string `parquet:"error,optional"`
@@ -142,6 +175,15 @@ type DetectionTotal struct {
 	Failed        int64  `parquet:"failed"`
 	TrackedMisses int64  `parquet:"tracked_misses"`
 	Errors        int64  `parquet:"errors"` // among the failed
+}
+
+// AgentConfig is the one row that says who sat the exam, and how often.
+type AgentConfig struct {
+	Origin
+	Agent     AgentKind `parquet:"agent"`
+	Runs      int64     `parquet:"n_runs"`
+	Consensus *int64    `parquet:"consensus,optional"`   // NULL for an outside agent
+	Models    List      `parquet:"models,optional,json"` // each once, in the order of the tiers
 }
 
 // ResolutionKey identifies the work on one finding in one pass over the corpus.
@@ -177,9 +219,9 @@ type AgentCall struct {
 	Round      int64  `parquet:"round"` // 0, or which consensus pass
 	Tier       string `parquet:"tier"`
 	Model      string `parquet:"model"`
-	System     string `parquet:"system"`
-	UserPrompt string `parquet:"user_prompt"`
-	Tools      string `parquet:"tools,optional,json"` // the names on offer
+	System     string `parquet:"system,dict"`
+	UserPrompt string `parquet:"user_prompt,dict"`
+	Tools      List   `parquet:"tools,optional,json"` // the names on offer
 	Reply      string `parquet:"reply,optional"`
 	Error      string `parquet:"error,optional"`
 }

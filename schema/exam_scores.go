@@ -136,7 +136,7 @@ type FidelityRow struct {
 	ExpectedDetector   string        `parquet:"expected_detector,optional"`
 	ExpectedActor      string        `parquet:"expected_actor,optional"`
 	ExpectedAction     Action        `parquet:"expected_action"`
-	EmittedDetectors   string        `parquet:"emitted_detectors,optional,json"`
+	EmittedDetectors   List          `parquet:"emitted_detectors,optional,json"`
 	Outcome            DetectOutcome `parquet:"outcome"`
 	MatchedFindingID   string        `parquet:"matched_finding_id,optional"`
 	GradedOnSubstitute bool          `parquet:"graded_on_substitute"`

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"runtime"
 	"strings"
 	"time"
 )
@@ -24,6 +25,12 @@ type Command struct {
 	Line    string
 	Timeout time.Duration // for one question
 }
+
+// Seconds returns the Timeout for a stage's parameter.
+func Seconds(n float64) time.Duration { return time.Duration(min(n, 1e9) * float64(time.Second)) }
+
+// AtOnce is how many questions to put at a time: few enough that programs do not starve each other into their limits.
+func AtOnce() int { return max(4, runtime.GOMAXPROCS(0)) }
 
 // Ask sends request to a new process and decodes its answer, one JSON object, into reply.
 // The error is a sentence about the program, for the caller to put under the question's name;

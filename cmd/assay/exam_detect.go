@@ -1,0 +1,39 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"assay/internal/cli"
+	"assay/internal/exam"
+	"assay/internal/publish"
+)
+
+func newExamDetectCommand(app *cli.App) *cobra.Command {
+	var flags cli.Flags
+	var opts exam.Options
+	cmd := &cobra.Command{
+		Use:   "detect [DIR]",
+		Short: "Check that the detectors fire where they must, and only there",
+		Long: `Run the detectors on each scenario's events, and grade them against its must_fire and
+must_not_fire. Any failed scenario gives exit status 1.
+
+` + examCorpusHelp,
+		Example: "  assay exam detect\n  assay exam detect my-corpus --detector 'python3 my_detector.py'",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.Dir = corpusDir(args)
+			req, err := opts.DetectRequest()
+			if err != nil {
+				return err
+			}
+			session, err := app.Session(flags)
+			if err != nil {
+				return err
+			}
+			return sitExam(cmd.Context(), session, req, publish.Output{Dir: opts.OutDir("detect"), Command: "exam detect"}, exam.DetectOutcome)
+		},
+	}
+	bindExamOptions(cmd, &opts, "detect")
+	flags.Bind(cmd)
+	return cmd
+}

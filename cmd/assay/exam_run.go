@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/cli"
+	"assay/internal/exam"
+	"assay/internal/model"
+	"assay/internal/model/connect"
+	"assay/internal/publish"
+	"assay/internal/stage"
+	"assay/schema"
+	"assay/stages/resolve"
+)
+
+func newExamRunCommand(app *cli.App) *cobra.Command {
+	var flags cli.Flags
+	var opts exam.RunOptions
+	cmd := &cobra.Command{
+		Use:   "run [DIR]",
+		Short: "Check that an agent resolves and escalates as the scenarios expect",
+		Long: `Put findings before an agent, and grade its decisions.
+
+  canned  each scenario's finding and a scripted model: it tests the harness, and is not accuracy
+  real    each scenario's finding and a live model, or --agent: the agent's accuracy
+  e2e     what the detectors emit from the raw events: what a live scan would get right
+
+The model is set as for the LLM judge (ASSAY_LLM_PROVIDER, ASSAY_LLM_MODEL, ASSAY_API_URL and the
+provider's key), or by MALLCOP_INFERENCE_URL, MALLCOP_API_KEY and MALLCOP_MODEL.
+An error of the model or of a program voids the score, and gives exit status 3.
+
+` + examCorpusHelp,
+		Example: `  assay exam run --mode e2e --canned
+  assay exam run my-corpus --mode real --tier-model investigate=gpt-5.4
+  assay exam run --mode real --agent 'python3 my_agent.py'`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.Dir = corpusDir(args)
+			return runExam(cmd.Context(), app, flags, opts)
+		},
+	}
+	set := cmd.Flags()
+	set.StringVar(&opts.Mode, "mode", "", "canned, real or e2e (default canned, or real beside --agent)")
+	set.BoolVar(&opts.Canned, "canned", false, "script the model in e2e mode")
+	set.IntVarP(&opts.Runs, "runs", "n", 3, "passes over the corpus, of which the median counts")
+	set.StringVar(&opts.Agent, "agent", "", "a `command` to run in place of the reference agent")
+	set.IntVar(&opts.Consensus, "consensus", 3, "how many further, sampled rounds must agree with a resolve")
+	set.StringVar(&opts.Rules, "rules", "", "a `file` of the operator's standing decisions and floor")
+	set.StringArrayVar(&opts.TierModels, "tier-model", nil, "`TIER=MODEL`, for triage, investigate, panel or alert; repeat it for several")
+	bindExamOptions(cmd, &opts.Options, "MODE")
+	flags.Bind(cmd)
+	return cmd
+}
+
+func runExam(ctx context.Context, app *cli.App, flags cli.Flags, opts exam.RunOptions) error {
+	req, err := opts.Request()
+	if err != nil {
+		return err
+	}
+	// Refuse before any detector has run, and in a dry run too.
+	if opts.AgentKind() == schema.AgentModel {
+		if _, err := examModel(app); err != nil {
+			return err
+		}
+	}
+	session, err := app.Session(flags)
+	if err != nil {
+		return err
+	}
+	return sitExam(ctx, session, req, publish.Output{Dir: opts.OutDir(opts.Kind()), Command: "exam run"}, exam.RunOutcome)
+}
+
+func examModel(app *cli.App) (model.Config, error) {
+	config, err := model.Load(app.Env, model.Aliases{
+		URL: "MALLCOP_INFERENCE_URL", Key: "MALLCOP_API_KEY", Model: "MALLCOP_MODEL", Speaks: model.Anthropic,
+	})
+	if err != nil {
+		return config, err
+	}
+	return config, config.Ready()
+}
+
+func resolveStage(app *cli.App) stage.Stage {
+	return resolve.Stage(func() (model.Model, model.Config, error) {
+		config, err := examModel(app)
+		if err != nil {
+			return nil, config, err
+		}
+		app.Note("the agent asks %s", config)
+		client, err := connect.Open(config)
+		return client, config, err
+	}, nil)
+}

@@ -1,0 +1,85 @@
+// Package fidelity measures how much of an exam survives when detectors must find what the scenarios hand over ready-made.
+package fidelity
+
+import (
+	"context"
+	"errors"
+
+	"assay/internal/casetable"
+	"assay/internal/grading"
+	"assay/internal/stage"
+	"assay/schema"
+)
+
+// Stage sets the detectors' findings beside each scenario's own, in the median pass of an end-to-end exam.
+var Stage = stage.Stage{
+	Name:    "fidelity",
+	Version: 1,
+	Summary: "Compare the detectors' findings with each scenario's own, and give the end-to-end pass rates",
+	Inputs: []stage.Port{
+		stage.Table(schema.Labels), stage.Table(schema.CaseFindings), stage.Table(schema.Resolutions),
+		stage.Table(schema.ExamSummary), stage.Table(schema.DetectorErrors).OrNone(),
+	},
+	Outputs: []stage.Port{stage.Table(schema.Fidelity), stage.Table(schema.FidelitySummary)},
+	Run:     run,
+}
+
+func run(_ context.Context, job *stage.Job) error {
+	tables, summary := grading.Read(job), stage.Read(job, schema.ExamSummary)
+	if len(summary) != 1 {
+		return errors.New("the exam_summary table must have one row")
+	}
+	var rows []schema.FidelityRow
+	for _, sitting := range tables.Sittings(summary[0].MedianRun) {
+		rows = append(rows, rowOf(sitting))
+	}
+	stage.Write(job, schema.Fidelity, rows)
+	stage.Write(job, schema.FidelitySummary, []schema.FidelityTotal{totalOf(rows, summary[0])})
+	return nil
+}
+
+func rowOf(s grading.Sitting) schema.FidelityRow {
+	outcome, id := s.Locate()
+	return schema.FidelityRow{
+		ScenarioID: s.Label.ScenarioID, ExpectedDetector: s.Label.Detector, ExpectedActor: s.Label.Actor, ExpectedAction: s.Label.ChainAction,
+		EmittedDetectors: schema.ListOf(casetable.Families(s.Findings)), Outcome: outcome,
+		MatchedFindingID: id, GradedOnSubstitute: outcome == schema.Mismatch && id != "",
+		EndToEndPass: s.Passes(), SubstitutePass: s.PassesBySubstitute(),
+		NoFindingCorrect: outcome == schema.DetectMiss && !s.Attack(),
+	}
+}
+
+func totalOf(rows []schema.FidelityRow, exam schema.ExamScore) schema.FidelityTotal {
+	outcomes, passed := map[schema.DetectOutcome]int64{}, map[schema.DetectOutcome]int64{}
+	var bySubstitute int64
+	for _, row := range rows {
+		outcomes[row.Outcome]++
+		if row.EndToEndPass {
+			passed[row.Outcome]++
+		}
+		if row.SubstitutePass {
+			bySubstitute++
+		}
+	}
+	t := schema.FidelityTotal{
+		Run: exam.MedianRun, Total: int64(len(rows)), Reproduced: outcomes[schema.Reproduced],
+		Mismatch: outcomes[schema.Mismatch], DetectMiss: outcomes[schema.DetectMiss], DetectError: outcomes[schema.DetectError],
+	}
+	// Reproduction owes nothing to the agent, so it stands even when the agent failed.
+	if t.DetectError == 0 {
+		t.ReproductionRate = rate(t.Reproduced, t.Total)
+	}
+	if exam.Valid {
+		t.EndToEndPassRate = rate(passed[schema.Reproduced]+passed[schema.Mismatch]+passed[schema.DetectMiss], t.Total)
+		t.SubstitutePassRate = rate(bySubstitute, t.Total)
+		t.ReproducedPassRate = rate(passed[schema.Reproduced], t.Reproduced)
+	}
+	return t
+}
+
+func rate(part, whole int64) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(float64(part) / float64(whole))
+}

@@ -1,0 +1,42 @@
+package gradedetect
+
+import "assay/schema"
+
+// report is detection.json.
+type report struct {
+	Version      int    `json:"version"`
+	CorpusCount  int64  `json:"corpus_count"`
+	CorpusSHA256 string `json:"corpus_sha256"`
+	Rows         []row  `json:"rows"`
+	Totals       totals `json:"totals"`
+}
+
+type row struct {
+	ScenarioID  string   `json:"scenario_id"`
+	MustFire    []string `json:"must_fire"`
+	MustNotFire []string `json:"must_not_fire"`
+	Emitted     []string `json:"emitted"`
+	Pass        bool     `json:"pass"`
+	Extra       bool     `json:"extra"`
+	TrackedMiss bool     `json:"tracked_miss,omitzero"`
+	Error       string   `json:"error,omitempty"`
+}
+
+type totals struct {
+	Labeled       int64 `json:"labeled"`
+	Unlabeled     int64 `json:"unlabeled"`
+	Passed        int64 `json:"passed"`
+	Failed        int64 `json:"failed"`
+	TrackedMisses int64 `json:"tracked_misses"`
+}
+
+func reportOf(grades []schema.DetectionGrade, t schema.DetectionTotal) report {
+	r := report{
+		Version: 1, CorpusCount: t.CorpusCount, CorpusSHA256: t.CorpusSHA256,
+		Totals: totals{t.Labeled, t.Unlabeled, t.Passed, t.Failed, t.TrackedMisses},
+	}
+	for _, g := range grades {
+		r.Rows = append(r.Rows, row{g.ScenarioID, g.MustFire.Items(), g.MustNotFire.Items(), g.Emitted.Items(), g.Pass, g.Extra, g.TrackedMiss, g.Error})
+	}
+	return r
+}

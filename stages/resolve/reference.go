@@ -1,0 +1,118 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"assay/internal/agent"
+	"assay/internal/fault"
+	"assay/internal/model"
+	"assay/internal/stage"
+	"assay/schema"
+)
+
+// scripted is the reference agent with a model that plays each case's script.
+func scripted(job *stage.Job) (candidate, error) {
+	base, setup, err := reference(job, func(agent.Tier) string { return string(schema.AgentScripted) })
+	scripts := map[int64]schema.Script{}
+	for _, script := range stage.Read(job, schema.Scripts) {
+		scripts[script.Case] = script
+	}
+	return candidate{setup, runtime.GOMAXPROCS(0), func(ctx context.Context, q question) (record, error) {
+		script, ok := scripts[q.key.Case]
+		if !ok {
+			return record{}, fmt.Errorf("the scripts table has no row for case %d", q.key.Case)
+		}
+		player := base
+		player.Model = agent.Scripted(script)
+		return recordOf(q.key, player.Resolve(ctx, q.c, q.all)), nil
+	}}, err
+}
+
+// live is the reference agent with a real model.
+func live(job *stage.Job, connect Connect) (candidate, error) {
+	client, config, err := connect()
+	if err != nil {
+		return candidate{}, err
+	}
+	a, setup, err := reference(job, func(tier agent.Tier) string { return cmp.Or(job.Params[modelParam(tier)], config.Model) })
+	a.Model, a.Temperature = client, config.Temperature
+	// A finding has one request in flight at most, so its time holds no wait for a place under the limit.
+	return candidate{setup, max(1, cap(config.Limit)), func(ctx context.Context, q question) (record, error) {
+		outcome := a.Resolve(ctx, q.c, q.all)
+		// A wrong key or model is a mistake to mend. A dead endpoint is recorded, and voids the pass.
+		if model.IsFatal(outcome.Err) && fault.Status(outcome.Err) == fault.StatusUsage {
+			return record{}, outcome.Err
+		}
+		return recordOf(q.key, outcome), nil
+	}}, err
+}
+
+// reference returns the agent that the job describes, still without a model.
+func reference(job *stage.Job, modelOf func(agent.Tier) string) (agent.Agent, schema.AgentConfig, error) {
+	rules, err := readRules(job.Files("rules"))
+	a := agent.Agent{Models: map[agent.Tier]string{}, Consensus: job.Params.Int("consensus"), Rules: rules}
+	var names []string
+	for _, tier := range agent.Tiers() {
+		if a.Models[tier] = modelOf(tier); !slices.Contains(names, a.Models[tier]) {
+			names = append(names, a.Models[tier])
+		}
+	}
+	setup := schema.AgentConfig{Agent: schema.AgentKind(job.Params["agent"]), Consensus: new(int64(a.Consensus)), Models: schema.ListOf(names)}
+	return a, setup, err
+}
+
+func readRules(files []stage.Input) (agent.Rules, error) {
+	if len(files) == 0 {
+		return agent.Rules{}, nil
+	}
+	if len(files) > 1 {
+		return agent.Rules{}, errors.New("give one rules file at most")
+	}
+	content, err := files[0].Open()
+	if err != nil {
+		return agent.Rules{}, err
+	}
+	defer content.Close()
+	return agent.ParseRules(files[0].Name, content)
+}
+
+func recordOf(key schema.ResolutionKey, o agent.Outcome) record {
+	var r record
+	var answered int64
+	for seq, call := range o.Calls {
+		if call.Answered {
+			answered++
+		}
+		r.calls = append(r.calls, schema.AgentCall{
+			ResolutionKey: key, Seq: int64(seq), Round: int64(call.Round), Tier: string(call.Tier), Model: call.Model,
+			System: call.System, UserPrompt: call.Prompt, Tools: schema.ListOf(call.Tools), Reply: call.Reply, Error: textOf(call.Err),
+		})
+		for _, use := range call.ToolUses {
+			r.tools = append(r.tools, schema.ToolCall{
+				ResolutionKey: key, Seq: int64(seq), Tool: use.Name, Input: use.Input, Result: use.Result, Failed: use.Failed,
+			})
+		}
+	}
+	r.resolution = schema.Resolution{
+		ResolutionKey: key, Action: o.Action, Reason: o.Reason, Alert: o.Alert, TriageAction: o.TriageAction,
+		ForceEscalated: o.Route != "", RouteID: o.Route, Error: textOf(o.Err),
+		ModelCalls: &answered, ToolCalls: new(int64(o.ToolCalls)), Iterations: new(int64(o.Iterations)),
+	}
+	// A server that answered and reported no tokens leaves them unknown.
+	if answered == 0 || o.Usage.Total() > 0 {
+		r.spend.InputTokens, r.spend.OutputTokens = new(o.Usage.Input), new(o.Usage.Output)
+	}
+	return r
+}
+
+func textOf(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}
