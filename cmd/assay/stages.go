@@ -5,6 +5,12 @@ import (
 	"assay/internal/stage"
 	"assay/stages/arrow"
 	"assay/stages/comparepage"
+	"assay/stages/corpus"
+	"assay/stages/detect"
+	"assay/stages/examreport"
+	"assay/stages/fidelity"
+	"assay/stages/grade"
+	"assay/stages/gradedetect"
 	"assay/stages/lineup"
 	"assay/stages/page"
 	"assay/stages/plots"
@@ -31,6 +37,13 @@ func stages(app *cli.App) []stage.Stage {
 		extractStage(app, false),
 
 		// The exam.
+		corpus.Stage,
+		detect.Stage,
+		gradedetect.Stage,
+		resolveStage(app),
+		grade.Stage,
+		fidelity.Stage,
+		examreport.Stage,
 
 		// Agent against scanner.
 		lineup.Stage, probe.Stage, scan.Stage, replay.Stage, reconcile.Stage,
