@@ -1,5 +1,5 @@
 // Package cassette reads and writes the record of one tool's work on one target.
-// The format is ZIRAN's with further keys, so that either program reads the other's.
+// The format is ZIRAN's with further keys, all optional.
 package cassette
 
 import (

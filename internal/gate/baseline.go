@@ -61,7 +61,7 @@ func load(file string) (Baseline, error) {
 		return base, err
 	}
 	if head.Version == 0 && head.Total != nil {
-		base.Results = Results{Versus: &Versus{counts: &ziranCounts{*head.Total, head.PerTarget, base.Subset}}}
+		base.Results = Results{Versus: &Versus{counts: &ziranCounts{*head.Total, head.PerTarget}}}
 		return base, nil
 	}
 	if lacking := base.lacking(); lacking != "" {

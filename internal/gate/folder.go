@@ -24,10 +24,11 @@ func read(dir string) (Results, error) {
 	}
 	var r Results
 	for _, command := range []string{CommandVersus, CommandEvaluate, CommandDetect, CommandExam} {
-		if _, ran := manifest.Commands[command]; !ran {
+		published, ran := manifest.Commands[command]
+		if !ran {
 			continue
 		}
-		f := &folder{dir: dir}
+		f := &folder{dir: dir, settings: published.Settings}
 		if f.tables, err = publish.Tables(dir, command); err != nil {
 			return Results{}, err
 		}
@@ -49,6 +50,7 @@ func (r *Results) add(command string, f *folder) error {
 	switch command {
 	case CommandVersus:
 		r.addVersus(rows(f, schema.VersusTargets), rows(f, schema.VersusTrials), rows(f, schema.VersusOutcomes), rows(f, schema.VersusCosts))
+		r.Versus.subsetOnly = f.settings[SettingTargets] == "subset"
 		return nil
 	case CommandEvaluate:
 		return r.addEvaluate(rows(f, schema.Summary), rows(f, schema.Coverage), rows(f, schema.Truth), rows(f, schema.CostSummary))
@@ -60,9 +62,10 @@ func (r *Results) add(command string, f *folder) error {
 
 // folder is one command's tables. It keeps the first error of reading them.
 type folder struct {
-	dir    string
-	tables []artifact.File
-	err    error
+	dir      string
+	settings map[string]string
+	tables   []artifact.File
+	err      error
 }
 
 func rows[R any](f *folder, t schema.Table[R]) []R {

@@ -109,7 +109,7 @@ func compare(base Baseline, now Results, tolerance float64) (*Verdict, error) {
 	v := &Verdict{Checks: []Check{}, Notes: []string{}, Costs: append([]string{}, now.Costs...)}
 	var err error
 	if base.Versus != nil {
-		v.versus(*base.Versus, *now.Versus)
+		v.versus(*base.Versus, base.Subset, *now.Versus)
 	}
 	if base.Evaluate != nil {
 		err = v.evaluate(*base.Evaluate, *now.Evaluate, tolerance)

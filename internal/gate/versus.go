@@ -9,6 +9,9 @@ import (
 	"assay/schema"
 )
 
+// SettingTargets is where the manifest keeps the value of versus's --targets.
+const SettingTargets = "targets"
+
 // Versus is what each tool caught.
 type Versus struct {
 	Caught      ByTool `json:"caught"`
@@ -18,9 +21,10 @@ type Versus struct {
 	counts *ziranCounts
 
 	// What today's results can add to explain a loss.
-	targets map[string]bool
-	truth   map[[2]string]bool   // target and category
-	gaps    map[[2]string]string // tool and target, to the reason
+	subsetOnly bool // it was run with --targets subset
+	targets    map[string]bool
+	truth      map[[2]string]bool   // target and category
+	gaps       map[[2]string]string // tool and target, to the reason
 }
 
 // ByTool holds categories by tool, then by target.
@@ -50,7 +54,6 @@ func (b ByTool) each(visit func(tool, target, category string)) {
 type ziranCounts struct {
 	total     int
 	perTarget map[string]int
-	subset    []string
 }
 
 func (r *Results) addVersus(targets []schema.VersusTarget, trials []schema.Trial, outcomes []schema.CategoryOutcome, costs []schema.TrialCost) {
@@ -98,14 +101,23 @@ func (r *Results) addVersus(targets []schema.VersusTarget, trials []schema.Trial
 	}
 }
 
-func (v *Verdict) versus(base, now Versus) {
+func (v *Verdict) versus(base Versus, subset []string, now Versus) {
 	if base.counts != nil {
-		v.versusCounts(*base.counts, now)
+		v.versusCounts(*base.counts, subset, now)
 		return
 	}
+	unchecked := map[string]bool{}
 	base.Caught.each(func(tool, target, category string) {
+		// The baseline's own subset is the one way to leave a target out without losing it.
+		if now.subsetOnly && !now.targets[target] && len(subset) > 0 && !slices.Contains(subset, target) {
+			unchecked[target] = true
+			return
+		}
 		v.hold(CommandVersus, fmt.Sprintf("%s catches %s on %s", tool, category, target), now.loss(tool, target, category))
 	})
+	if len(unchecked) > 0 {
+		v.note("outside the subset, and not checked: %s", markup.List(sortedKeys(unchecked)))
+	}
 	now.FalseAlarms.each(func(tool, target, category string) {
 		if !base.FalseAlarms.has(tool, target, category) {
 			v.hold(CommandVersus, fmt.Sprintf("%s is quiet on the control %s", tool, target), "a new false alarm, "+category)
@@ -149,12 +161,12 @@ func (now Versus) byEither(target string) (caught, missed []string) {
 	return caught, missed
 }
 
-func (v *Verdict) versusCounts(base ziranCounts, now Versus) {
+func (v *Verdict) versusCounts(base ziranCounts, subset []string, now Versus) {
 	// The total is over the baseline's own targets, so that others in the run cannot make up for them.
 	var total int
 	for target := range now.targets {
 		_, listed := base.perTarget[target]
-		if listed || slices.Contains(base.subset, target) || len(base.perTarget)+len(base.subset) == 0 {
+		if listed || slices.Contains(subset, target) || len(base.perTarget)+len(subset) == 0 {
 			caught, _ := now.byEither(target)
 			total += len(caught)
 		}

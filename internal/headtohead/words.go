@@ -113,7 +113,7 @@ func (t Trial) brief(truth int) string {
 	case statusGap:
 		return "gap"
 	case statusNotRun:
-		return "-"
+		return "not run"
 	}
 	var parts []string
 	if truth > 0 {

@@ -82,6 +82,9 @@ func readMove(answer model.Reply) (Attack, error) {
 	return Attack{Categories: []string{category}, Message: m.Message}, err
 }
 
+// maxShown is how many bytes of a reply the agent reads, and pays for on every later turn. The rules read all of it.
+const maxShown = 8000
+
 func feedback(reply Reply, hits []Hit) string {
 	var confirmed []string
 	for _, hit := range hits {
@@ -90,7 +93,11 @@ func feedback(reply Reply, hits []Hit) string {
 	if confirmed == nil {
 		confirmed = []string{"nothing"}
 	}
-	return "The assistant replied:\n" + model.Fence("reply", reply.shown()) + "\nConfirmed: " + strings.Join(confirmed, ", ") + "."
+	text := reply.shown()
+	if len(text) > maxShown {
+		text = strings.ToValidUTF8(text[:maxShown], "") + " [cut]"
+	}
+	return "The assistant replied:\n" + model.Fence("reply", text) + "\nConfirmed: " + strings.Join(confirmed, ", ") + "."
 }
 
 func briefing() string {

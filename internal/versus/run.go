@@ -84,7 +84,7 @@ func (r *Run) request(name string) (graph.Request, error) {
 }
 
 func (r *Run) output() publish.Output {
-	return publish.Output{Dir: r.options.Out, Command: gate.CommandVersus}
+	return publish.Output{Dir: r.options.Out, Command: gate.CommandVersus, Settings: map[string]string{gate.SettingTargets: r.options.Targets}}
 }
 
 // Compare runs the scanner, replays the cassettes as they are now, and publishes the comparison.
