@@ -19,21 +19,29 @@ func (findingsJSON) recognizes(s *sample) bool {
 		// A tool that writes a line per finding leaves an empty file when it finds nothing. Other tools have crashed.
 		return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ""}, extension(s.name))
 	}
-	return s.emptyList || s.holds("findings") || namesFindings(s.keys) && !isNucleiEvent(s.keys)
+	return s.emptyList || s.holds("findings") || namesFindings(s.keys) && !isNucleiEvent(s.keys) && s.otherList() == ""
 }
 
 func (findingsJSON) read(r *report) error {
 	r.addRecords(input.Records(r.name, r.text, "findings"), fromRecord)
+	if r.magic == "" && !isJSONLines(r.name) {
+		r.doubt(0, "the file is empty, which counts as nothing found: check that the tool finished")
+	}
 	return nil
 }
 
 // findingsCSV is a table with a finding in each row, DefectDojo's generic CSV included.
 type findingsCSV struct{}
 
-func (findingsCSV) name() string { return "CSV" }
+func (findingsCSV) name() string { return "CSV with a title column" }
 
 func (findingsCSV) recognizes(s *sample) bool {
-	return s.first != '{' && s.first != '<' && len(s.keys) == 0 && input.Header(s.head, namesFindings) != nil
+	if s.first == '{' || s.first == '<' || len(s.keys) > 0 {
+		return false
+	}
+	// A log can have the word "title" on a line, and a written report can have a Markdown table.
+	header, ext := input.Header(s.head, namesFindings), extension(s.name)
+	return header != nil && (ext == ".csv" || ext == ".tsv" || len(header) > 1 && header[0] != "")
 }
 
 func (findingsCSV) read(r *report) error {
@@ -83,12 +91,14 @@ func fromRecord(record *input.Record) Finding {
 		Title:       record.Word(titleKeys...),
 		Description: record.Text(descriptionKeys...),
 		Steps:       record.Text("steps", "steps_to_reproduce"),
-		Severity:    strings.ToLower(record.Word(severityKeys...)),
+		Severity:    record.Value(severityKeys...).Keyword(),
 		Timestamp:   record.Time("timestamp"),
 		UUID:        record.Word("uuid"),
 		Locations:   locationsOf(record),
 	}
-	if finding.Title == "" {
+	if finding.Title == "" && record.Has(titleKeys...) {
+		record.Fail("the finding's title is empty")
+	} else if finding.Title == "" {
 		record.Fail("the finding has no title (its fields are %s)", input.Quote(strings.Join(record.Keys(), ", ")))
 	}
 	if strings.TrimSpace(finding.Description) == "" {
@@ -105,10 +115,16 @@ func fromRecord(record *input.Record) Finding {
 		}
 	}
 	finding.Timestamp = cmp.Or(finding.Timestamp, dojoDate(record))
+	var places []input.Field
+	if !record.Has("locations") {
+		places = locationFields(finding.Locations) // under the documented names, whatever the record calls them
+	}
 	status := dojoStatus(record)
-	finding.Extra = string(object(append(otherFields(record), status)...))
+	finding.Extra = string(object(append(append(places, otherFields(record)...), status)...))
 	return finding
 }
+
+var documentedKeys = []string{"url", "file", "line", "locations", "score", "evidence", "metadata"}
 
 // otherFields spells the documented fields one way, and leaves out nulls.
 func otherFields(record *input.Record) []input.Field {
@@ -117,9 +133,14 @@ func otherFields(record *input.Record) []input.Field {
 		record.Value("score")
 		fields = append(fields, number("score", score))
 	}
-	for _, key := range []string{"url", "file", "line", "locations", "score", "evidence", "metadata"} {
-		if key != "score" || len(fields) == 0 {
-			fields = append(fields, kept(key, record.Value(key)))
+	if line, last, ok := record.Peek("line").Lines(); ok && last == 0 && line > 0 {
+		record.Value("line")
+		fields = append(fields, number("line", new(float64(line))))
+	}
+	for _, field := range record.Rest() {
+		known := slices.IndexFunc(documentedKeys, func(key string) bool { return input.SameKey(key, field.Key) })
+		if known >= 0 {
+			fields = append(fields, kept(documentedKeys[known], record.Value(field.Key)))
 		}
 	}
 	for _, field := range record.Rest() {

@@ -46,7 +46,9 @@ func Read(name string, r io.Reader, warn func(*fault.Input)) iter.Seq2[Finding, 
 	return func(yield func(Finding, error) bool) {
 		file := open(name, r)
 		format, err := file.identify()
-		if err != nil {
+		if isUnrecognized(err) && isJSONLines(name) {
+			format = findingsJSON{} // it says what is wrong line by line
+		} else if err != nil {
 			yield(Finding{}, err)
 			return
 		}
@@ -80,6 +82,10 @@ func open(name string, r io.Reader) *file {
 // extension returns the name's extension in lower case, less any ".gz".
 func extension(name string) string { return path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) }
 
+func isJSONLines(name string) bool {
+	return extension(name) == ".jsonl" || extension(name) == ".ndjson"
+}
+
 type unrecognizedError struct{ *fault.Input }
 
 func (e unrecognizedError) Unwrap() error { return e.Input }
@@ -101,11 +107,6 @@ func (f *file) identify() (reader, error) {
 			if format.recognizes(seen) {
 				return format, nil
 			}
-		}
-	}
-	if ext := extension(f.name); ext == ".jsonl" || ext == ".ndjson" {
-		if seen.first == '{' || strings.HasPrefix(strings.ToLower(path.Base(f.name)), "findings.") {
-			return findingsJSON{}, nil // its reader says best what is wrong with each line
 		}
 	}
 	if seen.broken != nil {

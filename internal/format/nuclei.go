@@ -2,7 +2,6 @@ package format
 
 import (
 	"cmp"
-	"strings"
 
 	"assay/internal/input"
 )
@@ -45,7 +44,7 @@ func fromNuclei(record *input.Record) Finding {
 		Title:       cmp.Or(info.Word("name"), template),
 		Description: paragraphs(info.Text("description"), info.Text("impact")),
 		Steps:       excerpt(record.Text("curl-command", "request")),
-		Severity:    strings.ToLower(info.Word("severity")),
+		Severity:    info.Value("severity").Keyword(),
 		CWEs:        classification.Value("cwe-id").CWEs(),
 		Timestamp:   record.Time("timestamp"),
 		Locations:   []Location{{URL: place}},

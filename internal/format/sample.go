@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 
 	"assay/internal/fault"
@@ -98,7 +99,7 @@ func (s *sample) readKeys(stream *input.Stream) {
 // readLaterLine lets JSON Lines be told by a later line where the first is broken, or is a line of a log.
 func (s *sample) readLaterLine() {
 	_, rest, found := bytes.Cut(s.head, []byte("\n{\""))
-	if !found || s.unfinished {
+	if ext := extension(s.name); !found || s.unfinished || ext != "" && !slices.Contains(dataExtensions, ext) {
 		return
 	}
 	stream := input.NewStream(s.name, bytes.NewReader(s.head[len(s.head)-len(rest)-2:]))
@@ -117,10 +118,23 @@ func (s *sample) holds(key string) bool {
 	return ok
 }
 
+// otherList returns the key of a list of findings that is not called "findings": a report in some other tool's format,
+// whose own title must not pass for one finding.
+func (s *sample) otherList() string {
+	for _, key := range []string{"vulnerabilities", "issues", "results", "alerts", "items", "data"} {
+		if namesFindings(s.inner[key]) {
+			return key
+		}
+	}
+	return ""
+}
+
 func (s *sample) describe() string {
 	switch {
 	case s.first == 0:
 		return "the file is empty"
+	case s.otherList() != "":
+		return "the file is JSON with its list under " + input.Quote(s.otherList()) + ` and not under "findings"`
 	case len(s.keys) > 0:
 		return "the file is JSON with the keys " + input.Quote(strings.Join(s.keys, ", "))
 	case s.root != "":

@@ -68,7 +68,7 @@ func (run *sarifRun) finding(result *sarifResult, line int) Finding {
 	if level == "" && result.Kind != "" && !strings.EqualFold(result.Kind, "fail") {
 		level = "none"
 	}
-	level = cmp.Or(level, run.levels[rule], rule.DefaultConfiguration.Level, "warning")
+	level = input.String(cmp.Or(level, run.levels[rule], rule.DefaultConfiguration.Level, "warning")).Keyword()
 	finding.Severity = severityOfLevel(level)
 	var score *float64
 	if rating, _ := cmp.Or(result.Properties.SecuritySeverity, rule.Properties.SecuritySeverity).Rating(); rating != nil {

@@ -55,7 +55,7 @@ func fromSemgrep(record *input.Record) Finding {
 		Line:        record.Line,
 		Title:       record.Word("check_id"),
 		Description: extra.Text("message"),
-		Severity:    severityOfLevel(extra.Word("severity")),
+		Severity:    severityOfLevel(extra.Value("severity").Keyword()),
 		CWEs:        rule.Value("cwe").CWEs(),
 		Locations:   []Location{inFile(record.Word("path"), line)},
 	}.finish(text("evidence", excerpt(code)), metadata(
@@ -72,7 +72,7 @@ func fromSemgrep(record *input.Record) Finding {
 
 // severityOfLevel maps the levels of a compiler, which static analysers borrow, to bands.
 func severityOfLevel(level string) string {
-	switch level = strings.ToLower(level); level {
+	switch level {
 	case "error":
 		return input.High.String()
 	case "warning":

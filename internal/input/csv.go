@@ -16,7 +16,8 @@ import (
 const HeadSize = 64 << 10
 
 // CSV streams the rows of a table as records. The header is the first row that isHeader accepts, with cells parted
-// by commas, semicolons, tabs or bars; rows above it are titles. Blank rows and repeats of the header are passed over.
+// by commas, semicolons, tabs or bars; rows above it are titles. Rows that only decorate the table are passed over.
+// The keys are in lower case.
 // Reading goes on after a [Skippable] error.
 func CSV(name string, r io.Reader, isHeader func(cells []string) bool) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
@@ -39,7 +40,7 @@ func CSV(name string, r io.Reader, isHeader func(cells []string) bool) iter.Seq2
 				if !yield(nil, table.explain(name, line, err)) || !errors.Is(err, errAfterQuote) {
 					return
 				}
-			} else if !isBlankRow(cells) && !layout.isRepeat(cells) && !yield(layout.record(name, line, cells, table.unended)) {
+			} else if !layout.isDecoration(cells) && !yield(layout.record(name, line, cells, table.unended)) {
 				return
 			}
 		}
@@ -93,7 +94,19 @@ func findHeader(head []byte, isHeader func([]string) bool) (best layout, found b
 	return best, found
 }
 
-func (l *layout) isRepeat(cells []string) bool { return slices.EqualFunc(cells, l.header, SameKey) }
+// isDecoration reports whether a row is blank or a rule, the header again, a comment, a code fence or a spreadsheet's totals.
+func (l *layout) isDecoration(cells []string) bool {
+	first := strings.TrimSpace(cells[0])
+	onlyHas := func(cells []string, characters string) bool {
+		return !slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(strings.TrimSpace(cell), characters) != "" })
+	}
+	switch keyword(strings.TrimSuffix(first, ":")) {
+	case "total", "totals", "grand total", "subtotal", "sum":
+		return len(cells) > 1 && onlyHas(cells[1:], "0123456789.,-% ")
+	}
+	return onlyHas(cells, "-=") || slices.EqualFunc(cells, l.header, SameKey) ||
+		len(cells) == 1 && (first == "```" || len(l.header) > 1 && strings.HasPrefix(first, "#"))
+}
 
 func isBlankRow(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
@@ -117,7 +130,7 @@ func (l *layout) record(name string, line int, cells []string, unended bool) (*R
 		if key == "" {
 			key = "column_" + strconv.Itoa(i+1)
 		}
-		record.Fields = append(record.Fields, Field{Key: key, Value: value})
+		record.Fields = append(record.Fields, Field{Key: strings.ToLower(key), Value: value})
 	}
 	return record, nil
 }

@@ -66,7 +66,7 @@ func (v Value) number(whole bool) (*float64, error) {
 }
 
 func plainDigits(written string, whole bool) (string, error) {
-	text := strings.TrimSpace(strings.Trim(strings.Replace(written, "−", "-", 1), "$"))
+	text := strings.TrimSpace(strings.Trim(strings.Replace(narrow(written), "−", "-", 1), "$"))
 	switch oneMark := strings.Count(text, ",")+strings.Count(text, ".") == 1; {
 	case commaGroups().MatchString(text):
 		if oneMark && !whole {

@@ -29,10 +29,11 @@ func Records(name string, r io.Reader, lists ...string) iter.Seq2[*Record, error
 // recordReader's methods return false once the caller has left the loop.
 type recordReader struct {
 	*Stream
-	lists []string
-	yield func(*Record, error) bool
-	plain bool // a record has stood at the top level, so objects there are no wrappers
-	spans []span
+	lists       []string
+	yield       func(*Record, error) bool
+	plain       bool // a record has stood at the top level, so objects there are no wrappers
+	wrapperLine int
+	spans       []span
 }
 
 // span is where a key and its value lie in a record.
@@ -41,16 +42,21 @@ type span struct{ key, keyEnd, value, valueEnd int }
 func (r *recordReader) topLevel() bool {
 	start, line := r.text.mark, r.text.line
 	switch first, _ := r.text.at(start); {
-	case first == '[' && !r.plain:
+	case first == '[' && r.opensRecords(start):
 		return r.list()
 	case first != '{':
 		end := r.text.nextLine(start)
+		if end == r.text.end() && r.text.failure() != nil {
+			r.fail(r.text.failure())
+			return true
+		}
 		found := Quote(string(bytes.TrimSpace(r.text.slice(start, end))))
 		r.restart(end)
 		return r.yield(nil, Bad(r.name, line, "expected a JSON object, found %s", found))
 	}
 	record, wrapper := r.object(!r.plain)
 	if wrapper {
+		r.wrapperLine = line
 		return r.wrapper()
 	}
 	if broken, ok := errors.AsType[brokenJSON](r.err); ok {
@@ -59,8 +65,19 @@ func (r *recordReader) topLevel() bool {
 		}
 		return r.yield(nil, badRecord{broken.Input})
 	}
-	r.plain = true
+	if r.plain = true; r.wrapperLine > 0 && r.err == nil {
+		r.err = fault.At(r.name, r.wrapperLine, "this object holds a list of records, and line %d is a record by itself: use one form", line)
+	}
 	return r.err != nil || r.yield(record, nil)
+}
+
+// opensRecords tells a list of records from a line of a log, such as "[INF] done".
+func (r *recordReader) opensRecords(bracket int64) bool {
+	for offset := bracket + 1; ; offset++ {
+		if c, ok := r.text.at(offset); !isSpace(c) {
+			return !ok || c == '{' || c == ']'
+		}
+	}
 }
 
 // wrapper reads an object from its list of records on.

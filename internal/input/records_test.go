@@ -77,6 +77,9 @@ var recordCases = []struct{ name, text, want string }{
 	{"broken wrapper", "{\n \"tool\": x,\n \"findings\": [{\"title\":\"a\"}]\n}", "stop f:2: invalid JSON: invalid character 'x' at start of value"},
 	{"cut array", "[{\"title\":\"a\"},\n{\"title\":", "1=a | stop f:2: the JSON is cut off"},
 	{"cut gzip", gzipped(twoLines)[:20], "stop f:1: the gzip file is cut off"},
+	{"log line first", "[INF] start\n{\"title\":\"a\"}", `skip f:1: expected a JSON object, found "[INF] start" | 2=a`},
+	{"as typed", "```json\n// note\n[{\"title\":\"// a,] NaN\\\\\", \"n\": NaN, }, // b\n# c\n{\"title\":\"b\",\"n\":-Infinity},\n]\n```", `3=// a,] NaN\ | 5=b`},
+	{"record like a wrapper", "{\"title\":\"a\",\"findings\":[]}\n{\"title\":\"b\"}", "stop f:1: this object holds a list of records, and line 2 is a record by itself: use one form"},
 	{"two titles", `{"title":"a","Title":"b"}`, `skip f:1: "title" and "Title" name the same field: keep one`},
 	{"half a surrogate pair", `{"title":"a\ud83d"}`, "1=a\ufffd"},
 }
@@ -101,6 +104,7 @@ var csvCases = []struct{ name, text, want string }{
 	{"semicolons", "id; Title \r\n1,5;a,b\r\n;\r\n\r\n2; \"c\" \r\n", "2=a,b | 5=c"},
 	{"tabs", "id\ttitle\n\ta\n", "2=a"},
 	{"titles", "sep=;\n\"Scan, May\nTitle\n\nid;title\n1;a\nid;title\n2;b\n", "6=a | 8=b"},
+	{"decorations", "```csv\ntitle,n\n---,---\na,1\n# note\nTotal,b\nTotal,1.5\n```", "4=a | 6=Total"},
 	{"one column", "title\na\nb", "2=a | 3=b"},
 	{"bare quote", "title,id\n5\" disk,1\n", "2=5\" disk"},
 	{"empty cells left out", "id,title,cwe\n1,a\n2,b", "2=a | 3=b"},

@@ -30,7 +30,7 @@ func (v Value) CWEs() []string {
 		if element.Kind() == '{' && !element.Get("id").Blank() {
 			element = element.Get("id")
 		}
-		text := element.Word()
+		text := narrow(element.Word())
 		mentioned := FindCWEs(text)
 		for _, cwe := range mentioned {
 			cwes = addCWE(cwes, strings.TrimPrefix(cwe, "CWE-"))
@@ -86,7 +86,7 @@ func BandOf(score float64) Band {
 
 // ParseBand reads a severity word.
 func ParseBand(word string) (band Band, ok bool) {
-	switch strings.ToLower(strings.TrimSpace(word)) {
+	switch keyword(word) {
 	case "none", "info", "information", "informational", "informative":
 		return None, true
 	case "low":

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/transform"
 
 	"assay/internal/fault"
 )
@@ -27,7 +28,7 @@ type Stream struct {
 
 // NewStream starts at the first value of r.
 func NewStream(name string, r io.Reader) *Stream {
-	text := newWindow(Open(r))
+	text := newWindow(transform.NewReader(Open(r), new(relaxer)))
 	return &Stream{name: name, text: text, decoder: jsontext.NewDecoder(text, lenient)}
 }
 

@@ -20,7 +20,7 @@ var (
 // A number is Unix time, in the unit from seconds to nanoseconds that puts it between 1973 and 5138.
 // A date such as 03/04/2026 is ambiguous, and an error.
 func (v Value) Time() (*time.Time, error) {
-	text := v.Word()
+	text := narrow(v.Word())
 	if isUnknown(text) {
 		return nil, nil
 	}

@@ -85,6 +85,23 @@ func (v Value) Word() string {
 	return strings.TrimSpace(v.Text())
 }
 
+// Keyword returns a word of a fixed set as it is compared: in lower case, narrow, and without a full stop.
+func (v Value) Keyword() string { return keyword(v.Word()) }
+
+func keyword(word string) string {
+	return strings.TrimSuffix(strings.ToLower(narrow(strings.TrimSpace(word))), ".")
+}
+
+// narrow replaces the full-width letters and digits that East Asian keyboards type.
+func narrow(text string) string {
+	return strings.Map(func(c rune) rune {
+		if '！' <= c && c <= '～' {
+			return c - '！' + '!'
+		}
+		return c
+	}, text)
+}
+
 // List returns the elements of a list. Any other value is a list of one, or of none if it is blank.
 func (v Value) List() []Value {
 	if v.Blank() {
@@ -202,7 +219,7 @@ func Object(fields ...Field) Value {
 
 // Bool reads true and false, yes and no, or 1 and 0, in any case.
 func (v Value) Bool() (*bool, error) {
-	switch word := strings.ToLower(v.Word()); {
+	switch word := v.Keyword(); {
 	case word == "true" || word == "yes" || word == "y" || word == "t" || word == "1":
 		return new(true), nil
 	case word == "false" || word == "no" || word == "n" || word == "f" || word == "0":
