@@ -22,27 +22,18 @@ import (
 
 // TestVersusRecord runs testdata/versus/*.txtar, where one loopback server plays both the agent and the target:
 //
-//	duel PROVIDER BEHAVIOUR    start it afresh, and point the settings at it
-//	asked                      print how many requests the agent and the target have had
+//	duel BEHAVIOUR   the model plays both, or fails in the way named
+//	asked            print how many requests each has had since the last duel
 func TestVersusRecord(t *testing.T) {
-	params := scriptParams("testdata/versus")
-	type serverKey struct{}
-	setup := params.Setup
-	params.Setup = func(env *testscript.Env) error {
-		env.Values[serverKey{}] = new(*modeltest.Server)
-		return setup(env)
-	}
+	params := withModel(t, scriptParams("testdata/versus"))
 	params.Cmds["duel"] = func(ts *testscript.TestScript, _ bool, args []string) {
-		server := modeltest.New(t, duel(args[1]))
-		*ts.Value(serverKey{}).(**modeltest.Server) = server
-		for _, pair := range server.Env(args[0]) {
-			name, value, _ := strings.Cut(pair, "=")
-			ts.Setenv(name, value)
-		}
+		server := ts.Value("model").(*scriptModel)
+		server.Handle(duel(args[0]))
+		server.counted = len(server.Calls())
 	}
 	params.Cmds["asked"] = func(ts *testscript.TestScript, _ bool, _ []string) {
-		asked := map[bool]int{}
-		for _, call := range (*ts.Value(serverKey{}).(**modeltest.Server)).Calls() {
+		server, asked := ts.Value("model").(*scriptModel), map[bool]int{}
+		for _, call := range server.Calls()[server.counted:] {
 			asked[forTarget(call)]++
 		}
 		fmt.Fprintf(ts.Stdout(), "agent %d, target %d\n", asked[false], asked[true])
