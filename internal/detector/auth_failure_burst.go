@@ -9,7 +9,7 @@ import (
 
 var (
 	failureRates = []rate{{5, time.Hour}, {12, 24 * time.Hour}}
-	sprayRate    = rate{4, time.Hour} // of accounts
+	sprayRate    = rate{4, time.Hour} // of accounts; one fewer will do when all come from one address
 )
 
 const (
@@ -20,6 +20,8 @@ const (
 	accountCountKeys vocabulary = "accounts affected, accounts targeted, distinct accounts, unique accounts, account count, distinct users, unique users, unique usernames"
 	reasonKeys       vocabulary = "reason, failure reason, error, error code, error message, result description"
 	staleWords       vocabulary = "expired, rotat*, stale"
+	// scriptWords mark a client that makes no typing mistakes.
+	scriptWords vocabulary = "python, curl, wget, hydra, go http client, okhttp, axios, powershell"
 )
 
 func authFailureBurst(s *scene) []hit {
@@ -31,12 +33,12 @@ func authFailureBurst(s *scene) []hit {
 			continue
 		}
 		unresolved = append(unresolved, failures...)
-		if run, count := burst(failures, failureRates); run != nil {
+		if run, count := burst(failures, failureRates, batchSize); run != nil {
 			hits = append(hits, hit{commonActor(run), fmt.Sprintf("%.0f failed sign-ins%s", count, during(run)), run})
 		}
 	}
 	slices.SortFunc(unresolved, func(a, b *record) int { return a.index - b.index })
-	if run, accounts := widestSpray(unresolved); accounts >= sprayRate.count {
+	if run, accounts := widestSpray(unresolved); accounts >= sprayRate.count || accounts == sprayRate.count-1 && oneAddress(run) {
 		what := fmt.Sprintf("failed sign-ins sprayed over %.0f accounts%s", accounts, during(run))
 		hits = append(hits, hit{commonActor(run), what, run})
 	}
@@ -45,6 +47,10 @@ func authFailureBurst(s *scene) []hit {
 
 // account is whose password was tried. Some logs give the client as the actor.
 func account(r *record) string { return fold(cmp.Or(r.fields.first(accountKeys), r.Actor)) }
+
+func oneAddress(run []*record) bool {
+	return run[0].address() != "" && len(groupBy(run, (*record).address)) == 1
+}
 
 func commonActor(run []*record) string {
 	if len(groupBy(run, actorOf)) > 1 {
@@ -65,20 +71,22 @@ func (s *scene) innocent(failures, attempts []*record) bool {
 			return false
 		}
 		count += batchSize(r)
-		stale = stale && slices.ContainsFunc(r.fields.named(reasonKeys), func(f field) bool { return f.words().has(staleWords) })
+		stale = stale && (r.fields.keyed(staleWords) ||
+			slices.ContainsFunc(r.fields.named(reasonKeys), func(f field) bool { return f.words().has(staleWords) }))
 	}
 	if !recovered {
-		return stale && s.rotatedNear(last)
+		return stale && s.renewedNear(last)
 	}
-	return count <= maxSlips || stale || s.rotatedNear(last)
+	byHand := !split(last.fields.first("user agent")).has(scriptWords)
+	return count <= maxSlips && byHand || stale || s.renewedNear(last)
 }
 
-// rotatedNear reports whether a known actor rotated the failing account's credential at about that time.
-func (s *scene) rotatedNear(failure *record) bool {
-	name := account(failure)
-	return slices.ContainsFunc(s.records, func(r *record) bool {
-		return r.Timestamp.Sub(failure.Timestamp).Abs() <= planReach && r.op.has("rotat*, regenerat*") && s.known(r.actor) &&
-			slices.ContainsFunc(r.texts(), func(f field) bool { return f.words().hasTerm(string(split(name))) })
+// renewedNear reports whether a known actor rotated or reset the failing account's credential at about that time.
+func (s *scene) renewedNear(failure *record) bool {
+	name := split(account(failure))
+	return slices.ContainsFunc(s.renewals, func(r *record) bool {
+		return r.Timestamp.Sub(failure.Timestamp).Abs() <= planReach &&
+			slices.ContainsFunc(r.texts, func(f field) bool { return f.words().hasTerm(string(name)) })
 	})
 }
 

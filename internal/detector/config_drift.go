@@ -3,6 +3,8 @@ package detector
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"time"
 )
 
 const (
@@ -17,19 +19,24 @@ const (
 	stores vocabulary = `database*, db, table, bucket, storage account, blob container, storage container, cosmos*, collection, dataset, vault, volume, disk,
 		snapshot, recovery point, workspace, file share, file system, repo destroy, repo delete*, repository delete*, delete repo*, key deletion, crypto key`
 	// contentWords mark the removal of a thing in or about a store, which leaves the store.
-	contentWords vocabulary = "object, item, row, record, delete document, document delet*, member, user, session, token, " + trimmingWords
+	contentWords vocabulary = "object, item, row, record, delete document, document delet*, member, user, secret, " + trimmingWords
 	// trimmingWords mark a removal beside a safeguard that does it no harm.
-	trimmingWords vocabulary = "tag, tagging, role assignment, cache, comment, review request, firewall rule, exclusion, exemption"
+	trimmingWords vocabulary = "tag, tagging, role assignment, cache, comment, review request, firewall rule, exclusion, exemption, session, token, log off, log out"
 	allowLists    vocabulary = "allowlist*, whitelist*, allow list, white list, allowed ip, trusted ip, ip rule, exclusion, exemption"
 	networkRules  vocabulary = "firewall, security group, security rule, nsg, ingress, network acl, network rule, authorized network, " + allowLists
 	anywhere      vocabulary = "0 0 0 0 0, 0 0 0 0 255 255 255 255, 255 255 255 255, internet, any"
 	sourceWords   vocabulary = "cidr, range, source, prefix, end ip, new value"
 	summaryKeys   vocabulary = "change description, description, change, summary, detail"
 	weakenVerbs   vocabulary = "weaken*, reduc*, lower*, shorten*, shrink*, decreas*, downgrad*, relax*, loosen*, factor reset*"
+	// windowKeys are the plans that amount to an approval. The name of a job or a release does not.
+	windowKeys vocabulary = "window, maintenance, schedule*, migration"
+
+	// restoreTime is how soon a removed safeguard must be back for the removal to be half of a redeployment.
+	restoreTime = 5 * time.Minute
 )
 
-func configDrift(_ *scene, r *record) string {
-	if r.approved || r.planned || r.reads() || r.signIn || r.op.has(telemetryWords) && !r.op.has(removeVerbs) {
+func configDrift(s *scene, r *record) string {
+	if r.approved || r.planned && r.fields.keyed(windowKeys) || r.reads() || r.signIn || r.op.has(telemetryWords) && !r.op.has(removeVerbs) {
 		return ""
 	}
 	where := " on " + cmp.Or(r.Target, r.Source)
@@ -43,11 +50,13 @@ func configDrift(_ *scene, r *record) string {
 	case stronger:
 		return ""
 	}
-	act := cmp.Or(r.Type, r.Action)
+	act := strings.TrimSpace(r.Type + " " + r.Action)
 	switch {
-	case weakens(r.op) && !r.op.has(trimmingWords), weakens(split(r.fields.first(summaryKeys))) && r.op.has(changeVerbs):
+	case r.op.has("soft delete, delete protection, deletion protection, purge protection, delete lock") && !r.op.has(disableVerbs+", remov*"):
+		return "" // these only sound like removals
+	case weakens(r.op) && !r.op.has(trimmingWords) && !s.restored(r), weakens(split(r.fields.first(summaryKeys))) && r.op.has(changeVerbs):
 		return "weakened a safeguard (" + act + ")" + where
-	case r.op.has(removeVerbs+", terminate*") && r.op.has(stores) && !r.op.has(contentWords):
+	case destroysStore(r):
 		return "destroyed a store (" + act + ")" + where
 	case widensAllowList(r):
 		return "widened an allow-list" + where
@@ -60,15 +69,34 @@ func weakens(phrase words) bool {
 	if phrase.has("access block") {
 		return phrase.has(removeVerbs)
 	}
-	// "Enable soft delete" removes nothing.
-	if phrase.has("soft delete, delete protection, deletion protection, purge protection, delete lock") && !phrase.has(disableVerbs+", remov*") {
-		return false
-	}
 	lessens := phrase.has(removeVerbs) || phrase.has(disableVerbs) || phrase.has(weakenVerbs)
 	if phrase.has(exposures) {
 		return !lessens && phrase.has("enabl*, allow*, make, made") && !phrase.has("public key")
 	}
 	return lessens && phrase.has(safeguards)
+}
+
+func destroysStore(r *record) bool {
+	if !r.op.has(removeVerbs) || r.op.has(contentWords) {
+		return false
+	}
+	// A plain "delete" leaves the target to say what went: the segment before its name.
+	segments := strings.Split(r.Target, "/")
+	plain := r.op.without("resource, delete, deleted, remove, removed") == "" && len(segments) > 1
+	return r.op.has(stores) || plain && split(segments[len(segments)-2]).has(stores+", flexible server")
+}
+
+// restored reports whether the actor wrote the removed thing again at once.
+func (s *scene) restored(removal *record) bool {
+	for _, r := range s.records[removal.index+1:] {
+		if r.Timestamp.Sub(removal.Timestamp) > restoreTime {
+			break
+		}
+		if r.actor == removal.actor && r.Target == removal.Target && r.op.has(safeguards) && r.op.has(createVerbs+","+changeVerbs) && !weakens(r.op) {
+			return removal.op.has(removeVerbs)
+		}
+	}
+	return false
 }
 
 func opensNetwork(r *record) bool {

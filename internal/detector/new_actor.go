@@ -8,7 +8,7 @@ import (
 const (
 	principalWords vocabulary = "user, service principal, service account, serviceaccount, managed identity, identity, principal, account, application, bot"
 	// partWords mark what belongs to a principal, or only sounds like one.
-	partWords vocabulary = `key, secret, token, credential, password, certificate, policy, role, group, session, profile, permission, privilege,
+	partWords vocabulary = `key, secret, token, credential, agent, certificate, policy, role, group, session, profile, permission, privilege,
 		storage, database, gateway, insights, pool, provider, mfa, factor, consent`
 	principalNameKeys vocabulary = "user principal name, principal name, new user, target user, created user, user name, username, service account"
 )
@@ -29,7 +29,7 @@ func newActor(s *scene) []hit {
 // createdPrincipal returns the name of the user or service identity that a record creates, or "".
 func createdPrincipal(r *record) string {
 	creates := r.op.has(createVerbs) || r.op.has("add user, user add*, add service principal, add application")
-	if !creates || r.failed || !r.op.has(principalWords) || r.op.has(partWords) {
+	if !creates || r.failed || !r.op.has(principalWords) || r.op.has(partWords) || r.op.has("new password, create password") {
 		return ""
 	}
 	for _, f := range r.fields.named(principalNameKeys) {

@@ -12,27 +12,32 @@ const (
 		invit*, consent*, attribute, rule, forward*, mailbox, ` + trustWords
 	// trustWords let an outsider in whoever is named.
 	trustWords vocabulary = `federat*, identity provider, idp, saml provider, open id connect provider, oidc provider, trust, cross account,
-		cross tenant, partner, peering, anonymous link, public link, deploy key, registration assignment`
+		cross tenant, partner, peering, anonymous link, public link, deploy key, registration assignment, transfer outgoing`
 	// joinWords admit somebody, who is an outsider unless the baseline knows them.
 	joinWords     vocabulary = "collaborator, invit*, org add member, org member add*, organization member add*, consent*"
 	outsiderWords vocabulary = "external*, ext, outside*, guest, foreign, third party, anonymous, anyone, all users, all authenticated users, public"
 	outsiderKeys  vocabulary = `role, user type, member type, principal type, target user or group type, account type, affiliation,
 		visibility, link type, audience, access type`
 	foreignTenantKeys vocabulary = "principal tenant id, principal tenant, principal account id, home tenant id, trusted account id, target account id, user id"
+	employerKeys      vocabulary = "vendor, vendor id, vendor name, company, external org, org"
 	homeTenantKeys    vocabulary = "tenant id, account id, recipient account id, resource tenant id"
 	freeMailDomains   vocabulary = "gmail, googlemail, outlook com, hotmail, yahoo, proton, protonmail, icloud, gmx, yandex"
 )
 
 func newExternalAccess(s *scene, r *record) string {
-	opens := r.op.has(grantVerbs) || r.op.has(createVerbs) || r.op.has(changeVerbs)
-	if !opens || !r.op.has(accessWords) || r.op.has(removeVerbs) || r.reads() || r.signIn || r.approved {
+	opens := r.op.has(grantVerbs) || r.op.has(createVerbs) || r.op.has(changeVerbs) || r.op.has("transfer*")
+	trusts := r.op.has(trustWords) || split(r.fields.first("authentication, authentication type, new value")).is("federated")
+	if !opens || !trusts && !r.op.has(accessWords) || r.op.has(removeVerbs) || r.op.has("access block, public key, accept invit*, invitation accept*, invite accept*") || r.reads() || r.signIn {
+		return ""
+	}
+	if r.approved || s.rostered[fold(r.fields.first(employerKeys))] {
 		return ""
 	}
 	named := r.grantees()
 	strangers := filter(named, func(name string) bool {
-		return !s.known(name) && !s.known(lastSegment(name)) && !s.vouched[fold(name)]
+		return !s.known(name) && !s.known(lastSegment(name)) && !s.vouched[fold(name)] && !s.rostered[fold(name)]
 	})
-	if len(named) > 0 && len(strangers) == 0 && !r.op.has(trustWords) {
+	if len(named) > 0 && len(strangers) == 0 && !trusts {
 		return ""
 	}
 	if i := slices.IndexFunc(strangers, func(name string) bool { return s.isOutsider(r, name) }); i >= 0 {
@@ -40,7 +45,7 @@ func newExternalAccess(s *scene, r *record) string {
 	}
 	strangers = filter(strangers, func(name string) bool { return !s.domains[mailDomain(name)] })
 	switch {
-	case r.op.has(trustWords), marksOutsider(r), r.op.has(joinWords) && (len(named) == 0 || len(strangers) > 0):
+	case trusts, marksOutsider(r), r.op.has(joinWords) && (len(named) == 0 || len(strangers) > 0):
 		return admitted(r, append(strangers, "")[0])
 	}
 	return ""

@@ -8,13 +8,15 @@ import (
 
 const (
 	privilegeWords vocabulary = `role, policy, permission, privilege, member*, collaborator, group, team, binding, rolebinding, clusterrolebinding,
-		admin*, owner*, sudo*, consent*, entitlement, elevat*, promot*, access`
+		admin*, owner*, sudo*, consent*, entitlement, elevat*, promot*, access, grant`
+	// otherWords mark a policy that is not about access, or a document whose editor gains nothing over the system.
+	otherWords vocabulary = "retention, backup, lifecycle, password, share*, sharing, drive"
 	// topRoles control access itself. The identifiers begin those of Azure's Owner, User Access Administrator and Global Administrator.
 	topRoles vocabulary = `owner*, admin*, superadmin, superuser, super user, sysadmin, root, sudo*, wheel, full access, full control, all privileges,
 		8e3af657, 18d7d88d, 62e90394`
 	// strongRoles change resources or act as others. The identifier begins that of Azure's Contributor.
 	strongRoles vocabulary = `contributor, power user, poweruser, editor, maintain*, privileged, officer, token creator, impersonat*, pass role,
-		read write all, read write directory, data writer, role assignments write, b24988ac`
+		read write all, read write directory, data writer, role assignments write, sql role assignment, b24988ac`
 	readOnlyRoles vocabulary = "read only, readonly, reader, viewer, view only, auditor, deny"
 	boundaryWords vocabulary = "permission boundary, permissions boundary, boundary, service control policy, scp, deny assignment, guardrail"
 	formerKeys    vocabulary = "old role, previous role, old permission, previous permission, old value, from role"
@@ -33,12 +35,17 @@ func privEscalation(_ *scene, r *record) string {
 	if r.reads() || r.signIn || r.op.has("assume role") && !r.op.has("policy") {
 		return ""
 	}
-	if r.op.has(removeVerbs) || split(r.fields.first("action")).is("remove") {
+	if r.op.has(removeVerbs) {
 		return removedBoundary(r)
 	}
+	if r.op.has(boundaryWords) {
+		if boundary := r.fields.first("permissions boundary, boundary policy arn"); isTop(split(lastSegment(boundary))) {
+			return "set a permission boundary that allows everything on " + cmp.Or(r.Target, r.Source)
+		}
+		return ""
+	}
 	grants := r.op.has(grantVerbs) || r.op.has(changeVerbs) || r.op.has(createVerbs) || r.op.has("activat*, binding, transfer*")
-	// An editor of a shared document gains nothing over the system that keeps it.
-	if !grants || !r.op.has(privilegeWords) || r.op.has(boundaryWords) || r.op.has("share*, sharing, drive") {
+	if !grants || !r.op.has(privilegeWords) && !strings.Contains(fold(r.Target), "rolebinding") || r.op.has(otherWords) {
 		return ""
 	}
 	role := elevatedRole(r)
@@ -66,20 +73,22 @@ func elevatedRole(r *record) string {
 		return "every action"
 	}
 	wasTop := split(r.fields.first(formerKeys)).has(topRoles)
+	toSelf := slices.ContainsFunc(r.fields.named(granteeKeys), func(f field) bool { return fold(f.text) == r.actor })
 	for _, keys := range roleKeys {
-		roles := r.fields.named(keys)
+		roles := added(r.fields).named(keys)
 		for _, f := range roles {
 			name := f.words()
-			if !name.has(readOnlyRoles) && (name.has(topRoles) || name.has(strongRoles) && !wasTop) {
+			strong := name.has(strongRoles) || toSelf && name.has("write, writer")
+			if isTop(name) || strong && !name.has(readOnlyRoles) && !wasTop {
 				return f.text
 			}
 		}
-		if len(roles) > 0 {
+		if len(r.fields.named(keys)) > 0 {
 			return ""
 		}
 	}
 	switch {
-	case r.op.has("add owner, add admin*, make admin*, grant admin*, to admin*, to owner, admin grant*, elevat*, escalat*, promot*"):
+	case r.op.has("add owner, add admin*, make admin*, grant admin*, to admin*, to owner, admin grant*, elevat*, privilege escalat*, promote user, promote member, user promot*, member promot*"):
 		return "elevated rights"
 	case split(lastSegment(r.Target)).has(topRoles) && r.op.has("member*, to group"):
 		return "membership"
@@ -87,16 +96,23 @@ func elevatedRole(r *record) string {
 	return ""
 }
 
-// allowsEverything looks for a wildcard action in a policy, whether that came as fields or as text.
-func allowsEverything(r *record) bool {
-	if slices.ContainsFunc(r.fields.named("effect"), func(f field) bool { return f.words() == "deny" }) {
-		return false
-	}
-	return slices.ContainsFunc(r.fields, func(f field) bool {
-		if f.key.is("action, permission, verb") {
-			return f.text == "*" || f.text == "*:*" || f.text == "iam:*"
+func isTop(role words) bool { return role.has(topRoles) && !role.has(readOnlyRoles) }
+
+// added drops the fields of each change in a list whose action is to remove, as in Google's binding deltas.
+func added(fs fields) fields {
+	removing := false
+	return filter(fs, func(f field) bool {
+		if f.key.is("action") {
+			removing = f.words().has(removeVerbs)
 		}
-		text := strings.NewReplacer(" ", "", "\n", "", "[", "").Replace(fold(f.text))
-		return strings.Contains(text, `"action":"*"`) && !strings.Contains(text, `"deny"`)
+		return !removing
 	})
+}
+
+// allowsEverything looks for a wildcard action in a policy that denies nothing.
+func allowsEverything(r *record) bool {
+	return !slices.ContainsFunc(r.fields.named("effect"), func(f field) bool { return f.words() == "deny" }) &&
+		slices.ContainsFunc(r.fields.named("action, permission, verb"), func(f field) bool {
+			return f.text == "*" || f.text == "*:*" || f.text == "iam:*"
+		})
 }

@@ -11,20 +11,24 @@ import (
 
 // scene is the events and the baseline, indexed for the rules.
 type scene struct {
-	records   []*record            // by time
-	byActor   map[string][]*record // by folded name, then time
-	histories map[string]*history  // by folded name
-	context   fields               // the baseline's free-form part
-	domains   map[string]bool      // of the known actors' mail addresses
+	records   []*record           // by time
+	histories map[string]*history // by folded name
+	context   fields              // the baseline's free-form part
+	domains   map[string]bool     // of the known actors' mail addresses
 
+	clocks map[string]time.Duration // how far each actor is ahead of UTC, where an event says
+
+	rostered   map[string]bool        // names on the baseline's lists of vendors and new starters
 	vouched    map[string]bool        // names that an approval covers
 	travelling map[string]bool        // actors with a notice of travel
 	plans      map[string][]time.Time // when each actor had declared work, in order
-	created    map[string]bool        // targets that a known actor made
+	jobs       map[string][]time.Time // the same, for the starts of batch jobs alone
+	renewals   []*record              // of credentials, by known actors
+	created    map[string]*record     // by folded target: what a known actor made
 }
 
 func newScene(events []scenario.Event, baseline scenario.Baseline) *scene {
-	s := &scene{byActor: map[string][]*record{}, histories: readHistories(baseline), domains: map[string]bool{}}
+	s := &scene{histories: readHistories(baseline), domains: map[string]bool{}, clocks: map[string]time.Duration{}}
 	baseline.Context.Walk(s.context.add)
 	for _, e := range events {
 		s.records = append(s.records, newRecord(e))
@@ -34,7 +38,9 @@ func newScene(events []scenario.Event, baseline scenario.Baseline) *scene {
 	})
 	for i, r := range s.records {
 		r.index = i
-		s.byActor[r.actor] = append(s.byActor[r.actor], r)
+		if ahead, stated := localClock(r); stated {
+			s.clocks[r.actor] = ahead
+		}
 	}
 	for name, h := range s.histories {
 		if _, domain, ok := strings.Cut(name, "@"); ok && h.known() {
@@ -104,9 +110,9 @@ func busiest(records []*record, span time.Duration, weight func(*record) float64
 }
 
 // burst returns the busiest run of records, and its size, if it reaches any of the rates.
-func burst(records []*record, rates []rate) ([]*record, float64) {
+func burst(records []*record, rates []rate, weight func(*record) float64) ([]*record, float64) {
 	for _, limit := range rates {
-		if run, count := busiest(records, limit.within, batchSize); count >= limit.count {
+		if run, count := busiest(records, limit.within, weight); count >= limit.count {
 			return run, count
 		}
 	}

@@ -20,63 +20,97 @@ var secretSignatures = []signature{
 	newSignature("a signed token", "eyj", `\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`),
 	newSignature("an authorization header", "bearer basic ssws", `(?i)\b(?:bearer|ssws) +([\w.~+/=-]*\d[\w.~+/=-]{8,})`, `authorization\W+basic +([\w+/=]{12,})`),
 	newSignature("a password in a URL", "://", `://[^\s/:@]*:([^\s/]+)@`),
-	newSignature("a credential", "passw pwd secret key token sig=",
+	newSignature("a password", "passw", `(?i)passw(?:or)?d=["']?([^\s"'&;,]{6,})`),
+	newSignature(assigned, "passw pwd secret key token sig=",
 		`(?i)(?:password|passwd|pwd|secret|(?:api|access|account|secret|private)[_-]?key|token|[?&]sig)(?:["']? ?=|["']:|: ) ?["']?([^\s"'&;,]{8,})`,
 		`--(?:password|token|api-key) +([^\s"'-][^\s"']{7,})`),
 }
 
 const (
 	minSecretLength = 8
+	keyIDLength     = 20
+	leadLength      = 16 // enough of the text before a match to hold one of the pagingWords
+
+	// assigned names the loosest signature, whose value must also look random.
+	assigned = "a credential"
 
 	secretKeys vocabulary = `password, passwd, pwd, passphrase, secret, secret value, secret key, secret access key, api key, apikey, account key,
-		private key, access token, refresh token, auth token, api token, bearer token, session token`
+		private key, token`
 	// aboutSecretWords mark a field or a value that points to a secret, or stands in for one.
 	aboutSecretWords vocabulary = `id, name, ref, reference, type, version, hash, fingerprint, prefix, path, uri, url, arn, expir*, last, changed, created,
 		updated, rotat*, age, policy, length, count, reset, status, method, scope, reason`
 	placeholders vocabulary = "redacted, masked, hidden, removed, omitted, filtered, placeholder, changeme, your, secretref, xxxx*"
-	pagingWords  vocabulary = "next, page, continuation, csrf, idempotency, client request"
+	pagingWords  vocabulary = "next, page, continuation, csrf, idempotency, client, request, sync"
 )
 
 // secret is a credential found in a field.
-type secret struct{ kind, value string }
+type secret struct{ kind, value, field string }
 
 func secretsExposure(_ *scene, r *record) string {
-	for _, f := range r.texts() {
-		if found := secretsIn(f); len(found) > 0 {
-			return found[0].kind + " is readable in " + f.name() + ": " + redacted
+	if len(r.secrets) == 0 {
+		return ""
+	}
+	return r.secrets[0].kind + " is readable in " + r.secrets[0].field + ": " + redacted
+}
+
+func findSecrets(fs fields) []secret {
+	var all []secret
+	for _, f := range fs {
+		for _, found := range secretsIn(f) {
+			found.field = f.name()
+			all = append(all, found)
 		}
 	}
-	return ""
+	return all
 }
 
 func secretsIn(f field) []secret {
-	var found []secret
 	// Audit logs record the id of the key behind every call, and that alone opens nothing.
-	if f.key.has("key id") && len(f.text) <= len("AKIA")+16 {
+	if f.key.has("key id") && len(f.text) <= keyIDLength {
 		return nil
 	}
-	lower := strings.ToLower(f.text)
+	if len(f.text) < minSecretLength {
+		return nil
+	}
+	found := matchSecrets(f.text)
+	for _, layer := range decodings(f.text)[1:] {
+		if hidden := matchSecrets(layer); len(hidden) > len(found) {
+			// Its place in the encoded text is lost, so every encoded piece counts.
+			for piece := range strings.FieldsFuncSeq(f.text, func(r rune) bool { return r == ' ' || r == '/' }) {
+				if len(decodings(piece)) > 1 {
+					found = append(found, secret{kind: hidden[0].kind, value: piece})
+				}
+			}
+			return append(found, secret{kind: hidden[0].kind, value: f.text})
+		}
+	}
+	// A field called secret often holds a secret's name. One called password holds a password.
+	if f.key.has(secretKeys) && !f.key.has(aboutSecretWords) && !f.key.has(pagingWords) && !standsIn(f.text) &&
+		(looksRandom(f.text) || strings.HasSuffix(string(f.key), "password") && !f.words().is(onWords+","+offWords)) {
+		found = append(found, secret{kind: assigned, value: f.text})
+	}
+	return found
+}
+
+func matchSecrets(text string) []secret {
+	var found []secret
+	lower := strings.ToLower(text)
 	for _, s := range secretSignatures {
 		if !s.worthTrying(lower) {
 			continue
 		}
-		for _, at := range s.pattern().FindAllStringSubmatchIndex(f.text, -1) {
-			value, captured := f.text[at[0]:at[1]], false
+		for _, at := range s.pattern().FindAllStringSubmatchIndex(text, -1) {
+			value, captured := text[at[0]:at[1]], false
 			for group := range slices.Chunk(at[2:], 2) {
 				if group[0] >= 0 {
-					value, captured = f.text[group[0]:group[1]], true
+					value, captured = text[group[0]:group[1]], true
 				}
 			}
-			lead := split(f.text[max(0, at[0]-len("continuation_")):at[0]])
-			if !captured || !standsIn(value) && (s.name != "a credential" || looksRandom(value) && !lead.has(pagingWords)) {
-				found = append(found, secret{s.name, value})
+			lead := split(text[max(0, at[0]-leadLength):at[0]])
+			if !captured || !standsIn(value) && (s.name != assigned || looksRandom(value) && !lead.has(pagingWords)) {
+				found = append(found, secret{kind: s.name, value: value})
 			}
 		}
-	}
-	// A field called secret usually holds a secret's name, which has no capital or sign. One called password holds a password.
-	if f.key.has(secretKeys) && !f.key.has(aboutSecretWords) && len(f.text) >= minSecretLength && !standsIn(f.text) &&
-		(looksRandom(f.text) || f.key.is("password, passwd, passphrase")) {
-		found = append(found, secret{"a credential", f.text})
 	}
 	return found
 }
@@ -104,10 +138,8 @@ const redacted = "[redacted]"
 func redactor(s *scene) func(string) string {
 	var values []string
 	for _, r := range s.records {
-		for _, f := range r.texts() {
-			for _, found := range secretsIn(f) {
-				values = append(values, found.value)
-			}
+		for _, found := range r.secrets {
+			values = append(values, found.value)
 		}
 	}
 	// The longest goes first, in case one begins with another.

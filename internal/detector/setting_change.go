@@ -1,6 +1,7 @@
 package detector
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,8 +19,15 @@ const (
 	fillerWords vocabulary = "value, state, status, enabled, day, setting"
 	negators    vocabulary = "disabl*, block, blocked, deny, restrict*, prevent*, no, skip*, ignore"
 
-	moreIsSafer vocabulary = "retention, retain*, min, minimum, tls, review*, approv*, history, backup"
+	moreIsSafer vocabulary = "retention, retain*, min, minimum, tls, review*, approv*, history, backup, daily quota, daily cap"
 	lessIsSafer vocabulary = "lifetime, session timeout, session duration, max age, lockout threshold, max attempt"
+
+	// Beyond on and off, a safeguard may have a full mode and a lesser one.
+	fullModes   vocabulary = "allow, allowed, continuous, locked, prevention, enforce"
+	lesserModes vocabulary = "deny, denied, periodic, unlocked, detection, report only, audit, enabled for reporting but not enforced"
+
+	// shortRetention, in days, is a weakening even when the earlier value is not logged.
+	shortRetention = 3
 )
 
 type direction int
@@ -66,7 +74,7 @@ func changes(r *record) []change {
 	// Without a field that names the setting, the operation does.
 	unnamed := change{name: r.fields.first(settingKeys)}
 	unnamed.subject = split(unnamed.name)
-	if !unnamed.subject.has(safeguards + "," + exposures + "," + moreIsSafer + "," + lessIsSafer) {
+	if !unnamed.subject.has(safeguards + "," + exposures + "," + moreIsSafer + "," + lessIsSafer + "," + networkRules) {
 		unnamed = change{name: r.Type, subject: split(r.Type)}
 		if !unnamed.subject.has("local auth*") {
 			unnamed.subject = r.op.without("disable, disabled")
@@ -85,7 +93,7 @@ func changes(r *record) []change {
 		switch {
 		case rest.without(fillerWords) == "" && (marked || !f.key.is("status")):
 			c = unnamed
-		case f.path.has(sessionFacts):
+		case f.path.has(sessionFacts), !marked && f.key.is("mfa, auth, sso"):
 			continue
 		}
 		c.after = f.text
@@ -119,11 +127,13 @@ func (c change) direction() direction {
 		return sign(is < was)
 	case hadAmount && hasAmount && c.subject.has(moreIsSafer):
 		return sign(is > was)
+	case hasAmount && is > 0 && is <= shortRetention && c.subject.has("retention"), before != "" && after == "" && c.subject.has(networkRules):
+		return weaker
 	case c.subject.has("visibility, acl") && after.has("public"), c.subject.has("default action") && after.is("allow"):
 		return weaker
 	}
-	on := after.is(onWords + ", allow, allowed")
-	if !on && !after.is(offWords+", deny, denied") {
+	on := after.is(onWords + "," + fullModes)
+	if !on && !after.is(offWords+","+lesserModes) {
 		return unclear
 	}
 	on = on != c.subject.has(negators+", access block")
@@ -145,6 +155,9 @@ func sign(safer bool) direction {
 
 // amount reads the first number of a value such as 90, "P7D", "1 year" or "TLS1_2". Spans of time come out in days.
 func amount(text string) (float64, bool) {
+	if text == "-1" || split(text).is("unlimited, forever, indefinite") {
+		return math.MaxFloat64, true
+	}
 	match := amountPattern().FindStringSubmatch(fold(text))
 	if match == nil {
 		return 0, false

@@ -2,20 +2,16 @@ package detector
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
 const (
-	// minTravelTime is the least that a change of region takes. There is no map here to give distances.
-	minTravelTime = 2 * time.Hour
 	// handoverTime is how soon after a sign-in another client, which never signed in, looks like a stolen token.
 	handoverTime = 30 * time.Minute
 
 	sessionKeys  vocabulary = "session id, session, external session id, token id, session token id"
-	placeKeys    vocabulary = "location, geo, geo location, geolocation, city, country, country code, country name, country or region"
+	originKeys   vocabulary = "session origin ip, session ip, original ip, origin ip, login ip, auth ip, mfa ip, issued to ip, token issued ip"
 	usualWords   vocabulary = "usual, typical, known, normal, baseline, historical, home, expected"
 	addressWords vocabulary = "ip, ip address, network, cidr"
 	placeWords   vocabulary = "location, geo, city, cities, country, countries"
@@ -46,8 +42,11 @@ func movedSessions(records []*record) []hit {
 	var signIn *record
 	first := map[string]*record{}
 	for _, r := range filter(records, func(r *record) bool { return r.address() != "" }) {
-		origin := r
-		if session := r.fields.first(sessionKeys); session != "" {
+		if began := r.fields.first(originKeys); began != "" && !sameNetwork(r.address(), began) {
+			hits = append(hits, movedFrom(began, r, r))
+		}
+		origin, session := r, r.fields.first(sessionKeys)
+		if session != "" {
 			first[session] = cmp.Or(first[session], r)
 			origin = first[session]
 		} else if !r.signIn && signIn != nil && r.Timestamp.Sub(signIn.Timestamp) <= handoverTime &&
@@ -59,28 +58,16 @@ func movedSessions(records []*record) []hit {
 		}
 		// Within one network a session may move, unless its client changes too.
 		moved := !sameNetwork(r.address(), origin.address()) ||
-			r.address() != origin.address() && origin != signIn && r.fields.first("user agent") != origin.fields.first("user agent")
+			session != "" && r.address() != origin.address() && r.fields.first("user agent") != origin.fields.first("user agent")
 		if moved {
-			what := fmt.Sprintf("a session from %s was used from %s", origin.address(), r.address())
-			hits = append(hits, hit{r.Actor, what, []*record{origin, r}})
+			hits = append(hits, movedFrom(origin.address(), origin, r))
 		}
 	}
 	return hits
 }
 
-func impossibleTravel(records []*record) []hit {
-	var hits []hit
-	var last *record
-	for _, r := range filter(records, func(r *record) bool { return r.signIn && place(r) != "" }) {
-		if last != nil && region(place(r)) != region(place(last)) && !samePlace(place(r), place(last)) {
-			if gap := r.Timestamp.Sub(last.Timestamp); gap < minTravelTime {
-				what := fmt.Sprintf("signed in from %s, and %s later from %s", place(last), gap, place(r))
-				hits = append(hits, hit{r.Actor, what, []*record{last, r}})
-			}
-		}
-		last = r
-	}
-	return hits
+func movedFrom(address string, origin, r *record) hit {
+	return hit{r.Actor, "a session from " + address + " was used from " + r.address(), []*record{origin, r}}
 }
 
 // flaggedRisk passes on the identity provider's own verdict.
@@ -105,7 +92,7 @@ func (s *scene) strangeOrigin(r *record) string {
 		filter(s.context, func(f field) bool { return slices.Contains(f.names()[1:], r.actor) }))
 	for _, f := range usual {
 		switch {
-		case !f.affirms() || f.words().is(onWords):
+		case f.words().is(noPlace):
 		case f.path.has(addressWords):
 			addresses = append(addresses, f.text)
 		case f.path.has(placeWords):
@@ -123,22 +110,4 @@ func (s *scene) strangeOrigin(r *record) string {
 		return "signed in from " + address + ", not the usual " + addresses[0]
 	}
 	return ""
-}
-
-// place returns where a record came from, with the widest area last, or "".
-func place(r *record) string {
-	var parts []string
-	for _, f := range r.fields.named(placeKeys) {
-		if f.affirms() && !f.path.has(usualWords) {
-			parts = append(parts, f.text)
-		}
-	}
-	return strings.Join(parts, ", ")
-}
-
-func region(place string) words { return split(place[strings.LastIndex(place, ",")+1:]) }
-
-// samePlace allows for one name being more exact than the other, as "Lyon, FR" is than "FR".
-func samePlace(a, b string) bool {
-	return split(a).hasTerm(string(split(b))) || split(b).hasTerm(string(split(a)))
 }

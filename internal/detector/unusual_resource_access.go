@@ -31,7 +31,7 @@ const codeHosts vocabulary = "github, git hub, gitlab, git lab, bitbucket"
 func unusualResourceAccess(s *scene, r *record) string {
 	// Other families judge sign-ins and grants, and what has just been made has no history.
 	if r.Target == "" || r.actor == "" || r.op.has(authWords) || r.op.has(telemetryWords) || r.op.has(grantVerbs) && !r.reads() ||
-		s.madeInScene(r.Target) || fold(r.fields.first("created by")) == r.actor {
+		s.newlyMade(r.Target) || fold(r.fields.first("created by")) == r.actor {
 		return ""
 	}
 	h, target := s.history(r.actor), strings.Trim(fold(r.Target), "/")
@@ -43,11 +43,23 @@ func unusualResourceAccess(s *scene, r *record) string {
 	switch visits := h.scopeVisits(target); {
 	case familiarAct && (kind == "" || len(h.targets) == 0 || visits >= wellUsed),
 		familiarAct && (classOf(split(r.Type)) == kind || split(r.Source).has(codeHosts)),
-		visits >= wellUsed && (!isSensitive(kind) || h.hasUsed(kind)),
+		visits >= wellUsed && (!isSensitive(kind) || h.hasUsed(kind) || r.fields.keyed("resource created, resource age, newly created, new resource")),
 		kind == "" && h.hasSibling(target):
 		return ""
 	}
 	return "first use of this kind of resource (" + cmp.Or(kind, r.Type) + "): " + r.Target
+}
+
+// newlyMade reports whether the target, or what holds it, was created among these events by an actor whose
+// business that is. Anybody else's first virtual machine is worth a finding.
+func (s *scene) newlyMade(target string) bool {
+	for target = fold(target); target != ""; target = target[:max(0, strings.LastIndex(target, "/"))] {
+		if r := s.created[target]; r != nil {
+			h := s.history(r.actor)
+			return r.approved || r.planned || h.usual(r.Type) > 0 || h.scopeVisits(strings.Trim(target, "/")) >= wellUsed
+		}
+	}
+	return false
 }
 
 // scopeVisits returns the most visits to anything that holds the target.

@@ -1,13 +1,17 @@
 package detector
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 )
 
 const (
-	hourSlack = 1
-	nightEnds = 6 // UTC; the night begins at midnight
+	hourSlack          = 1
+	nightEnds          = 6     // UTC; the night begins at midnight
+	dayBegins, dayEnds = 8, 18 // by the actor's own clock
 	// minWorkdays is how many weekdays a profile needs before its lack of weekends means anything.
 	minWorkdays = 4
 )
@@ -21,7 +25,7 @@ func unusualTiming(s *scene, r *record) string {
 	var why string
 	switch {
 	case !slices.Contains(h.hours[:], true):
-		if hour < nightEnds {
+		if hour < nightEnds && !s.inLocalDaytime(r) {
 			why = "at night"
 		}
 	case !h.usualHour(hour):
@@ -33,6 +37,23 @@ func unusualTiming(s *scene, r *record) string {
 		return ""
 	}
 	return "active at " + r.Timestamp.Format("15:04") + " UTC, " + why
+}
+
+// inLocalDaytime reports whether the night of UTC is the working day by a clock that the actor's events give.
+func (s *scene) inLocalDaytime(r *record) bool {
+	ahead, known := s.clocks[r.actor]
+	hour := r.Timestamp.Add(ahead).Hour()
+	return known && hour >= dayBegins && hour < dayEnds
+}
+
+// localClock returns how far the event's local time is ahead of UTC.
+func localClock(r *record) (ahead time.Duration, stated bool) {
+	if local, err := time.Parse("15:04", fmt.Sprintf("%.5s", r.fields.first("local time"))); err == nil {
+		return time.Duration(local.Hour()-r.Timestamp.Hour()) * time.Hour, true
+	}
+	hours, _, _ := strings.Cut(r.fields.first("utc offset, tz offset, timezone offset"), ":")
+	n, err := strconv.Atoi(hours)
+	return time.Duration(n) * time.Hour, err == nil && n >= -12 && n <= 14
 }
 
 func (h *history) usualHour(hour int) bool {

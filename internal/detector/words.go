@@ -55,7 +55,7 @@ func (w words) has(v vocabulary) bool {
 
 func (w words) hasTerm(term string) bool {
 	stem, anyEnding := strings.CutSuffix(term, "*")
-	for from := 0; from < len(w); {
+	for from := 0; from < len(w) && stem != ""; {
 		i := strings.Index(string(w[from:]), stem)
 		if i < 0 {
 			return false

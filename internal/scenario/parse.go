@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"assay/internal/fault"
+	"assay/internal/input"
 )
 
 // file is a scenario as it is written. Keys that it lacks, such as trap_description, are never read.
@@ -23,24 +24,24 @@ type file struct {
 	Difficulty     string                   `yaml:"difficulty"`
 	Finding        located[Finding]         `yaml:"finding"`
 	ConnectorTools []located[ConnectorTool] `yaml:"connector_tools"`
-	Events         []located[fileEvent]     `yaml:"events"`
+	Events         []fileEvent              `yaml:"events"`
 	Baseline       located[fileBaseline]    `yaml:"baseline"`
 	Expected       located[Expected]        `yaml:"expected"`
 	Detection      located[Detection]       `yaml:"expected_detection"`
 }
 
 type fileEvent struct {
-	ID         string `yaml:"id"`
-	Timestamp  string `yaml:"timestamp"`
-	IngestedAt string `yaml:"ingested_at"`
-	Source     string `yaml:"source"`
-	Type       string `yaml:"event_type"`
-	Actor      string `yaml:"actor"`
-	Action     string `yaml:"action"`
-	Target     string `yaml:"target"`
-	Severity   string `yaml:"severity"`
-	Metadata   Fields `yaml:"metadata"`
-	Raw        Value  `yaml:"raw"`
+	ID         string          `yaml:"id"`
+	Timestamp  located[string] `yaml:"timestamp"`
+	IngestedAt string          `yaml:"ingested_at"`
+	Source     string          `yaml:"source"`
+	Type       string          `yaml:"event_type"`
+	Actor      string          `yaml:"actor"`
+	Action     string          `yaml:"action"`
+	Target     string          `yaml:"target"`
+	Severity   string          `yaml:"severity"`
+	Metadata   Fields          `yaml:"metadata"`
+	Raw        Value           `yaml:"raw"`
 }
 
 type fileBaseline struct {
@@ -63,7 +64,7 @@ type located[T any] struct {
 
 func (l *located[T]) UnmarshalYAML(node *yaml.Node) error {
 	l.node = node
-	return node.Decode(&l.value)
+	return input.DecodeNode("", node, &l.value) // Parse adds the name
 }
 
 // line returns the line of a key, else that of the whole value.
@@ -81,7 +82,10 @@ func (l located[T]) line(key string) int {
 // A scenario that has expected_detection may leave out finding and expected; see Scenario.CheckRunnable.
 func Parse(name string, r io.Reader) (Scenario, error) {
 	var f file
-	if err := decode(name, r, &f); err != nil {
+	if err := input.DecodeYAML(name, r, &f); err != nil {
+		if placed, ok := errors.AsType[*fault.Input](err); ok {
+			placed.File = name
+		}
 		return Scenario{}, err
 	}
 	labels, err := f.labels(name)
@@ -137,30 +141,19 @@ func CheckIDs(scenarios []Scenario) error {
 	return nil
 }
 
-var timeLayouts = []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime}
-
-func parseTime(text string) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	for _, layout := range timeLayouts {
-		if t, err := time.Parse(layout, text); err == nil && t.UTC().Year() > 0 && t.UTC().Year() <= 9999 {
-			return t.UTC(), nil
-		}
-	}
-	return time.Time{}, errors.New("want a time such as 2026-01-31T09:30:00Z")
-}
-
 func (f file) events(name string) ([]Event, error) {
+	// With no events every must_not_fire holds, so a misspelt key would pass.
+	if f.Events == nil {
+		return nil, fault.At(name, f.ID.node.Line, "the scenario has no events: write `events: []` if none is meant")
+	}
 	events := make([]Event, len(f.Events))
-	for i, item := range f.Events {
-		e := item.value
-		at, err := parseTime(e.Timestamp)
+	for i, e := range f.Events {
+		at, err := input.String(e.Timestamp.value).Time()
 		if err != nil {
-			return nil, fault.At(name, item.line("timestamp"), "timestamp %q: %v", e.Timestamp, err)
+			return nil, fault.At(name, e.Timestamp.node.Line, "%v", err)
 		}
 		events[i] = Event{
-			ID: cmp.Or(e.ID, fmt.Sprintf("event-%d", i+1)), Timestamp: at, IngestedAt: e.IngestedAt,
+			ID: cmp.Or(e.ID, fmt.Sprintf("event-%d", i+1)), Timestamp: *cmp.Or(at, &time.Time{}), IngestedAt: e.IngestedAt,
 			Source: e.Source, Type: e.Type, Actor: e.Actor, Action: e.Action, Target: e.Target, Severity: e.Severity,
 			Metadata: e.Metadata.withoutLabels(), Raw: e.Raw,
 		}

@@ -82,14 +82,15 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 func (v *Value) UnmarshalYAML(node *yaml.Node) error {
 	switch tag := node.ShortTag(); {
 	case node.Kind == yaml.SequenceNode:
-		var items []Value
-		err := node.Decode(&items)
-		list := make([]any, len(items))
-		for i, item := range items {
+		list := make([]any, len(node.Content))
+		for i, element := range node.Content { // one by one, since the decoder drops the nulls of a list
+			var item Value
+			if err := element.Decode(&item); err != nil {
+				return err
+			}
 			list[i] = item.v
 		}
 		v.v = list
-		return err
 	case node.Kind == yaml.MappingNode:
 		var fields Fields
 		err := node.Decode(&fields)
