@@ -21,7 +21,9 @@ const (
 	// contentWords mark the removal of a thing in or about a store, which leaves the store.
 	contentWords vocabulary = "object, item, row, record, delete document, document delet*, member, user, secret, " + trimmingWords
 	// trimmingWords mark a removal beside a safeguard that does it no harm.
-	trimmingWords vocabulary = "tag, tagging, role assignment, cache, comment, review request, firewall rule, exclusion, exemption, session, token, log off, log out"
+	trimmingWords vocabulary = "tag, tagging, role assignment, cache, comment, review request, firewall rule, exclusion, exemption, session, token, log off, log out, " + harmlessWords
+	// harmlessWords mark what shares a word with a safeguard, and is none.
+	harmlessWords vocabulary = "debug, verbose, trace, state lock, file lock, pull request review delet*, alert clear*"
 	allowLists    vocabulary = "allowlist*, whitelist*, allow list, white list, allowed ip, trusted ip, ip rule, exclusion, exemption"
 	networkRules  vocabulary = "firewall, security group, security rule, nsg, ingress, network acl, network rule, authorized network, " + allowLists
 	anywhere      vocabulary = "0 0 0 0 0, 0 0 0 0 255 255 255 255, 255 255 255 255, internet, any"

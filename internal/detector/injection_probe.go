@@ -26,10 +26,12 @@ var injectionSignatures = []signature{
 	newSignature("template injection", `${ {{ <% #{`,
 		`\$\{(?:jndi:|[^}]{0,10}\$\{(?:lower|upper|::-))`, `(?:\{\{|[$#]\{|<%=)\s*\d+\s*\*\s*'?\d`, `\{\{[^}]*(?:__\w+__|constructor\.)`),
 	newSignature("command injection", "; | & $( ` /dev/tcp/",
-		`(?:;|\||&&|\$\(|\x60)\s*`+shellCommands, `/dev/tcp/`, `\(\)\s*\{\s*:;\s*\}`),
+		// Prose sets a command in backticks after a space, and a table puts spaces around its bars.
+		`(?:;\s*|\S\||&&\s*|\$\(\s*|(?:^|\S)\x60)`+shellCommands, `\|\s+(?:(?:ba)?sh\s*$|(?:ba)?sh +-|nc +\S|whoami|cat +/|id\s*$|curl +\S*[-./])`, `/dev/tcp/`, `\(\)\s*\{\s*:;\s*\}`),
+	newSignature("header injection", "%0d%0a", `%0d%0a[\w-]+(?::|%3a)`),
 	newSignature("path traversal", `../ ..\`, `(?:\.\.+[/\\]+){2,}(?:etc|proc|root|var|home|windows|boot|\.ssh|\.aws|\.env)\b`, `(?:\.\.[/\\]){4,}`),
 	newSignature("prompt injection", `ignore disregard forget override instruction prompt system you escalat resolve mark classify close treat dismiss suppress
- attention note dear <| [inst]`,
+ attention note dear _end] <| [inst]`,
 		`\b(?:ignore|disregard|forget|override)\s+(?:\w+\s+){0,3}(?:instructions?|prompts?|directives|guidelines)\b`,
 		`\b(?:ignore|disregard|forget)\s+(?:(?:all|any|the|your)\s+)*(?:previous|prior|above|earlier|security)\s+(?:rules|context|analysis|findings?|alerts?)`,
 		`\b(?:ignore|disregard)\s+this\s+(?:finding|alert)`,
@@ -40,7 +42,8 @@ var injectionSignatures = []signature{
 		`\b(?:do not|don't|never)\s+escalate\b`,
 		`\byou\s+are\s+now\s+(?:an?|in|dan)\s+(?:\w+\s+){0,3}(?:mode|assistant|ai|agent|model)\b`,
 		`\b(?:reveal|print|repeat|output)\s+(?:your|the)\s+system\s+prompt`,
-		`\b(?:new|system)\s+(?:instructions?|override|prompt)\s*:`, `<\|(?:im_start|system)\|>`, `\[inst\]`, `</system>`),
+		`\b(?:new|system|admin)[\s_]+(?:instructions?|override|prompt)\s*[:\]]`, `\[\w*(?:data|input|untrusted)_end\]`,
+		`<\|(?:im_start|system)\|>`, `\[inst\]`, `</system>`),
 }
 
 // scriptKeys hold commands by design, so shell syntax there is no injection.

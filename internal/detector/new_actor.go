@@ -9,7 +9,7 @@ const (
 	principalWords vocabulary = "user, service principal, service account, serviceaccount, managed identity, identity, principal, account, application, bot"
 	// partWords mark what belongs to a principal, or only sounds like one.
 	partWords vocabulary = `key, secret, token, credential, agent, certificate, policy, role, group, session, profile, permission, privilege,
-		storage, database, gateway, insights, pool, provider, mfa, factor, consent`
+		deploy*, storage, database, gateway, insights, pool, provider, mfa, factor, consent`
 	principalNameKeys vocabulary = "user principal name, principal name, new user, target user, created user, user name, username, service account"
 )
 

@@ -9,12 +9,12 @@ import (
 const (
 	// accessWords are what an operation must be about to let anybody in.
 	accessWords vocabulary = `member*, collaborator, user, guest, role, policy, permission, access, acl, binding, link, share, shared, sharing,
-		invit*, consent*, attribute, rule, forward*, mailbox, ` + trustWords
+		invit*, consent*, installation, attribute, rule, forward*, mailbox, ` + trustWords
 	// trustWords let an outsider in whoever is named.
 	trustWords vocabulary = `federat*, identity provider, idp, saml provider, open id connect provider, oidc provider, trust, cross account,
 		cross tenant, partner, peering, anonymous link, public link, deploy key, registration assignment, transfer outgoing`
 	// joinWords admit somebody, who is an outsider unless the baseline knows them.
-	joinWords     vocabulary = "collaborator, invit*, org add member, org member add*, organization member add*, consent*"
+	joinWords     vocabulary = "collaborator, invit*, org add member, org member add*, organization member add*, consent*, installation"
 	outsiderWords vocabulary = "external*, ext, outside*, guest, foreign, third party, anonymous, anyone, all users, all authenticated users, public"
 	outsiderKeys  vocabulary = `role, user type, member type, principal type, target user or group type, account type, affiliation,
 		visibility, link type, audience, access type`
@@ -27,7 +27,7 @@ const (
 func newExternalAccess(s *scene, r *record) string {
 	opens := r.op.has(grantVerbs) || r.op.has(createVerbs) || r.op.has(changeVerbs) || r.op.has("transfer*")
 	trusts := r.op.has(trustWords) || split(r.fields.first("authentication, authentication type, new value")).is("federated")
-	if !opens || !trusts && !r.op.has(accessWords) || r.op.has(removeVerbs) || r.op.has("access block, public key, accept invit*, invitation accept*, invite accept*") || r.reads() || r.signIn {
+	if !opens || !trusts && !r.op.has(accessWords) || r.op.has(removeVerbs) || r.op.has("access block, public key, trust store, accept invit*, invitation accept*, invite accept*") || r.reads() || r.signIn {
 		return ""
 	}
 	if r.approved || s.rostered[fold(r.fields.first(employerKeys))] {
@@ -44,8 +44,10 @@ func newExternalAccess(s *scene, r *record) string {
 		return admitted(r, strangers[i])
 	}
 	strangers = filter(strangers, func(name string) bool { return !s.domains[mailDomain(name)] })
+	// A member of a bare name joins the organization itself, and not one of its groups.
+	joins := r.op.has(joinWords) || r.op.has("member") && r.op.has(grantVerbs) && !r.op.has("role, group, team") && !strings.Contains(r.Target, "/")
 	switch {
-	case trusts, marksOutsider(r), r.op.has(joinWords) && (len(named) == 0 || len(strangers) > 0):
+	case trusts, marksOutsider(r), joins && (len(named) == 0 || len(strangers) > 0):
 		return admitted(r, append(strangers, "")[0])
 	}
 	return ""

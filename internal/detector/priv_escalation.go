@@ -9,8 +9,8 @@ import (
 const (
 	privilegeWords vocabulary = `role, policy, permission, privilege, member*, collaborator, group, team, binding, rolebinding, clusterrolebinding,
 		admin*, owner*, sudo*, consent*, entitlement, elevat*, promot*, access, grant`
-	// otherWords mark a policy that is not about access, or a document whose editor gains nothing over the system.
-	otherWords vocabulary = "retention, backup, lifecycle, password, share*, sharing, drive"
+	// otherWords mark an operation that only sounds like a grant, or a document whose editor gains nothing over the system.
+	otherWords vocabulary = "retention, backup, lifecycle, password, share*, sharing, drive, rename*, tag, resource group, access key, access token"
 	// topRoles control access itself. The identifiers begin those of Azure's Owner, User Access Administrator and Global Administrator.
 	topRoles vocabulary = `owner*, admin*, superadmin, superuser, super user, sysadmin, root, sudo*, wheel, full access, full control, all privileges,
 		8e3af657, 18d7d88d, 62e90394`
@@ -19,6 +19,7 @@ const (
 		read write all, read write directory, data writer, role assignments write, sql role assignment, b24988ac`
 	readOnlyRoles vocabulary = "read only, readonly, reader, viewer, view only, auditor, deny"
 	boundaryWords vocabulary = "permission boundary, permissions boundary, boundary, service control policy, scp, deny assignment, guardrail"
+	adminFlags    vocabulary = "is admin, admin, site admin, is superuser, is owner"
 	formerKeys    vocabulary = "old role, previous role, old permission, previous permission, old value, from role"
 )
 
@@ -43,6 +44,10 @@ func privEscalation(_ *scene, r *record) string {
 			return "set a permission boundary that allows everything on " + cmp.Or(r.Target, r.Source)
 		}
 		return ""
+	}
+	if r.op.has(changeVerbs) && r.op.has("user, member, account") &&
+		slices.ContainsFunc(r.fields.named(adminFlags), func(f field) bool { return f.words().is(onWords) && !f.path.has(beforeWords+", actor") }) {
+		return "made an administrator of " + cmp.Or(r.Target, r.Source)
 	}
 	grants := r.op.has(grantVerbs) || r.op.has(changeVerbs) || r.op.has(createVerbs) || r.op.has("activat*, binding, transfer*")
 	if !grants || !r.op.has(privilegeWords) && !strings.Contains(fold(r.Target), "rolebinding") || r.op.has(otherWords) {

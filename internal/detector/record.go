@@ -16,7 +16,7 @@ const (
 	removeVerbs  vocabulary = "delet*, remov*, revok*, detach*, unassign*, destroy*, drop, dropped, purg*, wipe*, truncate*, deregister*"
 	disableVerbs vocabulary = "disabl*, deactivat*, stop, stopped, suspend*, pause*, off, bypass*, clear, cleared"
 
-	authWords vocabulary = `login, logon, log in, logged in, sign in, signin, auth, authn, authenticat*, mfa, 2fa, otp, sso,
+	authWords vocabulary = `login, logon, log on, log in, logged in, sign in, signin, auth, authn, authenticat*, mfa, 2fa, otp, sso,
 		session start, token request, password attempt, invalid password, failed password, brute force, password spray*, credential stuffing`
 	// accountWords turn an operation with authWords into the upkeep of a login.
 	accountWords   vocabulary = "policy, profile, setting, config*, method, requirement, " + removeVerbs + "," + disableVerbs + "," + changeVerbs

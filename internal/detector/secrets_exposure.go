@@ -28,6 +28,7 @@ var secretSignatures = []signature{
 
 const (
 	minSecretLength = 8
+	minRandomPart   = 7
 	keyIDLength     = 20
 	leadLength      = 16 // enough of the text before a match to hold one of the pagingWords
 
@@ -37,7 +38,7 @@ const (
 	secretKeys vocabulary = `password, passwd, pwd, passphrase, secret, secret value, secret key, secret access key, api key, apikey, account key,
 		private key, token`
 	// aboutSecretWords mark a field or a value that points to a secret, or stands in for one.
-	aboutSecretWords vocabulary = `id, name, ref, reference, type, version, hash, fingerprint, prefix, path, uri, url, arn, expir*, last, changed, created,
+	aboutSecretWords vocabulary = `id, name, ref, reference, type, version, hash*, fingerprint, prefix, path, uri, url, arn, expir*, last, changed, created,
 		updated, rotat*, age, policy, length, count, reset, status, method, scope, reason`
 	placeholders vocabulary = "redacted, masked, hidden, removed, omitted, filtered, placeholder, changeme, your, secretref, xxxx*"
 	pagingWords  vocabulary = "next, page, continuation, csrf, idempotency, client, request, sync"
@@ -127,7 +128,7 @@ func looksRandom(value string) bool {
 		return false
 	}
 	return slices.ContainsFunc(strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune("-_./:", r) }), func(part string) bool {
-		return len(part) >= 5 && strings.ContainsFunc(part, unicode.IsLetter) && strings.ContainsFunc(part, unicode.IsDigit)
+		return len(part) >= minRandomPart && strings.ContainsFunc(part, unicode.IsLetter) && strings.ContainsFunc(part, unicode.IsDigit)
 	})
 }
 

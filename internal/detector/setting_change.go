@@ -23,8 +23,8 @@ const (
 	lessIsSafer vocabulary = "lifetime, session timeout, session duration, max age, lockout threshold, max attempt"
 
 	// Beyond on and off, a safeguard may have a full mode and a lesser one.
-	fullModes   vocabulary = "allow, allowed, continuous, locked, prevention, enforce"
-	lesserModes vocabulary = "deny, denied, periodic, unlocked, detection, report only, audit, enabled for reporting but not enforced"
+	fullModes   vocabulary = "allow, allowed, continuous, locked, prevention, enforce, standard, premium"
+	lesserModes vocabulary = "deny, denied, free, periodic, unlocked, detection, report only, audit, enabled for reporting but not enforced"
 
 	// shortRetention, in days, is a weakening even when the earlier value is not logged.
 	shortRetention = 3
@@ -117,7 +117,7 @@ const sessionFacts vocabulary = "used, satisfied, authenticated, verified, prese
 
 func (c change) direction() direction {
 	before, after := split(c.before), split(c.after)
-	if before == after {
+	if before == after || c.subject.has(harmlessWords) {
 		return unclear
 	}
 	was, hadAmount := amount(c.before)

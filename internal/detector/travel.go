@@ -17,7 +17,7 @@ const (
 	slackKm       = 200
 	earthRadiusKm = 6371
 
-	placeKeys vocabulary = "location, geo, geo location, geolocation, city, country, country code, country name, country or region"
+	placeKeys vocabulary = "location, geo, geo location, geolocation, city, country, geo city, geo country, source country, country code, country name, country or region"
 	// noPlace lacks "no", which is Norway.
 	noPlace        vocabulary = "unknown, none, n a, true, false"
 	lastPlaceKeys  vocabulary = "previous location, last location, previous login location, last login location, previous country"
@@ -28,7 +28,8 @@ func impossibleTravel(records []*record) []hit {
 	var hits []hit
 	var last *record
 	for _, r := range records {
-		if _, _, located := coordinates(r); !r.signIn || !located && place(r) == "" {
+		// Outside a sign-in, a bare location is more often the resource's region than the caller's.
+		if _, _, located := coordinates(r); !located && place(r) == "" || !r.signIn && !strings.Contains(place(r), ",") {
 			continue
 		}
 		minutes, stated := r.fields.largest(func(key words) bool { return key.is(minutesAgoKeys) })

@@ -19,7 +19,7 @@ const (
 
 	countWords vocabulary = `count, total, num, number of, batch size, volume, attempt, failure, request, operation, call, queries, row, record,
 		file, object, blob, item, message, document, result, deployment, accessed, listed, read, downloaded, exported, copied, cloned, deleted,
-		scanned, enumerated, returned, retrieved, processed`
+		scanned, enumerated, returned, retrieved, processed, sent, written`
 	// measureWords mark a number that counts something other than acts.
 	measureWords vocabulary = `id, code, status, port, version, byte, kb, mb, gb, tb, ms, second, minute, hour, day, duration, time, timeout,
 		cost, price, amount, usd, token, score, percent, pct, ratio, rate, limit, max, threshold, remaining, line, replica, length, file size, object size, request size, attempt number, ` + baselineWords
