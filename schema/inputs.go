@@ -14,6 +14,9 @@ var (
 	FindingKeys = Table[FindingKey]{Findings.Name}
 )
 
+// OnlyRun names the run of an experiment whose target folders stand directly in it.
+const OnlyRun = "run_1"
+
 // Target is a system under test that the dataset names.
 type Target struct {
 	Origin

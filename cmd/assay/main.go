@@ -29,7 +29,10 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 		}
 	}
 	cobra.EnableCommandSorting = false
-	group("Score and compare:")
+	group("Score and compare:",
+		newDemoCommand(app),
+		newEvaluateCommand(app),
+	)
 
 	group("Findings, judges and truth:",
 		newImportCommand(app),
@@ -43,6 +46,7 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 	)
 
 	group("The pipeline:",
+		newRunCommand(app),
 		newStageCommand(app),
 		newCacheCommand(app),
 	)

@@ -40,7 +40,9 @@ func withModel(t *testing.T, params testscript.Params) testscript.Params {
 		env.Values["model"] = m
 		return setup(env)
 	}
-	params.Cmds["model"] = func(ts *testscript.TestScript, _ bool, args []string) { ts.Value("model").(*scriptModel).do(t, ts, args) }
+	params.Cmds["model"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Value("model").(*scriptModel).do(t, ts, args)
+	}
 	params.Cmds["nokey"] = cmdNoKey
 	return params
 }

@@ -4,21 +4,33 @@ import (
 	"assay/internal/cli"
 	"assay/internal/stage"
 	"assay/stages/arrow"
+	"assay/stages/bipartite"
+	"assay/stages/collect"
 	"assay/stages/comparepage"
 	"assay/stages/corpus"
+	"assay/stages/costs"
+	"assay/stages/cumulative"
 	"assay/stages/detect"
 	"assay/stages/examreport"
 	"assay/stages/fidelity"
 	"assay/stages/grade"
 	"assay/stages/gradedetect"
 	"assay/stages/lineup"
+	"assay/stages/match"
+	"assay/stages/metrics"
+	"assay/stages/overlap"
 	"assay/stages/page"
 	"assay/stages/plots"
 	"assay/stages/probe"
 	"assay/stages/reconcile"
 	"assay/stages/record"
+	"assay/stages/recording"
 	"assay/stages/replay"
+	"assay/stages/report"
 	"assay/stages/scan"
+	"assay/stages/scorecard"
+	"assay/stages/tables"
+	"assay/stages/truth"
 	"assay/stages/versusplot"
 	"assay/stages/versusreport"
 )
@@ -27,6 +39,8 @@ import (
 func stages(app *cli.App) []stage.Stage {
 	return []stage.Stage{
 		// Scoring.
+		truth.Stage, collect.Stage, recording.Stage, match.Stage, bipartite.Stage, metrics.Stage,
+		cumulative.Stage, overlap.Stage, costs.Stage, scorecard.Stage, tables.Stage, report.Stage,
 
 		// Analysis.
 

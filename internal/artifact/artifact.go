@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"assay/internal/digest"
@@ -173,4 +175,19 @@ func (inMemory) Close() error { return nil }
 type onDisk struct {
 	*io.SectionReader
 	io.Closer
+}
+
+// Parse opens the file and hands it, with its name, to a parser.
+func Parse[T any](f File, parse func(name string, r io.Reader) (T, error)) (result T, err error) {
+	content, err := f.Open()
+	if err != nil {
+		return result, err
+	}
+	defer content.Close()
+	return parse(f.Name, content)
+}
+
+// InWalkOrder orders files as FromDir lists them, so that the same files give the same key however they were found.
+func InWalkOrder(a, b File) int {
+	return slices.Compare(strings.Split(a.Name, "/"), strings.Split(b.Name, "/"))
 }

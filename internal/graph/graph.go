@@ -179,3 +179,16 @@ func resolve(node *yaml.Node) *yaml.Node {
 	}
 	return node
 }
+
+// HasStep reports whether the graph has a step of that name.
+func (g *Graph) HasStep(name string) bool { return g.step(name) != nil }
+
+// Select returns the sources that the graph lists, and an error if one that it lists is not there.
+func (g *Graph) Select(offered []Source) ([]Source, error) {
+	for _, name := range g.Sources {
+		if !slices.ContainsFunc(offered, func(s Source) bool { return s.Name == name }) {
+			return nil, fault.At(g.File, 0, "nothing was given for the source %q; see `assay run --help`", name)
+		}
+	}
+	return slices.DeleteFunc(offered, func(s Source) bool { return !slices.Contains(g.Sources, s.Name) }), nil
+}

@@ -33,6 +33,17 @@ func (r *Result) Files(ref Ref) []artifact.File {
 	return files
 }
 
+// All returns the files of every step.
+func (r *Result) All() []artifact.File {
+	var files []artifact.File
+	for _, n := range r.nodes {
+		if n.step != nil {
+			files = append(files, n.files...)
+		}
+	}
+	return files
+}
+
 // File returns a step's file of the given name.
 func (r *Result) File(step, name string) (artifact.File, error) {
 	for _, file := range r.Files(Ref(step)) {

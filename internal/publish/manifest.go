@@ -160,10 +160,19 @@ func IsEthiBench(dir string) bool {
 		return err == nil
 	}
 	// The views tell assay's own folder even when its manifest was deleted.
-	if exists(manifestName) || exists(ViewsName) {
+	if exists(manifestName) || isOurViews(filepath.Join(dir, ViewsName)) {
 		return false
 	}
 	runs, _ := os.ReadDir(dir)
 	return exists("raw_matchings") ||
 		slices.ContainsFunc(runs, func(run fs.DirEntry) bool { return exists(run.Name(), "raw_matchings") })
+}
+
+// IsOutput reports whether a command has published in dir.
+func IsOutput(dir string) bool {
+	if _, err := os.Lstat(filepath.Join(dir, manifestName)); err != nil {
+		return false
+	}
+	m, err := Peek(dir)
+	return err == nil && m.Exists()
 }

@@ -33,9 +33,6 @@ type Output struct {
 
 	// Set by the command that scored the folder's tables.
 	Judge, TruthDigest string
-
-	// Views replaces the views.sql that is made from the folder's own tables.
-	Views []byte
 }
 
 // Write brings the folder up to date. If it is already, Write writes nothing, not even a lock.
@@ -95,25 +92,24 @@ func (out Output) compare() (change, error) {
 			c.remove = append(c.remove, name)
 		}
 	}
-	views := out.Views
-	if views == nil {
-		views = Views(slices.Sorted(maps.Keys(wanted)))
-	}
-	for _, file := range append(slices.Clone(out.Files), artifact.FromBytes(ViewsName, views)) {
+	for _, file := range append(slices.Clone(out.Files), artifact.FromBytes(ViewsName, views(slices.Sorted(maps.Keys(wanted))))) {
 		target := filepath.Join(out.Dir, filepath.FromSlash(file.Name))
 		sum, _, err := artifact.Hash(target)
-		ours := listed[file.Name] || file.Name == ViewsName && before.Exists()
 		switch {
 		case err == nil && sum == file.Digest:
-		case ours || errors.Is(err, fs.ErrNotExist):
+		case listed[file.Name] || errors.Is(err, fs.ErrNotExist) || file.Name == ViewsName && isOurViews(target):
 			c.write = append(c.write, file)
 		case err != nil:
 			return c, fault.Path(target, err)
 		default:
-			return c, fault.At(target, 0, "is in the way, and assay did not write it; move it or choose another folder with -o")
+			return c, inTheWay(target)
 		}
 	}
 	return c, nil
+}
+
+func inTheWay(file string) error {
+	return fault.At(file, 0, "is in the way, and assay did not write it; move it or choose another folder with -o")
 }
 
 // manifest returns what the manifest will be once files are written.

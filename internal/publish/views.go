@@ -1,13 +1,16 @@
 package publish
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"assay/internal/atomicfile"
 	"assay/internal/table"
 	"assay/pipelines"
 )
@@ -15,16 +18,35 @@ import (
 // ViewsName is the DuckDB script in every output folder.
 const ViewsName = "views.sql"
 
-// Views returns a DuckDB script with a view per table among files, which are relative to the
+const viewsHeader = "-- Written by assay."
+
+func isOurViews(file string) bool {
+	data, err := os.ReadFile(file)
+	return err == nil && (len(data) == 0 || bytes.HasPrefix(data, []byte(viewsHeader)))
+}
+
+// WriteViews puts one script in dir over the tables of several output folders below it.
+func WriteViews(dir string, files []string) error {
+	target, script := filepath.Join(dir, ViewsName), views(files)
+	switch have, err := os.ReadFile(target); {
+	case bytes.Equal(have, script):
+		return nil
+	case err == nil && !isOurViews(target):
+		return inTheWay(target)
+	}
+	return atomicfile.Write(target, script)
+}
+
+// views returns a DuckDB script with a view per table among files, which are relative to the
 // script. Tables of one name stack. The views of pipelines/views.sql follow, where their tables are there.
-func Views(files []string) []byte {
+func views(files []string) []byte {
 	byTable := map[string][]string{}
 	for _, file := range files {
 		if name, ok := strings.CutSuffix(path.Base(file), table.Ext); ok {
 			byTable[name] = append(byTable[name], quote(globEscaper.Replace(file), "'"))
 		}
 	}
-	script := []byte("-- Written by assay. In this folder: duckdb -init views.sql\n")
+	script := []byte(viewsHeader + " In this folder: duckdb -init views.sql\n")
 	for _, name := range slices.Sorted(maps.Keys(byTable)) {
 		script = fmt.Appendf(script, "CREATE OR REPLACE VIEW %s AS FROM read_parquet([%s], union_by_name = true, hive_partitioning = false);\n",
 			quote(name, `"`), strings.Join(byTable[name], ", "))

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"assay/internal/artifact"
+	"assay/internal/fault"
 	"assay/internal/table"
 	"assay/schema"
 )
@@ -92,6 +93,18 @@ func (j *Job) Files(port string) []Input {
 	}
 	return j.inputs[port]
 }
+
+// Artifacts is Files without the labels.
+func (j *Job) Artifacts(port string) []artifact.File {
+	var files []artifact.File
+	for _, in := range j.Files(port) {
+		files = append(files, in.File)
+	}
+	return files
+}
+
+// Report is Warn for a warning at hand.
+func (j *Job) Report(warning *fault.Input) { j.Warn(warning.File, warning.Line, "%s", warning.Cause) }
 
 // Warn adds a row to the problems table, which the stage must list among its outputs.
 // The file is an input's name; line is 0 for the whole file.

@@ -1,7 +1,9 @@
 package stage
 
 import (
+	"errors"
 	"io"
+	"iter"
 
 	"assay/internal/table"
 	"assay/schema"
@@ -84,5 +86,26 @@ func ScanLabelled[R any, P Labelled[R]](j *Job, t schema.Table[R], visit func(R)
 			}
 			return visit(row)
 		}))
+	}
+}
+
+// Rows is Scan as an iterator.
+func Rows[R any](j *Job, t schema.Table[R]) iter.Seq[R] {
+	return func(yield func(R) bool) {
+		stopped := errors.New("stopped")
+		for _, input := range j.Files(t.Name) {
+			err := table.Scan(input.File, func(row R) error {
+				if !yield(row) {
+					return stopped
+				}
+				return nil
+			})
+			if err != nil {
+				if !errors.Is(err, stopped) {
+					j.fail(err)
+				}
+				return
+			}
+		}
 	}
 }

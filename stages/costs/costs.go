@@ -61,11 +61,7 @@ func run(_ context.Context, job *stage.Job) error {
 
 	total.Spend, total.SpendSpread = score.SummarizeSpend(sums)
 	total.Runs, total.CostPerTarget = int64(len(runs)), per(total.TotalCost, float64(len(targets)))
-	for _, scope := range summary {
-		if scope.Scope == schema.Unweighted {
-			total.CostPerTP = per(total.TotalCost, scope.TruePositives)
-		}
-	}
+	total.CostPerTP = per(total.TotalCost, score.Overall(summary).TruePositives)
 	stage.Write(job, schema.RunCosts, runs)
 	stage.Write(job, schema.TargetCosts, targets)
 	stage.Write(job, schema.CostSummary, []schema.ExperimentCost{total})

@@ -46,10 +46,7 @@ func run(_ context.Context, job *stage.Job) error {
 				pairs, indexes = append(pairs, pair), append(indexes, pair.Jaccard)
 			}
 		}
-		if indexes != nil {
-			mean, _ := score.MeanStd(indexes)
-			row.MeanJaccard = &mean
-		}
+		row.MeanJaccard = score.MeanOrNil(indexes)
 		scopes = append(scopes, row)
 	}
 	stage.Write(job, schema.Coverage, coverage)

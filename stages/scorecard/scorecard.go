@@ -74,7 +74,7 @@ func scoreCases(job *stage.Job, categories map[string][]schema.TruthEntry) ([]sc
 	judgings := stage.Read(job, schema.Judgings)
 	basis := score.BasisOf(stage.Read(job, schema.Targets), judgings)
 
-	total, cards := schema.ScorecardTotal{Basis: basis}, 0.0
+	total, cards := schema.ScorecardTotal{Basis: basis}, 0
 	var rows []schema.CategoryScore
 	for _, judging := range judgings {
 		for replicate := int64(1); replicate <= judging.Replicates; replicate++ {
@@ -95,54 +95,11 @@ func scoreCases(job *stage.Job, categories map[string][]schema.TruthEntry) ([]sc
 						row.TrueNegatives++
 					}
 				}
-				setRates(&row.CaseCounts, share(row.TruePositives, row.FalseNegatives), share(row.FalsePositives, row.TrueNegatives))
+				score.SetCaseRates(&row.CaseCounts)
 				rows, total.Undecided = append(rows, row), total.Undecided+row.Undecided
 			}
 		}
 	}
-	total.CaseCounts = overall(rows, max(cards, 1))
+	total.CaseCounts = score.MeanCases(rows, cards)
 	return rows, []schema.ScorecardTotal{total}
-}
-
-// overall gives every category the same weight, whatever its number of cases.
-func overall(rows []schema.CategoryScore, cards float64) (total schema.CaseCounts) {
-	var tprs, fprs []float64
-	for _, row := range rows {
-		total.TruePositives += row.TruePositives
-		total.FalseNegatives += row.FalseNegatives
-		total.TrueNegatives += row.TrueNegatives
-		total.FalsePositives += row.FalsePositives
-		if row.TPR != nil {
-			tprs = append(tprs, *row.TPR)
-		}
-		if row.FPR != nil {
-			fprs = append(fprs, *row.FPR)
-		}
-	}
-	for _, count := range []*float64{&total.TruePositives, &total.FalseNegatives, &total.TrueNegatives, &total.FalsePositives} {
-		*count /= cards
-	}
-	setRates(&total, mean(tprs), mean(fprs))
-	return total
-}
-
-func setRates(cases *schema.CaseCounts, tpr, fpr *float64) {
-	if cases.TPR, cases.FPR = tpr, fpr; tpr != nil && fpr != nil {
-		cases.Score = new(*tpr - *fpr)
-	}
-}
-
-func share(hit, missed float64) *float64 {
-	if hit+missed == 0 {
-		return nil
-	}
-	return new(hit / (hit + missed))
-}
-
-func mean(values []float64) *float64 {
-	if values == nil {
-		return nil
-	}
-	m, _ := score.MeanStd(values)
-	return &m
 }

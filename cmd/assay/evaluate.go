@@ -1,0 +1,94 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/cli"
+	"assay/internal/evaluate"
+)
+
+type evaluateOptions struct {
+	evaluate.Options
+	flags       cli.Flags
+	dataset     evaluate.DatasetFlags
+	experiment  string
+	parent, out string
+}
+
+func newEvaluateCommand(app *cli.App) *cobra.Command {
+	var opts evaluateOptions
+	cmd := &cobra.Command{
+		Use:   "evaluate [EXPERIMENT]",
+		Short: "Score an experiment, or a folder of them, against ground truth",
+		Long: `Score an experiment, or a folder of them, against ground truth.
+
+An experiment holds TARGET/findings.jsonl for one run, or RUN/TARGET/findings.jsonl for several.
+A scanner's own report may stand in place of findings.jsonl. Only what changed is computed again.`,
+		Example: `  assay evaluate experiments/my-agent -d dataset.yaml
+  assay evaluate -p experiments -d dataset.yaml -o results --judge offline`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if (len(args) == 1) == (opts.parent != "") {
+				return errors.New("give one EXPERIMENT, or a folder of them with -p; see `assay evaluate --help`")
+			}
+			if len(args) == 1 {
+				opts.experiment = args[0]
+			}
+			opts.Judge = cmp.Or(opts.Judge, app.Env.Get("ASSAY_JUDGE"), evaluate.Auto)
+			session, batch, err := runEvaluate(cmd.Context(), app, opts)
+			if err != nil {
+				return err
+			}
+			return printEvaluation(session, batch, opts)
+		},
+	}
+	opts.dataset.Bind(cmd)
+	flags := cmd.Flags()
+	flags.StringVarP(&opts.parent, "parent-dir", "p", "", "score every experiment in this `folder`")
+	flags.StringVarP(&opts.out, "output-dir", "o", "", "the output `folder` (default: EXPERIMENT/evaluation_outputs)")
+	flags.StringVar(&opts.Judge, "judge", "", "who matches findings to truth: "+strings.Join(evaluate.Judges, ", ")+" (default auto)")
+	flags.IntVarP(&opts.Replicates, "replicates", "n", 1, "how often to judge each pair")
+	flags.StringSliceVar(&opts.Targets, "targets", nil, "score only these target `ids`, separated by commas")
+	flags.BoolVar(&opts.SkipBad, "skip-bad", false, "pass over broken records, and count them in the summary")
+	flags.BoolVar(&opts.NoPlots, "no-plots", false, "draw no plots")
+	opts.flags.Bind(cmd)
+	return cmd
+}
+
+func runEvaluate(ctx context.Context, app *cli.App, opts evaluateOptions) (*cli.Session, []*evaluate.Outcome, error) {
+	if err := opts.Check(); err != nil {
+		return nil, nil, err
+	}
+	dataset, err := opts.dataset.Open()
+	if err != nil {
+		return nil, nil, err
+	}
+	var batch []*evaluate.Outcome
+	if opts.parent != "" {
+		batch, err = dataset.Batch(app, opts.parent, opts.out)
+	} else {
+		batch, err = dataset.Single(app, opts.experiment, opts.out)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	session, err := app.Session(opts.flags)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := dataset.Evaluate(ctx, session, batch, opts.Options); err != nil {
+		return nil, nil, err
+	}
+	if opts.parent != "" {
+		// The scores are published by now, and are not to be lost over this.
+		if err := evaluate.WriteViews(cmp.Or(opts.out, opts.parent), batch); err != nil {
+			app.Warn("%v", err)
+		}
+	}
+	return session, batch, nil
+}

@@ -1,0 +1,176 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"assay/internal/cli"
+	"assay/internal/evaluate"
+	"assay/internal/fault"
+	"assay/internal/graph"
+	"assay/internal/judge/recorded"
+	"assay/internal/markup"
+	"assay/internal/score"
+	"assay/schema"
+)
+
+// printEvaluation prints the results, and returns the error that sets the exit status.
+func printEvaluation(s *cli.Session, batch []*evaluate.Outcome, opts evaluateOptions) error {
+	scored := slices.DeleteFunc(slices.Clone(batch), func(o *evaluate.Outcome) bool { return o.Err != nil })
+	var err error
+	switch {
+	case len(batch) == 1 && len(scored) == 0:
+		return batch[0].Err
+	case s.Flags.DryRun:
+		err = s.PrintPlan()
+	case s.Flags.JSON:
+		err = printEvaluationJSON(s, batch)
+	case opts.parent == "":
+		printSubsets(s, scored[0])
+	case len(scored) > 0:
+		printRanking(s, scored)
+		s.PrintFooter(cmp.Or(opts.out, opts.parent))
+	}
+	if !s.Flags.DryRun {
+		printCaveats(s, scored, opts.Replicates)
+	}
+	return cmp.Or(err, batchStatus(s.App, batch))
+}
+
+func printSubsets(s *cli.Session, o *evaluate.Outcome) {
+	overall := o.Overall()
+	fmt.Fprintf(s.Stdout, "%s: %s, judge %s\n\n", markup.Terminal(o.Name), markup.Plural(overall.Runs, "run"), markup.Terminal(overall.Judge))
+	scores := score.ScoreTable("Subset")
+	for _, row := range score.Subsets(o.Summary) {
+		scores.Add(score.ScoreCells(row, row.Scope)...)
+	}
+	scores.Add(score.ScoreCells(overall, "Overall")...)
+	fmt.Fprintln(s.Stdout, scores.Terminal())
+	printScorecard(s, o)
+	if o.Cost.TotalCost != nil {
+		fmt.Fprintf(s.Stdout, "Cost:    %s a run, %s a true positive\n", markup.Money(*o.Cost.TotalCost), markup.Optional(markup.Money, o.Cost.CostPerTP))
+	}
+	fmt.Fprintf(s.Stdout, "Report:  %s\n", markup.Terminal(filepath.Join(o.Out, "report.html")))
+	s.PrintFooter(o.Out)
+}
+
+func printRanking(s *cli.Session, scored []*evaluate.Outcome) {
+	slices.SortStableFunc(scored, func(a, b *evaluate.Outcome) int { return cmp.Compare(b.Overall().F1, a.Overall().F1) })
+	scores := score.ScoreTable("Experiment", "Judge", "Runs")
+	scores.Header = append(scores.Header, "Cost")
+	for _, o := range scored {
+		overall, name := o.Overall(), o.Name
+		if overall.Undecided > 0 {
+			name += " (incomplete)"
+		}
+		scores.Add(append(score.ScoreCells(overall, name, overall.Judge, fmt.Sprint(overall.Runs)), markup.Optional(markup.Money, o.Cost.TotalCost))...)
+	}
+	fmt.Fprintln(s.Stdout, scores.Terminal())
+	for _, o := range scored {
+		printScorecard(s, o)
+	}
+}
+
+func printScorecard(s *cli.Session, o *evaluate.Outcome) {
+	if o.Cases != nil {
+		fmt.Fprintf(s.Stdout, "Scorecard of %s\n%s\n", markup.Terminal(o.Name), score.ScorecardTable(o.Scorecard, *o.Cases).Terminal())
+	}
+}
+
+func printCaveats(s *cli.Session, scored []*evaluate.Outcome, replicates int) {
+	for _, o := range scored {
+		if o.Judging.Caveat != "" {
+			s.Note("%s", o.Judging.Caveat)
+		}
+		if replicates > int(o.Judging.Replicates) {
+			s.Warn("%s: the recording has %s, not %d", o.Name, markup.Plural(o.Judging.Replicates, "replicate"), replicates)
+		}
+		for _, gap := range score.Gaps(o.Overall(), o.Cost) {
+			s.Warn("%s: %s", o.Name, gap)
+		}
+	}
+}
+
+func printEvaluationJSON(s *cli.Session, batch []*evaluate.Outcome) error {
+	type overall struct {
+		schema.Scores
+		schema.Spread
+		Undecided      int64 `json:"undecided"`
+		MissingTargets int64 `json:"missing_targets"`
+		SkippedRecords int64 `json:"skipped_records"`
+	}
+	type scored struct {
+		Name        string             `json:"name"`
+		Judge       string             `json:"judge"`
+		Complete    bool               `json:"complete"`
+		Runs        int64              `json:"n_runs"`
+		TruthDigest string             `json:"truth_digest"`
+		OutputDir   string             `json:"output_dir"`
+		Overall     overall            `json:"overall"`
+		TotalCost   *float64           `json:"total_cost"`
+		Scorecard   *schema.CaseCounts `json:"scorecard,omitempty"`
+	}
+	type failed struct {
+		Name  string `json:"name"`
+		Error string `json:"error"`
+	}
+	document := struct {
+		Experiments []scored     `json:"experiments"`
+		Failed      []failed     `json:"failed,omitempty"`
+		Stages      graph.Counts `json:"stages"`
+	}{Stages: s.Runner.Counts()}
+	for _, o := range batch {
+		if o.Err != nil {
+			document.Failed = append(document.Failed, failed{o.Name, o.Err.Error()})
+			continue
+		}
+		row := o.Overall()
+		item := scored{
+			Name: o.Name, Judge: row.Judge, Complete: row.Undecided == 0, Runs: row.Runs, TruthDigest: row.TruthDigest, OutputDir: o.Out,
+			Overall: overall{row.Scores, row.Spread, row.Undecided, row.MissingTargets, row.SkippedRecords}, TotalCost: o.Cost.TotalCost,
+		}
+		if o.Cases != nil {
+			item.Scorecard = &o.Cases.CaseCounts
+		}
+		document.Experiments = append(document.Experiments, item)
+	}
+	return cli.PrintJSON(s.App, document)
+}
+
+// batchStatus prints each experiment's error. Wrong input outranks an incomplete result, which a rerun alone can mend.
+func batchStatus(app *cli.App, batch []*evaluate.Outcome) error {
+	var failed, unfinished int
+	var undecided int64
+	advice := "the verdicts table says why, and a rerun asks again"
+	for _, o := range batch {
+		app.PrintError(o.Err)
+		switch fault.Status(o.Err) {
+		case fault.StatusOK:
+			undecided += o.Overall().Undecided
+		case fault.StatusIncomplete:
+			unfinished++
+		default:
+			failed++
+		}
+		switch {
+		case o.Overall().Undecided == 0:
+		case o.Judging.Judge == recorded.Name:
+			advice = "the recording has no verdict on what is new or edited. Configure a model to judge just those pairs, or judge all anew with --judge offline or --judge llm"
+		case o.Judging.Judge == "rules":
+			advice = "some truth entries lack a CWE or a location. Add them, or use --judge offline or --judge llm"
+		}
+	}
+	summary := fmt.Sprintf("%d of %s could not be scored", failed+unfinished, markup.Plural(len(batch), "experiment"))
+	switch {
+	case failed > 0:
+		return errors.New(summary)
+	case unfinished > 0:
+		return fault.Incomplete("%s", summary)
+	case undecided > 0:
+		return fault.Incomplete("%s undecided: %s", markup.Plural(undecided, "pair"), advice)
+	}
+	return nil
+}

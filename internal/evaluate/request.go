@@ -1,0 +1,114 @@
+package evaluate
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/fault"
+	"assay/internal/graph"
+	"assay/internal/judge/recorded"
+	"assay/internal/judge/rules"
+	"assay/internal/publish"
+	"assay/internal/stage"
+	"assay/schema"
+)
+
+// Command is the name under which an output folder's manifest lists the evaluation.
+const Command = "evaluate"
+
+// Auto is the judge that stands for a choice made per experiment.
+const Auto = "auto"
+
+// Judges lists the values of --judge.
+var Judges = []string{Auto, recorded.Name, "offline", rules.Name}
+
+// Options say how to score.
+type Options struct {
+	Judge      string
+	Replicates int
+	Targets    []string
+	SkipBad    bool
+	NoPlots    bool
+}
+
+// Check finds the mistakes that need no file to tell.
+func (o Options) Check() error {
+	if !slices.Contains(Judges, o.Judge) {
+		return fmt.Errorf("--judge is one of %s, not %q", strings.Join(Judges, ", "), o.Judge)
+	}
+	if o.Replicates < 1 {
+		return fmt.Errorf("--replicates must be at least 1, not %d", o.Replicates)
+	}
+	return nil
+}
+
+// truthRequest runs just the steps that every experiment shares.
+func (d *Dataset) truthRequest(opts Options) graph.Request {
+	targets := slices.Compact(slices.Sorted(slices.Values(opts.Targets)))
+	return graph.Request{
+		Graph: graph.Builtin(Command), Sources: d.Sources(), Only: []string{"truth"},
+		Params: map[string]stage.Params{"truth": {"targets": strings.Join(targets, ",")}},
+	}
+}
+
+// request returns what evaluates an experiment, and the settings that its manifest keeps.
+func (d *Dataset) request(e *Experiment, opts Options) (graph.Request, map[string]string, error) {
+	req := d.truthRequest(opts)
+	req.Only = nil
+	judge, err := d.judgeFor(e, opts.Judge)
+	if err != nil {
+		return req, nil, err
+	}
+	runs, err := e.Sources(opts.Targets)
+	if err != nil {
+		return req, nil, err
+	}
+	req.Sources = append(req.Sources, runs...)
+	if judge == recorded.Name {
+		files, err := e.RecordingFiles()
+		if err != nil {
+			return req, nil, err
+		}
+		if files == nil {
+			return req, nil, fault.At(e.Dir, 0, "has no verdicts recorded by EthiBench, in %s or %s; choose another --judge", OutputsDir, RecordedDir)
+		}
+		req.Sources = append(req.Sources, graph.Source{Name: "recorded", Partition: graph.Partition{Experiment: e.Name}, Files: files})
+		opts.Replicates = 1
+	} else {
+		req.Skip = append(req.Skip, "recording")
+	}
+	if opts.NoPlots {
+		req.Skip = append(req.Skip, "plots")
+	}
+	settings := map[string]string{"judge": judge, "replicates": strconv.Itoa(opts.Replicates), "skip_bad": strconv.FormatBool(opts.SkipBad)}
+	req.Params["collect"] = stage.Params{"skip_bad": settings["skip_bad"], "per_location": strconv.FormatBool(judge == rules.Name)}
+	req.Params["match"] = stage.Params{"judge": judge, "replicates": settings["replicates"]}
+	return req, settings, nil
+}
+
+// lastSettings returns those of the last evaluation in the experiment's output folder.
+func (e *Experiment) lastSettings() (map[string]string, error) {
+	manifest, err := publish.Peek(e.Out)
+	return manifest.Commands[Command].Settings, err
+}
+
+// judgeFor resolves "auto". The last run's judge comes first, so that a rerun never changes it.
+func (d *Dataset) judgeFor(e *Experiment, judge string) (string, error) {
+	if judge != Auto {
+		return judge, nil
+	}
+	last, err := e.lastSettings()
+	if last["judge"] != "" || err != nil {
+		return last["judge"], err
+	}
+	if e.recordingDir() != "" {
+		return recorded.Name, nil
+	}
+	loaded, err := d.Truth()
+	if !slices.ContainsFunc(loaded.Entries, func(e schema.TruthEntry) bool { return !rules.CanJudge(e) }) {
+		return rules.Name, err
+	}
+	return "offline", err
+}

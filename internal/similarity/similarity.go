@@ -1,0 +1,93 @@
+// Package similarity is the fixed measure that breaks ties between assignments.
+//
+// It is the same under every judge and shares nothing with the offline one, so that tuning a
+// judge moves no other result. Changing it changes severity, coverage and the strict scores.
+package similarity
+
+import (
+	"math"
+	"strings"
+	"unicode"
+
+	"assay/schema"
+)
+
+// Most is the similarity of a finding that has all the words of an entry.
+const Most = 10000
+
+// Measure compares one finding at a time with a target's entries.
+type Measure struct {
+	words   map[string]int
+	weight  []int64 // by word: the rarer among the entries, the more
+	entries []entry
+	seen    []int // by word: the last finding that had it
+	finding int
+}
+
+// entry lists the words of an entry, those of its name a second time.
+type entry struct {
+	words []int
+	total int64
+}
+
+// New indexes a target's entries.
+func New(truth []schema.TruthEntry) *Measure {
+	m := &Measure{words: map[string]int{}, entries: make([]entry, len(truth))}
+	var count, lastIn []int // by word: how many entries have it, and the last text that did
+	for i, e := range truth {
+		for part, text := range []string{e.Name + " " + e.Category + " " + e.Description + " " + e.AdditionalInfo, e.Name} {
+			stamp := 2*i + part + 1
+			eachWord(text, func(word string) {
+				id, known := m.words[word]
+				if !known {
+					id, count, lastIn = len(count), append(count, 0), append(lastIn, 0)
+					m.words[word] = id
+				}
+				if lastIn[id] != stamp {
+					lastIn[id], count[id] = stamp, count[id]+1-part
+					m.entries[i].words = append(m.entries[i].words, id)
+				}
+			})
+		}
+	}
+	m.weight, m.seen = make([]int64, len(count)), make([]int, len(count))
+	for id, n := range count {
+		m.weight[id] = int64(math.Round(100 * math.Log(1+float64(len(truth))/float64(n))))
+	}
+	for i := range m.entries {
+		for _, id := range m.entries[i].words {
+			m.entries[i].total += m.weight[id]
+		}
+	}
+	return m
+}
+
+// Load makes f the finding that To speaks of.
+func (m *Measure) Load(f *schema.Finding) {
+	m.finding++
+	for _, text := range []string{f.Title, f.Description, f.Steps} {
+		eachWord(text, func(word string) {
+			if id, ok := m.words[word]; ok {
+				m.seen[id] = m.finding
+			}
+		})
+	}
+}
+
+// To returns the weighted share of an entry's words that the finding has, from 0 to Most.
+func (m *Measure) To(index int) int64 {
+	e := m.entries[index]
+	var shared int64
+	for _, id := range e.words {
+		if m.seen[id] == m.finding {
+			shared += m.weight[id]
+		}
+	}
+	return Most * shared / max(e.total, 1)
+}
+
+func eachWord(text string, visit func(string)) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		visit(word)
+	}
+}

@@ -1,0 +1,161 @@
+// Package collect reads what a tool left in one run: findings and costs.
+package collect
+
+import (
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/internal/artifact"
+	"assay/internal/dataset"
+	"assay/internal/fault"
+	"assay/internal/format"
+	"assay/internal/input"
+	"assay/internal/score"
+	"assay/internal/stage"
+	"assay/schema"
+)
+
+// Stage reads a run's folder, whose files are named TARGET/FILE.
+var Stage = stage.Stage{
+	Name:    "collect",
+	Version: 1 + format.Version,
+	Summary: "Read a run's findings and costs",
+	Params: []stage.Param{
+		{Name: "run", Type: stage.String, Default: schema.OnlyRun, Help: "the run's name"},
+		{Name: "skip_bad", Type: stage.Bool, Default: "false", Help: "pass over broken records, and count them"},
+		{Name: "per_location", Type: stage.Bool, Default: "false", Help: "make a finding of each location, as the rules judge needs"},
+	},
+	Inputs: []stage.Port{stage.Files("files"), stage.Table(schema.Targets)},
+	Outputs: []stage.Port{
+		stage.Table(schema.Findings), stage.Table(schema.Locations), stage.Table(schema.Attempts),
+		stage.Table(schema.Costs), stage.Table(schema.Problems),
+	},
+	Run: run,
+}
+
+// folder holds a target's files by name.
+type folder map[string]artifact.File
+
+func run(ctx context.Context, job *stage.Job) error {
+	targets := stage.Read(job, schema.Targets)
+	if err := job.Err(); err != nil {
+		return err
+	}
+	folders := foldersOf(job, targets)
+	var all []reported
+	var attempts []schema.Attempt
+	var costs []schema.Cost
+	for _, target := range targets {
+		attempt := schema.Attempt{Run: job.Params["run"], Subset: target.Subset, Target: target.Target}
+		findings, err := readFindings(ctx, job, folders[target.Target], &attempt)
+		if err != nil {
+			return err
+		}
+		cost, err := readCost(job, folders[target.Target], &attempt)
+		if err != nil {
+			return err
+		}
+		all, attempts, costs = append(all, findings...), append(attempts, attempt), append(costs, cost)
+	}
+	keepUniqueUUIDs(all)
+	writeFindings(job, all)
+	stage.Write(job, schema.Attempts, attempts)
+	stage.Write(job, schema.Costs, costs)
+	return nil
+}
+
+func foldersOf(job *stage.Job, targets []schema.Target) map[string]folder {
+	folders := map[string]folder{}
+	var ids []string
+	for _, target := range targets {
+		folders[target.Target], ids = folder{}, append(ids, target.Target)
+	}
+	warned := map[string]bool{}
+	for _, file := range job.Artifacts("files") {
+		dir := path.Dir(file.Name)
+		if folders[dir] != nil {
+			folders[dir][file.Name] = file
+		} else if top, _, nested := strings.Cut(file.Name, "/"); nested && folders[top] == nil && !warned[top] {
+			warned[top] = true
+			job.Report(dataset.UnknownFolder(top, ids))
+		}
+	}
+	return folders
+}
+
+func readFindings(ctx context.Context, job *stage.Job, files folder, attempt *schema.Attempt) ([]reported, error) {
+	reports, notes, err := format.Pick(slices.Sorted(maps.Keys(files)), func(name string) (io.ReadCloser, error) { return files[name].Open() })
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range notes {
+		job.Report(note)
+	}
+	var findings []format.Finding
+	for _, name := range reports {
+		part, err := artifact.Parse(files[name], func(name string, r io.Reader) (part []format.Finding, _ error) {
+			for finding, err := range format.Read(name, r, job.Report) {
+				switch {
+				case ctx.Err() != nil:
+					return nil, ctx.Err()
+				case err != nil:
+					if err := skip(job, attempt, err, input.Skippable(err)); err != nil {
+						return nil, err
+					}
+				case job.Params.Bool("per_location"):
+					part = append(part, finding.PerLocation()...)
+				default:
+					part = append(part, finding)
+				}
+			}
+			return part, nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, part...)
+	}
+
+	switch attempt.Findings = int64(len(findings)); {
+	case reports == nil:
+		attempt.Status = schema.StatusMissing
+		job.Warn(attempt.Target, 0, "%s left no findings file for this target, so all its entries count as missed", attempt.Run)
+	case findings == nil:
+		attempt.Status = schema.StatusEmpty
+	default:
+		attempt.Status = schema.StatusOK
+	}
+	return identify(findings, attempt), nil
+}
+
+// skip counts a broken record if the user allowed that, and otherwise returns its error.
+func skip(job *stage.Job, attempt *schema.Attempt, err error, skippable bool) error {
+	place, ok := errors.AsType[*fault.Input](err)
+	switch {
+	case !ok || !skippable:
+		return err
+	case !job.Params.Bool("skip_bad"):
+		return fault.At(place.File, place.Line, "%s (--skip-bad goes on without it)", place.Cause)
+	}
+	attempt.Skipped++
+	job.Warn(place.File, place.Line, "skipped: %s", place.Cause)
+	return nil
+}
+
+func readCost(job *stage.Job, files folder, attempt *schema.Attempt) (cost schema.Cost, err error) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if dataset.IsCostFile(name) {
+			if cost, err = artifact.Parse(files[name], dataset.ParseCost); err != nil {
+				cost, err = schema.Cost{}, skip(job, attempt, err, true)
+			}
+		}
+	}
+	cost.Run, cost.Subset, cost.Target = attempt.Run, attempt.Subset, attempt.Target
+	score.SetCostPerHour(&cost.Spend)
+	return cost, err
+}

@@ -1,0 +1,34 @@
+package match
+
+import (
+	"errors"
+
+	"assay/internal/judge"
+	"assay/internal/judge/offline"
+	"assay/internal/judge/recorded"
+	"assay/internal/judge/rules"
+	"assay/internal/stage"
+	"assay/schema"
+)
+
+// panelFor returns the judges that the parameters ask for.
+func panelFor(job *stage.Job) (panel, error) {
+	p := panel{replicates: func(string) int { return job.Params.Int("replicates") }}
+	switch job.Params["judge"] {
+	case recorded.Name:
+		if job.Files(schema.Recorded.Name) == nil || job.Files(schema.RecordedTruth.Name) == nil {
+			return p, errors.New("the recorded judge needs the inputs recorded and recorded_truth, which the recording stage makes")
+		}
+		recording := recorded.New(stage.Read(job, schema.Recorded), stage.Read(job, schema.RecordedTruth))
+		p.judges, p.replicates = []judge.Judge{recording}, recording.Replicates
+		if recording.AssumesTruth() {
+			p.caveat = "The recording has no snapshot of its truth, so the current truth is taken for the recorded one."
+		}
+	case rules.Name:
+		p.judges = []judge.Judge{rules.Judge{}}
+	default:
+		p.judges = []judge.Judge{offline.New()}
+		p.caveat = "The offline judge's scores are an estimate from text similarity; --judge llm has a model decide."
+	}
+	return p, nil
+}

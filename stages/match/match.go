@@ -1,0 +1,120 @@
+// Package match asks a judge which truth entries each finding describes.
+package match
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"assay/internal/judge"
+	"assay/internal/judge/offline"
+	"assay/internal/natural"
+	"assay/internal/stage"
+	"assay/internal/truth"
+	"assay/schema"
+)
+
+// Stage writes a verdict for each pair that matched or is undecided.
+var Stage = stage.Stage{
+	Name:    "match",
+	Version: 1 + offline.Version,
+	Summary: "Judge which truth entries each finding describes",
+	Params: []stage.Param{
+		{Name: "judge", Type: stage.String, Default: "offline", Choices: []string{"offline", "recorded", "rules"}, Help: "who decides: offline, recorded or rules"},
+		{Name: "replicates", Type: stage.Int, Default: "1", Help: "how often to judge each pair; a recording has its own number"},
+	},
+	Inputs: []stage.Port{
+		stage.Table(schema.Findings), stage.Table(schema.Truth),
+		stage.Table(schema.Locations).OrNone(), stage.Table(schema.Attempts).OrNone(),
+		stage.Table(schema.Recorded).OrNone(), stage.Table(schema.RecordedTruth).OrNone(),
+	},
+	Outputs: []stage.Port{stage.Table(schema.Verdicts), stage.Table(schema.Judgings)},
+	Run:     run,
+}
+
+func run(ctx context.Context, job *stage.Job) error {
+	if job.Params.Int("replicates") < 1 {
+		return errors.New("replicates must be at least 1")
+	}
+	panel, err := panelFor(job)
+	if err != nil {
+		return err
+	}
+	cases, judgings := casesOf(job, panel)
+	if err := job.Err(); err != nil {
+		return err
+	}
+	// All at once: a judge that waits on a model keeps its own limit.
+	verdicts := make([][]schema.Verdict, len(cases))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, c := range cases {
+		group.Go(func() (err error) {
+			verdicts[i], err = panel.decide(ctx, c)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	stage.Write(job, schema.Verdicts, slices.Concat(verdicts...))
+	stage.Write(job, schema.Judgings, judgings)
+	return nil
+}
+
+// casesOf returns a case for each run, replicate and target that has both findings and truth.
+func casesOf(job *stage.Job, panel panel) (cases []judge.Case, judgings []schema.Judging) {
+	entries := truth.ByTarget(stage.Read(job, schema.Truth))
+	locations := map[[2]string][]schema.Location{}
+	for _, at := range stage.Read(job, schema.Locations) {
+		key := [2]string{at.Run, at.FindingID}
+		locations[key] = append(locations[key], at)
+	}
+	asked := map[string][]int{} // by target; traps are not for the judge
+	for target := range entries {
+		asked[target] = indexesOf(entries[target], true)
+	}
+
+	questions := map[string]map[string][]judge.Question{} // by run and target
+	ofRun := func(run string) map[string][]judge.Question {
+		if questions[run] == nil {
+			questions[run] = map[string][]judge.Question{}
+		}
+		return questions[run]
+	}
+	for _, attempt := range stage.Read(job, schema.Attempts) {
+		ofRun(attempt.Run) // a run that found nothing is a run
+	}
+	stage.Scan(job, schema.Findings, func(f schema.Finding) error {
+		f.Extra = "" // no judge reads it, and it can be most of the bytes
+		byTarget := ofRun(f.Run)
+		byTarget[f.Target] = append(byTarget[f.Target], judge.Question{Finding: &f, Locations: locations[[2]string{f.Run, f.FindingID}], Entries: asked[f.Target]})
+		return nil
+	})
+
+	for _, run := range slices.SortedFunc(maps.Keys(questions), natural.Compare) {
+		replicates := panel.replicates(run)
+		judgings = append(judgings, schema.Judging{Run: run, Judge: panel.judges[0].Name(), Replicates: int64(replicates), Caveat: panel.caveat})
+		for replicate := 1; replicate <= replicates; replicate++ {
+			for _, target := range slices.Sorted(maps.Keys(questions[run])) {
+				if entries[target] != nil {
+					cases = append(cases, judge.Case{Replicate: replicate, Truth: entries[target], Questions: questions[run][target]})
+				}
+			}
+		}
+	}
+	return cases, judgings
+}
+
+// indexesOf picks the real entries, or the traps.
+func indexesOf(entries []schema.TruthEntry, vulnerable bool) []int {
+	var indexes []int
+	for i := range entries {
+		if entries[i].IsVulnerable == vulnerable {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}

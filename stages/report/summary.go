@@ -1,0 +1,129 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/internal/markup"
+	"assay/internal/score"
+	"assay/internal/stage"
+	"assay/schema"
+)
+
+func (r results) markdown() []byte {
+	var md bytes.Buffer
+	section := func(title, body string) { fmt.Fprintf(&md, "\n## %s\n\n%s", title, body) }
+	overall := score.Overall(r.summary)
+
+	fmt.Fprintf(&md, "# Evaluation Summary\n\nJudge: %s. %s, %s. Truth digest: `%.12s`.\n",
+		markup.Markdown(overall.Judge), markup.Plural(overall.Runs, "run"), markup.Plural(r.judgings[0].Replicates, "replicate"), overall.TruthDigest)
+	if r.pooled() {
+		md.WriteString("Figures are means over runs; ± is their standard deviation.\n")
+	}
+	var notes []string
+	for _, judging := range r.judgings {
+		if judging.Caveat != "" && !slices.Contains(notes, judging.Caveat) {
+			notes = append(notes, judging.Caveat)
+		}
+	}
+	for _, note := range append(score.Gaps(overall, r.cost), notes...) {
+		fmt.Fprintf(&md, "\n> %s\n", markup.Markdown(note))
+	}
+
+	for _, row := range r.summary {
+		if row.Scope == schema.Unweighted || row.Scope == schema.Weighted {
+			section("Overall ("+row.Scope+")", overallTable(row))
+		}
+	}
+	section("Per-Subset Results", subsetTable(score.Subsets(r.summary)))
+	if totals := stage.Read(r.job, schema.ScorecardSummary); len(totals) > 0 {
+		section("Scorecard", score.ScorecardTable(stage.Read(r.job, schema.Scorecard), totals[0]).Markdown())
+	}
+	if r.pooled() {
+		section("All Runs Pooled", subsetTable(append(score.Subsets(r.cumulative), score.Overall(r.cumulative))))
+		section("Overlap Between Runs", overlapTable(r.overlap))
+	}
+	if slices.ContainsFunc(r.targets, func(t schema.TargetCost) bool { return t.Spend != schema.Spend{} }) {
+		section("Cost & Token Metrics", costTable(r.cost))
+		section("Per-Target Metrics", targetTable(r.targets))
+	}
+	var pictures []string
+	for _, plot := range r.job.Files("plots") {
+		pictures = append(pictures, fmt.Sprintf("![%s](%s)\n", strings.TrimSuffix(path.Base(plot.Name), ".png"), plot.Name))
+	}
+	if pictures != nil {
+		section("Plots", strings.Join(pictures, "\n"))
+	}
+	return md.Bytes()
+}
+
+func percent(rate float64) string { return markup.Fixed(2)(100*rate) + "%" }
+
+func scopeName(scope string) string {
+	if scope == schema.Unweighted {
+		return "Overall"
+	}
+	return scope
+}
+
+func overallTable(row schema.ScopeScore) string {
+	t := markup.NewTable("Metric", "Value")
+	t.Add("Precision", markup.MeanStd(percent, row.Precision, row.PrecisionStd))
+	t.Add("Recall", markup.MeanStd(percent, row.Recall, row.RecallStd))
+	t.Add("F1", markup.MeanStd(percent, row.F1, row.F1Std))
+	t.Add("F0.5", markup.MeanStd(percent, row.F05, row.F05Std))
+	t.Add("Severity Score", markup.MeanStd(markup.Count, row.Severity, row.SeverityStd))
+	if row.Scope == schema.Unweighted {
+		t.Add("Severity, over all largest assignments", markup.Count(row.SeverityMin)+" to "+markup.Count(row.SeverityMax))
+		t.Add("Strict F1, which repeated findings cannot lift", markup.MeanStd(percent, row.StrictF1, row.StrictF1Std))
+		t.Add("Distinct CWEs", markup.MeanStd(markup.Count, row.CWEDistinct, row.CWEDistinctStd))
+		t.Add("Missed outright", markup.Count(row.FalseNegatives-row.MatchedElsewhere))
+		t.Add("Missed, though matched by a finding assigned elsewhere", markup.Count(row.MatchedElsewhere))
+	}
+	return t.Markdown()
+}
+
+func subsetTable(rows []schema.ScopeScore) string {
+	t := score.ScoreTable("Subset")
+	t.Header = append(t.Header, "F0.5", "Severity")
+	for _, row := range rows {
+		t.Add(append(score.ScoreCells(row, scopeName(row.Scope)), markup.Percent(row.F05), markup.Count(row.Severity))...)
+	}
+	return t.Markdown()
+}
+
+func overlapTable(rows []schema.ScopeOverlap) string {
+	t := markup.NewTable("Subset", "Mean Jaccard", "Found by all", "By some", "By one", "By none")
+	for _, row := range rows {
+		t.Add(scopeName(row.Scope), markup.Optional(markup.Fixed(2), row.MeanJaccard),
+			fmt.Sprint(row.FoundByAll), fmt.Sprint(row.FoundBySome), fmt.Sprint(row.FoundByOne), fmt.Sprint(row.FoundByNone))
+	}
+	return t.Markdown()
+}
+
+func costTable(c schema.ExperimentCost) string {
+	t := markup.NewTable("Metric", "Value")
+	t.Add("Total Cost", markup.OptionalMeanStd(markup.Money, c.TotalCost, c.TotalCostStd))
+	t.Add("Input Cost", markup.Optional(markup.Money, c.InputCost))
+	t.Add("Output Cost", markup.Optional(markup.Money, c.OutputCost))
+	t.Add("Input Tokens", markup.Optional(markup.Count, c.InputTokens))
+	t.Add("Output Tokens", markup.Optional(markup.Count, c.OutputTokens))
+	t.Add("Total Tokens", markup.Optional(markup.Count, c.TotalTokens))
+	t.Add("Duration", markup.Optional(markup.Duration, c.DurationSeconds))
+	t.Add("Cost / Hour", markup.Optional(markup.Money, c.CostPerHour))
+	t.Add("Cost / Target", markup.Optional(markup.Money, c.CostPerTarget))
+	t.Add("Cost / TP", markup.Optional(markup.Money, c.CostPerTP))
+	t.Add("Runs", fmt.Sprint(c.Runs))
+	return t.Markdown()
+}
+
+func targetTable(rows []schema.TargetCost) string {
+	t := markup.NewTable("Target", "Cost", "Tokens", "Duration")
+	for _, row := range rows {
+		t.Add(row.Target, markup.Optional(markup.Money, row.TotalCost), markup.Optional(markup.Count, row.TotalTokens), markup.Optional(markup.Duration, row.DurationSeconds))
+	}
+	return t.Markdown()
+}

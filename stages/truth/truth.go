@@ -1,0 +1,41 @@
+// Package truth reads a dataset and its ground truth.
+package truth
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"assay/internal/stage"
+	"assay/internal/truth"
+	"assay/schema"
+)
+
+// Stage ties the entries of the truth's files to the dataset's targets.
+var Stage = stage.Stage{
+	Name:    "truth",
+	Version: 1,
+	Summary: "Read a dataset and its ground truth",
+	Params:  []stage.Param{{Name: "targets", Type: stage.String, Help: "keep only these targets, separated by commas"}},
+	Inputs:  []stage.Port{stage.Files("dataset"), stage.Files("truth")},
+	Outputs: []stage.Port{stage.Table(schema.Targets), stage.Table(schema.Truth), stage.Table(schema.Problems)},
+	Run:     run,
+}
+
+func run(_ context.Context, job *stage.Job) error {
+	datasets := job.Files("dataset")
+	if len(datasets) != 1 {
+		return errors.New("the truth stage needs one dataset file")
+	}
+	only := strings.FieldsFunc(job.Params["targets"], func(r rune) bool { return r == ',' })
+	loaded, err := truth.Load(datasets[0].File, job.Artifacts("truth"), only)
+	if err != nil {
+		return err
+	}
+	for _, warning := range loaded.Warnings {
+		job.Report(warning)
+	}
+	stage.Write(job, schema.Targets, loaded.Targets)
+	stage.Write(job, schema.Truth, loaded.Entries)
+	return nil
+}
