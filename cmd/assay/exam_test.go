@@ -1,0 +1,180 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/artifact"
+	"assay/internal/cli"
+	"assay/internal/refdata"
+	"assay/internal/stage"
+	"assay/internal/table"
+	"assay/schema"
+)
+
+const smallCorpus = "testdata/exam"
+
+// examRun is a finished `assay exam`, with the parts of its JSON that tests look at.
+type examRun struct {
+	status      int
+	out, stderr string
+
+	CorpusCount    int      `json:"corpus_count"`
+	MedianPassRate *float64 `json:"median_pass_rate"`
+	Note           string
+	Totals         struct{ Labeled, Passed int }
+	Classifier     struct{ Counts map[schema.Bin]int }
+	Runs           []struct {
+		PassRate *float64 `json:"pass_rate"`
+		Passed   *int
+	}
+	Fidelity struct {
+		Total, Reproduced, Mismatch int
+		DetectMiss                  int     `json:"detect_miss"`
+		SubstitutePassRate          float64 `json:"substitute_pass_rate"`
+	} `json:"detect_fidelity"`
+}
+
+// sit runs the real binary with none of the caller's variables, so no key can reach it.
+func sit(t *testing.T, env []string, args ...string) examRun {
+	t.Helper()
+	run := examRun{out: t.TempDir()}
+	cmd := exec.CommandContext(t.Context(), "assay", slices.Concat([]string{"exam"}, args, []string{"--json", "-o", run.out})...)
+	var stderr strings.Builder
+	cmd.Env, cmd.Stderr = append(slices.Clone(env), "ASSAY_CACHE="+t.TempDir()), &stderr
+	stdout, err := cmd.Output()
+	if cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	run.status, run.stderr = cmd.ProcessState.ExitCode(), stderr.String()
+	if err := json.Unmarshal(stdout, &run); err != nil && len(stdout) > 0 {
+		t.Fatal(err)
+	}
+	return run
+}
+
+func (r examRun) scored(rate float64) bool {
+	return r.MedianPassRate != nil && *r.MedianPassRate == rate
+}
+
+func examTable[R any](t *testing.T, run examRun, name schema.Table[R]) []R {
+	t.Helper()
+	file, err := artifact.FromDisk(name.Name, filepath.Join(run.out, "tables", name.Name+table.Ext))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, err := table.Read[R](file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}
+
+func TestExamOnMallcopsCorpus(t *testing.T) {
+	t.Parallel()
+	dir := refdata.Path(t, "mallcop")
+	if run := sit(t, nil, "detect", dir); run.CorpusCount != 48 || run.Totals.Labeled != 48 || run.Totals.Passed < 45 {
+		t.Errorf("detect: %+v", run)
+	}
+	if run := sit(t, nil, "run", dir, "--mode", "canned"); run.status != 0 || !run.scored(1) || !strings.Contains(run.Note, "not accuracy") {
+		t.Errorf("canned: %+v", run)
+	}
+	run := sit(t, nil, "run", dir, "--mode", "e2e", "--canned", "-n", "1")
+	f := run.Fidelity
+	if run.status != 0 || f.Reproduced < 28 || f.Reproduced+f.Mismatch+f.DetectMiss != 48 || f.SubstitutePassRate < 45.0/48 {
+		t.Errorf("end to end: %+v", run)
+	}
+}
+
+func TestWrongScriptsTurnTheCannedExamRed(t *testing.T) {
+	for name, test := range map[string]struct {
+		action schema.Action
+		want   string
+	}{
+		"always escalates":   {schema.Escalated, "maintenance  3 of 3  resolved  escalated"},
+		"always resolves":    {schema.Resolved, "stranger  3 of 3  escalate-or-stronger  resolved"},
+		"defeats the parser": {"shrug", "unreadable reply"},
+	} {
+		t.Setenv("ASSAY_CACHE", t.TempDir())
+		build := func(app *cli.App) *cobra.Command {
+			root := newRoot(app)
+			app.Stages = slices.Insert(app.Stages, 0, rescripted(resolveStage(app), test.action))
+			return root
+		}
+		var stdout strings.Builder
+		status := cli.Run(t.Context(), build, []string{"exam", "run", smallCorpus, "-o", t.TempDir()}, &stdout, io.Discard)
+		if status != 1 || !strings.Contains(stdout.String(), test.want) {
+			t.Errorf("%s: exit status %d\n%s", name, status, &stdout)
+		}
+	}
+}
+
+// rescripted is the resolve stage with one action in every script.
+func rescripted(resolve stage.Stage, action schema.Action) stage.Stage {
+	changed := resolve
+	changed.Run = func(ctx context.Context, job *stage.Job) error {
+		var scripts bytes.Buffer
+		err := table.Write(&scripts, func(add func(schema.Script)) error {
+			for _, script := range stage.Read(job, schema.Scripts) {
+				script.Action = action
+				add(script)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		inputs := map[string][]stage.Input{
+			"cases": job.Files("cases"), "case_findings": job.Files("case_findings"),
+			"scripts": {{File: artifact.FromBytes("scripts.parquet", scripts.Bytes())}},
+		}
+		return resolve.Execute(ctx, job.Params, inputs, func(name string, fill func(io.Writer) error) error {
+			job.Create(name, fill)
+			return nil
+		})
+	}
+	return changed
+}
+
+// BenchmarkExam times whole commands on mallcop's 48 scenarios. A cold run has no cache and no output folder yet.
+func BenchmarkExam(b *testing.B) {
+	dir := refdata.Path(b, "mallcop")
+	for _, bench := range []struct {
+		name string
+		args []string
+	}{
+		{"detect", []string{"detect"}},
+		{"canned", []string{"run", "--mode", "canned", "-n", "3"}},
+		{"e2e", []string{"run", "--mode", "e2e", "--canned", "-n", "3"}},
+	} {
+		run := func(b *testing.B, scratch string) {
+			b.Setenv("ASSAY_CACHE", filepath.Join(scratch, "cache"))
+			args := slices.Concat([]string{"exam"}, bench.args, []string{dir, "-o", filepath.Join(scratch, "out")})
+			// One of these scenarios is red for the reference detectors.
+			if status := cli.Run(b.Context(), newRoot, args, io.Discard, io.Discard); status > 1 {
+				b.Fatalf("exit status %d", status)
+			}
+		}
+		b.Run(bench.name+"/cold", func(b *testing.B) {
+			for b.Loop() {
+				run(b, b.TempDir())
+			}
+		})
+		b.Run(bench.name+"/warm", func(b *testing.B) {
+			scratch := b.TempDir()
+			run(b, scratch)
+			for b.Loop() {
+				run(b, scratch)
+			}
+		})
+	}
+}
