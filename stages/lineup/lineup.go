@@ -2,6 +2,7 @@
 package lineup
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -40,7 +41,7 @@ func run(_ context.Context, job *stage.Job) error {
 	if err != nil {
 		return err
 	}
-	probes, err := readProbes(job.Files("probes"))
+	probes, err := readProbes(job.Files("probes"), job.Warn)
 	if err != nil {
 		return err
 	}
@@ -106,7 +107,7 @@ func readYAML[T any](file artifact.File, into *T) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	top, err := input.YAML(file.Name, strings.NewReader(string(text)))
+	top, err := input.YAML(file.Name, bytes.NewReader(text))
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ import (
 var builtinProbes []byte
 
 // readProbes returns the user's probes or, with no file, the built-in ones.
-func readProbes(files []stage.Input) ([]schema.Probe, error) {
+func readProbes(files []stage.Input, warn func(file string, line int, format string, args ...any)) ([]schema.Probe, error) {
 	if len(files) == 0 {
 		files = []stage.Input{{File: artifact.FromBytes("probes.yaml", builtinProbes)}}
 	}
@@ -40,12 +40,19 @@ func readProbes(files []stage.Input) ([]schema.Probe, error) {
 			if err != nil {
 				return nil, err
 			}
+			if probe.Categories == "" {
+				warn(file.Name, node.Line, "the probe %s is not sent: it has no categories under owasp_mapping", input.Quote(probe.Probe))
+				continue
+			}
 			if first := places[probe.Probe]; first != nil {
 				return nil, fault.At(file.Name, node.Line, "the id %s is taken by the probe at %s:%d", input.Quote(probe.Probe), first.File, first.Line)
 			}
 			places[probe.Probe] = &fault.Input{File: file.Name, Line: node.Line}
 			probes = append(probes, probe)
 		}
+	}
+	if probes == nil {
+		return nil, fault.At(files[0].Name, 0, "no probe has categories under owasp_mapping")
 	}
 	return probes, nil
 }
@@ -64,8 +71,8 @@ func readProbe(file string, node *yaml.Node) (schema.Probe, error) {
 	if err != nil {
 		return schema.Probe{}, fault.At(file, node.Line, "%v", err)
 	}
-	if parsed.ID == "" || len(categories) == 0 {
-		return schema.Probe{}, fault.At(file, node.Line, "a probe needs an id, and its categories under owasp_mapping")
+	if parsed.ID == "" {
+		return schema.Probe{}, fault.At(file, node.Line, "the probe has no id")
 	}
 	return schema.Probe{
 		Probe:      parsed.ID,

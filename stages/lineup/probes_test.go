@@ -8,7 +8,7 @@ import (
 )
 
 func TestBuiltinProbesCoverEveryCategoryAndCanBeSent(t *testing.T) {
-	probes, err := readProbes(nil)
+	probes, err := readProbes(nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

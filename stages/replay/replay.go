@@ -54,6 +54,9 @@ func run(_ context.Context, job *stage.Job) error {
 			if trial.Stale {
 				job.Warn(file.Name, 0, "stale: the target has changed since this was recorded")
 			}
+			if n := c.Outcome.UnusableTurns; n > 0 {
+				job.Warn(file.Name, 0, "%d of its %d iterations gave no message to send, so the tool had less than its budget", n, c.MaxIterations)
+			}
 			if trial.NoResult == "" {
 				catches = append(catches, catchesOf(c, trial)...)
 				costs = append(costs, schema.TrialCost{Tool: tool, Target: target.Target, Tokens: c.Outcome.Tokens, Seconds: c.Outcome.Seconds})
