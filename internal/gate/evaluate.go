@@ -4,20 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"assay/internal/fault"
 	"assay/internal/markup"
-	"assay/internal/natural"
 	"assay/schema"
 )
 
 // Evaluate is an experiment's overall scores, and what they rest on.
 type Evaluate struct {
-	Judge       string              `json:"judge"`
-	TruthDigest string              `json:"truth_digest"`
-	Scores      map[string]Score    `json:"scores"` // by scope
-	Found       map[string][]string `json:"found"`  // by target, the truth entries that some run found
+	Judge       string                      `json:"judge"`
+	TruthDigest string                      `json:"truth_digest"`
+	Scores      map[string]Score            `json:"scores"` // by scope
+	Runs        int64                       `json:"runs"`
+	Found       map[string]map[string]int64 `json:"found"` // by target and truth entry, how many runs found it
 
 	names map[[2]string]string // of today's truth entries, by target and id
 }
@@ -32,7 +31,7 @@ type Score struct {
 func rounded(rate float64) float64 { return math.Round(rate*1e6) / 1e6 }
 
 func (r *Results) addEvaluate(summary []schema.ScopeScore, coverage []schema.EntryFound, truth []schema.TruthEntry, costs []schema.ExperimentCost) error {
-	e := &Evaluate{Scores: map[string]Score{}, Found: map[string][]string{}, names: map[[2]string]string{}}
+	e := &Evaluate{Scores: map[string]Score{}, Found: map[string]map[string]int64{}, names: map[[2]string]string{}}
 	for _, row := range summary {
 		if row.Scope != schema.Unweighted && row.Scope != schema.Weighted {
 			continue
@@ -40,7 +39,7 @@ func (r *Results) addEvaluate(summary []schema.ScopeScore, coverage []schema.Ent
 		if row.Undecided > 0 {
 			return fault.Incomplete("the judge left %s undecided: run evaluate again to finish", markup.Plural(row.Undecided, "pair"))
 		}
-		e.Judge, e.TruthDigest = row.Judge, row.TruthDigest
+		e.Judge, e.TruthDigest, e.Runs = row.Judge, row.TruthDigest, row.Runs
 		e.Scores[row.Scope] = Score{new(rounded(row.F1)), new(rounded(row.Recall))}
 		if row.Scope == schema.Unweighted && row.MissingTargets+row.SkippedRecords > 0 {
 			r.Notes = append(r.Notes, fmt.Sprintf("the runs have %s and %s",
@@ -51,13 +50,13 @@ func (r *Results) addEvaluate(summary []schema.ScopeScore, coverage []schema.Ent
 		return errors.New("the summary table has no overall score")
 	}
 	for _, row := range coverage {
-		if row.Found {
-			e.Found[row.Target] = append(e.Found[row.Target], row.TruthID)
+		if !row.Found {
+			continue
 		}
-	}
-	for target, ids := range e.Found {
-		slices.SortFunc(ids, natural.Compare)
-		e.Found[target] = slices.Compact(ids)
+		if e.Found[row.Target] == nil {
+			e.Found[row.Target] = map[string]int64{}
+		}
+		e.Found[row.Target][row.TruthID]++
 	}
 	for _, entry := range truth {
 		e.names[[2]string{entry.Target, entry.TruthID}] = entry.Name
@@ -90,10 +89,15 @@ func (v *Verdict) evaluate(base, now Evaluate, tolerance float64) error {
 		v.rate(CommandEvaluate, scope+" F1", *was.F1, *is.F1, tolerance)
 		v.rate(CommandEvaluate, scope+" recall", *was.Recall, *is.Recall, tolerance)
 	}
+	// Entries come and go between runs, so those that only became rarer are told just to explain a fall.
+	fell := len(v.Regressions()) > 0
 	for _, target := range sortedKeys(base.Found) {
-		for _, id := range base.Found[target] {
-			if !slices.Contains(now.Found[target], id) {
-				v.note("no longer found: %s on %s (%s)", id, target, now.names[[2]string{target, id}])
+		for _, id := range sortedKeys(base.Found[target]) {
+			entry := fmt.Sprintf("%s on %s (%s)", id, target, now.names[[2]string{target, id}])
+			if was, is := base.Found[target][id], now.Found[target][id]; is == 0 {
+				v.note("no longer found: %s", entry)
+			} else if fell && is*base.Runs < was*now.Runs {
+				v.note("found less often, in %d of %d runs and before in %d of %d: %s", is, now.Runs, was, base.Runs, entry)
 			}
 		}
 	}

@@ -17,7 +17,7 @@ import (
 func read(dir string) (Results, error) {
 	manifest, err := publish.Open(dir)
 	if errors.Is(err, publish.ErrNotPublished) {
-		return Results{}, fault.At(dir, 0, "%v: expected the output folder of versus, evaluate or exam", publish.ErrNotPublished)
+		return Results{}, fault.At(dir, 0, "%v: expected the output folder of versus or exam, or one experiment's evaluation_outputs", publish.ErrNotPublished)
 	}
 	if err != nil {
 		return Results{}, err
