@@ -64,19 +64,10 @@ func (b Bars) names() []string {
 	return labelFace.shorten(b.Labels[:min(len(b.Labels), maxRows)], maxNameWidth)
 }
 
-// indent is where the axis starts. Its first tick's label reaches to the left of that.
-func (b Bars) indent(place placement) int {
-	const overhang = 36
-	if place.bare {
-		return overhang
-	}
-	return max(overhang, labelFace.widest(b.names())+12)
-}
-
 func (b Bars) layout(place placement) *scene {
 	s := &scene{}
 	names, rowHeight := b.names(), max(b.rowHeight(), place.rowHeight)
-	area := image.Rect(0, 0, place.width, rowHeight*len(names)).Add(image.Pt(b.indent(place), 0))
+	area := image.Rect(0, 0, place.width, rowHeight*len(names)).Add(image.Pt(place.indent, 0))
 	var heights []int
 	if len(names) > 15 { // a tall panel repeats its axis at the top
 		area, heights = area.Add(image.Pt(0, 24)), []int{10}

@@ -13,6 +13,9 @@ const (
 	panelGap = 36
 	minWidth = 640
 
+	// tickOverhang is how far the label of an axis's first tick may reach to its left.
+	tickOverhang = 36
+
 	// maxRows bounds a picture's height, and with it its memory. A panel says what it leaves out.
 	maxRows = 250
 )
@@ -21,6 +24,7 @@ const (
 type placement struct {
 	width     int  // of the area that holds the data
 	bare      bool // the panel to its left already names its rows
+	indent    int  // where bars start, so that they line up with those above and below
 	rowHeight int  // the least, so that rows line up with those of its neighbours
 }
 
@@ -45,9 +49,14 @@ func (f Figure) layout() *scene {
 	columns := cmp.Or(max(f.Columns, 0), len(f.Panels), 1)
 	shared := f.sharedLegend()
 	var rows [][]cell
-	widths := make([]int, columns)
+	widths, indents := make([]int, columns), make([]int, columns)
+	for i, panel := range f.Panels {
+		if bars, ok := panel.(Bars); ok && (i%columns == 0 || !bars.sameRows(f.Panels[i-1])) {
+			indents[i%columns] = max(indents[i%columns], labelFace.widest(bars.names())+12)
+		}
+	}
 	for panels := range slices.Chunk(f.Panels, columns) {
-		row := layoutRow(panels, max(300, 620-110*(columns-1)))
+		row := layoutRow(panels, max(300, 620-110*(columns-1)), indents)
 		for i, c := range row {
 			widths[i] = max(widths[i], c.body.size.X)
 			if shared != nil {
@@ -102,7 +111,7 @@ type cell struct {
 	indent int // where its data starts
 }
 
-func layoutRow(panels []Panel, width int) []cell {
+func layoutRow(panels []Panel, width int, indents []int) []cell {
 	row := make([]cell, len(panels))
 	for i, panel := range panels {
 		place := placement{width: width}
@@ -113,7 +122,8 @@ func layoutRow(panels []Panel, width int) []cell {
 					place.rowHeight = max(place.rowHeight, other.(Bars).rowHeight())
 				}
 			}
-			row[i].indent = bars.indent(place)
+			place.indent = max(indents[i], tickOverhang)
+			row[i].indent = place.indent
 		}
 		row[i].title, row[i].legend = panel.heading()
 		row[i].body = panel.layout(place)

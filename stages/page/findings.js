@@ -35,7 +35,7 @@ const replicates = choices(rows.map((row) => String(row.replicate)));
 const sameAssignment = (a, b) => a.pooled === b.pooled && a.replicate === b.replicate && (a.pooled || a.run === b.run);
 const claimsOn = (row) => (claims.get(row.entry) ?? []).filter((claim) => sameAssignment(claim.row, row));
 const trapOf = (row) => row.verdicts.find((v) => v.entry?.trap && !v.undecided)?.entry;
-const entryFacts = (e) => joined(e.id, e.category, e.cwe, e.cvss !== undefined && `CVSS ${e.cvss}`, e.place);
+const entryFacts = (e) => joined(e.category, e.cwe, e.cvss !== undefined && `CVSS ${e.cvss}`, e.place);
 const withReason = (name, verdict) => el("div", "", name, verdict.reason && el("div", "note", verdict.reason));
 const stack = (nodes) => nodes.length > 0 && el("div", "", nodes);
 
@@ -51,7 +51,7 @@ function findingDetail(row) {
   const others = (undecided) => stack(row.verdicts.filter((v) => v !== own && !!v.undecided === undecided)
     .map((v) => withReason(joined(v.entry?.name, v.entry?.id, v.entry?.trap && "a trap"), v)));
   return [
-    ["Entry", entry && el("div", "", el("b", "", entry.name), el("div", "note", entryFacts(entry)), entry.description)],
+    ["Entry", entry && el("div", "", el("b", "", entry.name), el("div", "note", joined(entry.id, entryFacts(entry))), entry.description)],
     ["Judge's reason", own ? own.reason || "None given." : !row.verdicts.length && "The judge matched it to no entry of this target."],
     ["Credited to", row.kind === "duplicate" && claimsOn(row).find((c) => c.row.kind === "tp" && c.row.entry === entry)?.row.finding.title],
     [entry ? "Also matches" : "Matches", others(false)],
@@ -69,7 +69,8 @@ function missDetail(row) {
     .map((c) => withReason(c.row.finding.title + (c.row.kind === "tp" ? ` (paired with: ${c.row.entry?.name})` : ""), c.verdict)));
   const foundIn = rows.filter((r) => r.kind === "tp" && r.entry === row.entry && !r.pooled && r.run !== row.run);
   return [
-    ["Entry", row.entry?.description || row.entry?.name],
+    ["Entry", row.entry?.id],
+    ["Description", row.entry?.description],
     ["Matched by", claimants(false)],
     ["Not decided", claimants(true)],
     ["Found in", choices(foundIn.map((r) => r.run)).join(", ")],
@@ -93,7 +94,7 @@ explore({
     (!state.category || categoriesOf(row).includes(state.category))),
   words: ({ finding: f, entry: e, verdicts }) => [
     f?.id, f?.title, f?.description, f?.steps, f?.severity, f?.cwe, ...(f?.places ?? []),
-    e?.name, e && entryFacts(e), !f && e?.description, ...verdicts.map((v) => v.reason)],
+    e?.id, e?.name, e && entryFacts(e), !f && e?.description, ...verdicts.map((v) => v.reason)],
   describe: (row) => ({
     title: row.finding ? row.finding.title || row.finding.id : row.entry?.name,
     subtitle: subtitle(row),

@@ -176,6 +176,7 @@ func (r results) scores() g.Group {
 	}
 	return g.Group{
 		scoreTable(schema.Summary.Name, "Subset", r.scopeLines()),
+		g.If(len(r.scopeLines()) > 1, webpage.Note("The overall adds up the subsets' counts. The weighted one first multiplies each by its share of the weights.")),
 		webpage.Folded("Each target in each run", scoreTable(schema.Metrics.Name, "Target", lines)),
 	}
 }
@@ -195,7 +196,10 @@ func (r results) byRun() g.Group {
 			lines = append(lines, line{"All runs pooled", filter{pooled: true}, s.Scores, s.Spread})
 		}
 	}
-	body := g.Group{scoreTable(schema.RunScores.Name, "Run", lines)}
+	body := g.Group{
+		scoreTable(schema.RunScores.Name, "Run", lines),
+		webpage.Note("Pooled findings are assigned anew, so they can take entries that no single run was credited with."),
+	}
 	if r.replicates > 1 {
 		body = append(body, webpage.Note("Here ± is the standard deviation over the judge's replicates."))
 	}

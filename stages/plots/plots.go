@@ -35,7 +35,7 @@ func run(ctx context.Context, job *stage.Job) error {
 		costFigures(stage.Read(job, schema.CostSummary), stage.Read(job, schema.TargetCosts)),
 		scorecardFigure(stage.Read(job, schema.Scorecard), stage.Read(job, schema.ScorecardSummary)))
 	pooled := slices.Concat(
-		scoreFigures(stage.Read(job, schema.Cumulative), "All runs pooled, so that an entry counts as found if any run found it."),
+		scoreFigures(stage.Read(job, schema.Cumulative), "The findings of all runs, pooled and assigned anew."),
 		jaccardFigure(stage.Read(job, schema.Jaccard)),
 		frequencyFigure(stage.Read(job, schema.Coverage)))
 	if err := job.Err(); err != nil {
