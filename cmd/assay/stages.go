@@ -3,6 +3,7 @@ package main
 import (
 	"assay/internal/cli"
 	"assay/internal/stage"
+	"assay/stages/agreement"
 	"assay/stages/arrow"
 	"assay/stages/bipartite"
 	"assay/stages/collect"
@@ -15,6 +16,7 @@ import (
 	"assay/stages/fidelity"
 	"assay/stages/grade"
 	"assay/stages/gradedetect"
+	"assay/stages/labels"
 	"assay/stages/lineup"
 	"assay/stages/match"
 	"assay/stages/metrics"
@@ -49,6 +51,7 @@ func stages(app *cli.App) []stage.Stage {
 
 		// Findings, judges and truth.
 		extractStage(app, false),
+		labels.Stage, agreement.Stage,
 
 		// The exam.
 		corpus.Stage,

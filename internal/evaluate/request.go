@@ -106,6 +106,11 @@ func (d *Dataset) judgeFor(e *Experiment, judge string) (string, error) {
 	if e.recordingDir() != "" {
 		return recorded.Name, nil
 	}
+	return d.DefaultJudge()
+}
+
+// DefaultJudge is what "auto" means for findings that no judge has seen.
+func (d *Dataset) DefaultJudge() (string, error) {
 	loaded, err := d.Truth()
 	if !slices.ContainsFunc(loaded.Entries, func(e schema.TruthEntry) bool { return !rules.CanJudge(e) }) {
 		return rules.Name, err

@@ -55,8 +55,11 @@ type Command struct {
 // Reserved reports whether name is a file that publishing itself keeps in an output folder.
 func Reserved(name string) bool { return name == manifestName || name == lockName || name == ViewsName }
 
-// Peek returns a folder's manifest in whatever state, or an empty one where there is none.
+// Peek returns a folder's manifest in whatever state, or an empty one where there is none or dir is "".
 func Peek(dir string) (Manifest, error) {
+	if dir == "" {
+		return Manifest{}, nil
+	}
 	file := filepath.Join(dir, manifestName)
 	data, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
