@@ -25,3 +25,11 @@ SELECT experiment, c.subset, c.target, truth_id, name, cwe, cvss,
        count(*) FILTER (found) AS runs_found, count(*) AS n_runs
 FROM coverage c JOIN truth USING (experiment, truth_id)
 GROUP BY ALL;
+
+-- needs: exam_results labels resolutions
+-- Each scenario of an exam in each pass, with the agent's reason.
+CREATE OR REPLACE VIEW exam_answers AS
+SELECT e.run_index, e.scenario_id, l.category, l.difficulty, e.expected_chain_action, e.terminal_action,
+       e.pass, e.bin, e.detect_outcome, r.route_id, r.reason, e.error
+FROM exam_results e JOIN labels l USING (case_id)
+LEFT JOIN resolutions r ON (r.run_index, r.case_id, r.finding_id) = (e.run_index, e.case_id, e.finding_id);

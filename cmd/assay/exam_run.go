@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/cli"
 	"assay/internal/exam"
+	"assay/internal/judge/llm/llmcli"
 	"assay/internal/model"
 	"assay/internal/model/connect"
 	"assay/internal/publish"
@@ -88,8 +89,10 @@ func resolveStage(app *cli.App) stage.Stage {
 		if err != nil {
 			return nil, config, err
 		}
+		config.Budget = new(model.Budget)
 		app.Note("the agent asks %s", config)
+		app.AtExit(func() { llmcli.Spent(app, config.Budget.Spent(), nil) })
 		client, err := connect.Open(config)
 		return client, config, err
-	}, nil)
+	}, app.Stderr)
 }

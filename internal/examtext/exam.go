@@ -45,7 +45,10 @@ func (e Exam) Invalid() string {
 
 // Brief is the page for the terminal, which lists only the first few failures.
 func (e Exam) Brief() *Page {
-	const shown = 15
+	shown := 15
+	if !e.Score.Valid {
+		shown = 3 // they tend to be one long message, over and over
+	}
 	p := e.head()
 	failures := e.failures()
 	more := len(failures.Rows) - shown
@@ -88,7 +91,7 @@ func (e Exam) head() *Page {
 	case schema.AgentModel:
 		who = strings.Join(e.Setup.Models.Items(), ", ")
 	}
-	p.heading(fmt.Sprintf("Exam in %s mode of %s on %s", e.Score.Mode, who, corpusName(e.Corpus.Count, e.Corpus.SHA256, e.Corpus.Extra)))
+	p.heading(fmt.Sprintf("Exam of %s, in %s mode, on %s", who, e.Score.Mode, corpusName(e.Corpus.Count, e.Corpus.SHA256, e.Corpus.Extra)))
 	for _, total := range e.Fidelity {
 		p.heading("Detect fidelity")
 		p.table(fidelityTable(total))
@@ -108,6 +111,8 @@ func (e Exam) head() *Page {
 func (e Exam) noise() string {
 	spread := markup.Optional(markup.Fixed(1), e.Score.SpreadPP)
 	switch {
+	case e.Score.Agent == schema.AgentScripted:
+		return "A script has no noise."
 	case e.Score.Runs == 1:
 		return "One pass says nothing of the noise."
 	case e.Score.WithinBand != nil && *e.Score.WithinBand:
@@ -137,12 +142,16 @@ func (e Exam) passes() *markup.Table {
 	return table
 }
 
-// failures has a row per scenario, which describes the first pass that it failed in.
+// failures has a row per scenario. It describes an error, else the first pass that the scenario failed in.
+// Errors come first.
 func (e Exam) failures() *markup.Table {
 	times := map[int64]int{}
 	var firsts []schema.ExamResult
-	for _, result := range e.Results {
-		if !result.Pass {
+	for _, errored := range []bool{true, false} {
+		for _, result := range e.Results {
+			if result.Pass || (result.Error != "") != errored {
+				continue
+			}
 			if times[result.Case]++; times[result.Case] == 1 {
 				firsts = append(firsts, result)
 			}

@@ -37,7 +37,10 @@ func (t *tables) add(s scenario.Scenario, extra bool, examined string) error {
 }
 
 func labelOf(s scenario.Scenario) schema.Label {
-	label := schema.Label{ScenarioID: s.Labels.ID, RelPath: s.Labels.Path, Category: s.Labels.Category, Difficulty: s.Labels.Difficulty}
+	label := schema.Label{
+		ScenarioID: s.Labels.ID, RelPath: strings.ToValidUTF8(s.Labels.Path, "\uFFFD"),
+		Category: s.Labels.Category, Difficulty: s.Labels.Difficulty,
+	}
 	if expected := s.Labels.Expected; s.CheckRunnable() == nil {
 		label.Detector, label.Actor = s.Case.Finding.Detector, s.Case.Finding.Actor()
 		label.ChainAction = schema.Action(expected.ChainAction)

@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"io"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -13,6 +13,7 @@ import (
 	"assay/internal/agent"
 	"assay/internal/casetable"
 	"assay/internal/model"
+	"assay/internal/progress"
 	"assay/internal/scenario"
 	"assay/internal/stage"
 	"assay/schema"
@@ -21,8 +22,8 @@ import (
 // Connect opens the live model and returns its settings. It is called only when one is needed.
 type Connect func() (model.Model, model.Config, error)
 
-// Stage returns the stage. progress, if not nil, is told how many findings are done after each one.
-func Stage(connect Connect, progress func(done, total int)) stage.Stage {
+// Stage returns the stage. An agent that takes its time gets a bar on console, if that is a terminal.
+func Stage(connect Connect, console io.Writer) stage.Stage {
 	params := []stage.Param{
 		{Name: "agent", Type: stage.String, Default: string(schema.AgentScripted), Help: "who gives the verdicts",
 			Choices: []string{string(schema.AgentScripted), string(schema.AgentModel), string(schema.AgentOutside)}},
@@ -47,7 +48,7 @@ func Stage(connect Connect, progress func(done, total int)) stage.Stage {
 			stage.Table(schema.AgentCalls), stage.Table(schema.ToolCalls), stage.Table(schema.AgentUsage),
 		},
 		Volatile: func(params stage.Params) bool { return params["agent"] != string(schema.AgentScripted) },
-		Run:      func(ctx context.Context, job *stage.Job) error { return run(ctx, job, connect, progress) },
+		Run:      func(ctx context.Context, job *stage.Job) error { return run(ctx, job, connect, console) },
 	}
 }
 
@@ -76,7 +77,7 @@ type candidate struct {
 	answer func(context.Context, question) (record, error)
 }
 
-func run(ctx context.Context, job *stage.Job, connect Connect, progress func(done, total int)) error {
+func run(ctx context.Context, job *stage.Job, connect Connect, console io.Writer) error {
 	runs := int64(job.Params.Int("runs"))
 	if runs < 1 || job.Params.Int("consensus") < 0 {
 		return errors.New("runs must be at least 1, and consensus at least 0")
@@ -89,7 +90,7 @@ func run(ctx context.Context, job *stage.Job, connect Connect, progress func(don
 	if err != nil {
 		return err
 	}
-	records, err := sitter.sit(ctx, questions, progress)
+	records, err := sitter.sit(ctx, questions, console)
 	if err != nil {
 		return err
 	}
@@ -155,12 +156,15 @@ func readQuestions(job *stage.Job, runs int64) ([]question, error) {
 	return questions, job.Err()
 }
 
-func (c candidate) sit(ctx context.Context, questions []question, progress func(done, total int)) ([]record, error) {
+func (c candidate) sit(ctx context.Context, questions []question, console io.Writer) ([]record, error) {
 	records := make([]record, len(questions))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(c.atOnce)
-	var mu sync.Mutex
-	done := 0
+	bar := progress.Bar{Out: console, Label: "deciding"}
+	defer bar.Close()
+	if bar.Expect(int64(len(questions))); c.setup.Agent != schema.AgentScripted {
+		bar.Show()
+	}
 	for i, q := range questions {
 		group.Go(func() (err error) {
 			if ctx.Err() != nil {
@@ -169,11 +173,7 @@ func (c candidate) sit(ctx context.Context, questions []question, progress func(
 			start := time.Now()
 			records[i], err = c.answer(ctx, q)
 			records[i].spend.ResolutionKey, records[i].spend.WallMillis = q.key, time.Since(start).Milliseconds()
-			mu.Lock()
-			defer mu.Unlock()
-			if done++; progress != nil {
-				progress(done, len(questions))
-			}
+			bar.Done()
 			return err
 		})
 	}

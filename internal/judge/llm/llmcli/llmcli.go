@@ -13,6 +13,7 @@ import (
 	"assay/internal/judge/llm"
 	"assay/internal/model"
 	"assay/internal/model/connect"
+	"assay/internal/progress"
 )
 
 // Flags are those of a command that may ask a model to judge.
@@ -51,7 +52,7 @@ func (f *Flags) BindSpending(cmd *cobra.Command) {
 // Service returns the process's service, which is closed when the app ends.
 // It reads the flags and the settings only when a model judge is first needed.
 func Service(app *cli.App, flags *Flags) *llm.Service {
-	c := &console{app: app}
+	c := &console{app: app, bar: progress.Bar{Out: app.Stderr, Label: "judging"}}
 	service := llm.NewService(func() (llm.Settings, error) {
 		config, err := model.Load(app.Env, model.Aliases{})
 		if err != nil {
