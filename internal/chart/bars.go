@@ -99,7 +99,7 @@ func (b Bars) layout(place placement) *scene {
 	zero := area.Min.X + axis.at(0)
 	s.fill(image.Rect(zero, area.Min.Y, zero+1, area.Max.Y), faint)
 	if len(names) < len(b.Labels) && !place.bare {
-		s.paragraph(fmt.Sprintf("The first %d of %s are drawn.", len(names), markup.Plural(len(b.Labels), "row")), smallFace, muted, s.size.X)
+		s.footnote(fmt.Sprintf("The first %d of %s are drawn.", len(names), markup.Plural(len(b.Labels), "row")))
 	}
 	return s
 }

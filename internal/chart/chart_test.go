@@ -143,6 +143,13 @@ func TestUnknownIsNotZero(t *testing.T) {
 	}
 }
 
+func TestPointsInOnePlaceShareALabel(t *testing.T) {
+	zero := Of(0, 0)
+	if got := contents(Scatter{Points: []Point{{Label: "a", X: zero, Y: zero}, {Label: "b", X: zero, Y: zero}}}); !slices.Contains(got, "a, b") {
+		t.Errorf("the texts are %q", got)
+	}
+}
+
 func TestBarsAreToScale(t *testing.T) {
 	s := Bars{Unit: Rate, Labels: []string{"a"}, Series: []Series{{Values: []Value{Of(0.25, 0.1)}}}}.layout(placement{width: 400})
 	width := func(match func(box) bool) int { return s.boxes[slices.IndexFunc(s.boxes, match)].Dx() }

@@ -80,8 +80,8 @@ func (h Heatmap) layout(placement) *scene {
 	}
 	s.list(keys)
 	if len(rows) < len(h.Rows) || len(columns) < len(h.Columns) {
-		s.paragraph(fmt.Sprintf("The first %d of %d rows and %d of %d columns are drawn.",
-			len(rows), len(h.Rows), len(columns), len(h.Columns)), smallFace, muted, s.size.X)
+		s.footnote(fmt.Sprintf("The first %d of %d rows and %d of %d columns are drawn.",
+			len(rows), len(h.Rows), len(columns), len(h.Columns)))
 	}
 	return s
 }

@@ -77,15 +77,16 @@ func (s Scatter) layout(place placement) *scene {
 		}
 		tags, complete = tagPoints(p, numbers, taken)
 		p.list(keys)
-		if !complete || len(names) < len(points) {
-			p.skip(8)
-			p.paragraph(fmt.Sprintf("Crowded points have no number. %d of %d are listed with their values.", len(names), len(points)), smallFace, muted, p.size.X)
+		if !complete {
+			p.footnote("Where points are crowded, some have no number: find them by their values.")
+		}
+		if len(names) < len(points) {
+			p.footnote(fmt.Sprintf("The first %d of %d points are listed.", len(names), len(points)))
 		}
 	}
 	p.add(tags, image.Point{})
 	if len(unknown) > 0 {
-		p.skip(8)
-		p.paragraph(fmt.Sprintf("Not drawn, since a value is unknown (%d): %s", len(unknown), strings.Join(unknown, ", ")), smallFace, muted, p.size.X)
+		p.footnote(fmt.Sprintf("Not drawn, since a value is unknown (%d): %s", len(unknown), strings.Join(unknown, ", ")))
 	}
 	return p.scene
 }
@@ -136,13 +137,21 @@ func (s Scatter) drawPoints(p plane, points []Point) (taken []image.Rectangle) {
 func segment(a, b image.Point) image.Rectangle { return image.Rectangle{a, b}.Canon().Inset(-1) }
 
 // tagPoints writes each tag at the nearest free place beside the plane's dot of the same index,
-// with a leader line when that is not right beside it. It reports whether all found a place.
+// with a leader line when that is not right beside it. Dots in one place share a label.
+// It reports whether all found a place.
 func tagPoints(p plane, tags []string, taken []image.Rectangle) (*scene, bool) {
 	s, complete := &scene{}, true
 	taken = slices.Clone(taken)
+	sharing := map[image.Point][]string{}
+	for i, tag := range tags {
+		sharing[p.dots[i].centre] = append(sharing[p.dots[i].centre], tag)
+	}
 	for i, tag := range tags {
 		from := p.dots[i].centre
-		label, to, ok := p.freePlace(tag, from, taken, s)
+		if sharing[from][0] != tag {
+			continue
+		}
+		label, to, ok := p.freePlace(strings.Join(sharing[from], ", "), from, taken, s)
 		if !ok {
 			complete = false
 			continue

@@ -100,6 +100,12 @@ func (s *scene) paragraph(content string, face *typeface, color color.RGBA, widt
 	}
 }
 
+// footnote says what a panel leaves out.
+func (s *scene) footnote(content string) {
+	s.skip(8)
+	s.paragraph(content, smallFace, muted, s.size.X)
+}
+
 // skip leaves room under everything so far.
 func (s *scene) skip(pixels int) { s.size.Y += pixels }
 

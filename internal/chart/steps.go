@@ -74,7 +74,7 @@ func (s Steps) layout(place placement) *scene {
 		p.write(label)
 	}
 	if len(s.Lines) > maxLines {
-		p.paragraph(fmt.Sprintf("The first %d of %d lines are drawn.", maxLines, len(s.Lines)), smallFace, muted, p.size.X)
+		p.footnote(fmt.Sprintf("The first %d of %d lines are drawn.", maxLines, len(s.Lines)))
 	}
 	return p.scene
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"slices"
 
 	g "maragu.dev/gomponents"
 
@@ -10,8 +11,12 @@ import (
 	"assay/schema"
 )
 
+func (r results) anyCost() bool {
+	return slices.ContainsFunc(r.targetCosts, func(c schema.TargetCost) bool { return c.TotalCost != nil })
+}
+
 func (r results) costs() g.Group {
-	if r.cost.Spend == (schema.Spend{}) {
+	if !slices.ContainsFunc(r.targetCosts, func(c schema.TargetCost) bool { return c.Spend != schema.Spend{} }) {
 		return g.Group{webpage.Note("Unknown: no metrics.json beside the findings gave a cost, tokens or a duration.")}
 	}
 	type row = schema.TargetCost
@@ -23,8 +28,8 @@ func (r results) costs() g.Group {
 		})
 	}
 	return g.Group{
-		g.If(r.cost.Unpriced > 0 && r.cost.TotalCost != nil, webpage.Warning(fmt.Sprintf(
-			"The total is too low: it leaves out %s at a target that reported no cost.", markup.Plural(r.cost.Unpriced, "attempt")))),
+		g.If(r.cost.Unpriced > 0 && r.anyCost(), webpage.Warning(fmt.Sprintf(
+			"No cost was reported for %s at a target. A run with such a gap has no total, and is left out of the mean.", markup.Plural(r.cost.Unpriced, "attempt")))),
 		webpage.Table(schema.TargetCosts.Name, rows,
 			webpage.Col("Target", func(c row) webpage.Cell { return webpage.Name(c.Target, "") }),
 			column("Cost", markup.Money, func(c row) (_, _ *float64) { return c.TotalCost, c.TotalCostStd }),

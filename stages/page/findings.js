@@ -24,12 +24,18 @@ for (const row of rows) {
 
 const choices = (values) => [...new Set(values)].filter(Boolean)
   .sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
-const menu = (all, values) => [["", all], ...(values.length > 1 ? values.map((value) => [value, value]) : [])];
+const links = [...document.querySelectorAll('a[href^="#findings?"]')].map((a) => new URLSearchParams(a.hash.split("?")[1]));
+const linked = (name) => links.map((link) => link.get(name));
+
+// menu offers what the rows have, and what a score links to though no row has it.
+function menu(name, all, values) {
+  const offered = choices([...values, ...linked(name)]);
+  return [["", all], ...(offered.length > 1 ? offered.map((value) => [value, value]) : [])];
+}
+
 const categoryOf = (entry) => entry && (entry.category || entry.cwe || "uncategorised"); // as in the scorecard
 const categoriesOf = (row) => (row.entry ? [row.entry] : row.verdicts.map((v) => v.entry)).map(categoryOf);
 const runs = choices(rows.map((row) => row.run));
-const subsets = choices(rows.map((row) => row.subset));
-const targets = choices(rows.map((row) => row.target));
 const replicates = choices(rows.map((row) => String(row.replicate)));
 
 const sameAssignment = (a, b) => a.pooled === b.pooled && a.replicate === b.replicate && (a.pooled || a.run === b.run);
@@ -83,15 +89,17 @@ explore({
   menus: {
     run: [["", "Each run"], ...(runs.length > 1 ? runs.map((run) => ["run:" + run, run]) : []),
       ...(rows.some((row) => row.pooled) ? [["pooled", "All runs pooled"]] : [])],
-    replicate: menu("Each replicate", replicates),
-    subset: menu("All subsets", subsets),
-    target: menu("All targets", targets),
-    category: menu("All categories", choices([...entries.values()].map(categoryOf))),
+    replicate: menu("replicate", "Each replicate", replicates),
+    subset: menu("subset", "All subsets", rows.map((row) => row.subset)),
+    target: menu("target", "All targets", rows.map((row) => row.target)),
+    category: menu("category", "All categories", [...entries.values()].map(categoryOf)),
+    traps: [["", "All rows"], ...(byId("scorecard") ? [["hit", "Traps hit"]] : [])],
   },
   select: (state) => rows.filter((row) =>
     (row.pooled ? state.run === "pooled" : !state.run || state.run === "run:" + row.run) &&
     ["replicate", "subset", "target"].every((name) => !state[name] || state[name] === String(row[name])) &&
-    (!state.category || categoriesOf(row).includes(state.category))),
+    (!state.category || categoriesOf(row).includes(state.category)) &&
+    (!state.traps || trapOf(row))),
   words: ({ finding: f, entry: e, verdicts }) => [
     f?.id, f?.title, f?.description, f?.steps, f?.severity, f?.cwe, ...(f?.places ?? []),
     e?.id, e?.name, e && entryFacts(e), !f && e?.description, ...verdicts.map((v) => v.reason)],

@@ -253,6 +253,6 @@ func (l *listing) section() g.Group {
 			markup.Count(float64(l.listed)), markup.Count(float64(l.total))))),
 		webpage.Explorer("title, description, entry, CWE or reason",
 			webpage.Select("run", "Run"), webpage.Select("replicate", "Replicate"), webpage.Select("subset", "Subset"),
-			webpage.Select("target", "Target"), webpage.Select("category", "Category")),
+			webpage.Select("target", "Target"), webpage.Select("category", "Category"), webpage.Select("traps", "Traps")),
 	}
 }

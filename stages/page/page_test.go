@@ -69,8 +69,8 @@ func (e *experiment) tables(t testing.TB) []stagetest.Table {
 	}
 }
 
-func (e *experiment) page(t testing.TB) []byte {
-	return stagetest.Run(t, Stage, stage.Params{"experiment": browsertest.Hostile}, e.tables(t)...)["report.html"]
+func (e *experiment) page(t testing.TB, more ...stagetest.Table) []byte {
+	return stagetest.Run(t, Stage, stage.Params{"experiment": browsertest.Hostile}, append(e.tables(t), more...)...)["report.html"]
 }
 
 func twoRuns() *experiment {
@@ -150,6 +150,30 @@ func TestFromAScoreToItsFindings(t *testing.T) {
 	b.Expect(titles, "Script in a review", "Script in a comment")
 	b.Search(" nowhere")
 	b.ExpectWithin("#count", "Nothing matches")
+}
+
+func TestFromTheScorecardToTheTrapsHit(t *testing.T) {
+	e := twoRuns()
+	e.find("run_1", "Safe query flagged", schema.OutcomeFP, "trap")
+	b := browsertest.Open(t, e.page(t,
+		stagetest.Rows(t, schema.Truth, schema.TruthEntry{Target: "shop", TruthID: "trap", Name: "Prepared query", Category: "sqli"}),
+		stagetest.Rows(t, schema.Scorecard, schema.CategoryScore{Run: "run_1", Category: "sqli"}, schema.CategoryScore{Run: "run_1", Category: "unhit"})))
+	b.Click(`#scorecard a[href*="category=sqli"][href*="traps"]`)
+	b.Expect(titles, "Safe query flagged")
+	b.ExpectWithin(".row", "Hits a trap: Prepared query")
+	b.Click(`#scorecard a[href*="category=unhit"][href*="traps"]`)
+	b.ExpectWithin("#count", "Nothing matches")
+}
+
+func TestAPartOfTheCostIsNoTotal(t *testing.T) {
+	page := twoRuns().page(t,
+		stagetest.Rows(t, schema.CostSummary, schema.ExperimentCost{Unpriced: 2}),
+		stagetest.Rows(t, schema.TargetCosts, schema.TargetCost{Target: "shop", Spend: schema.Spend{TotalCost: new(1.5)}}))
+	for _, want := range []string{"known for some targets only", "No cost was reported for 2 attempts", "$1.50"} {
+		if !bytes.Contains(page, []byte(want)) {
+			t.Errorf("the page does not say %q", want)
+		}
+	}
 }
 
 func flood(findings int) *experiment {

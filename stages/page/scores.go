@@ -32,8 +32,8 @@ const (
 
 // A filter is a setting of the list's menus.
 type filter struct {
-	run, replicate, subset, target, category string
-	pooled                                   bool
+	run, replicate, subset, target, category, traps string
+	pooled                                          bool
 }
 
 // link leads to the list, showing the given kinds of row.
@@ -45,7 +45,9 @@ func (f filter) link(show string) string {
 		run = "run:" + f.run // no run's name can pass for "pooled"
 	}
 	query := url.Values{}
-	for name, value := range map[string]string{"run": run, "subset": f.subset, "target": f.target, "category": f.category, "replicate": f.replicate, "show": show} {
+	for name, value := range map[string]string{
+		"run": run, "replicate": f.replicate, "subset": f.subset, "target": f.target, "category": f.category, "traps": f.traps, "show": show,
+	} {
 		if value != "" {
 			query.Set(name, value)
 		}
@@ -114,10 +116,12 @@ func (r results) overview() g.Group {
 	percent := func(mean, std float64) string { return markup.MeanStd(markup.Percent, mean, std) }
 	cost := webpage.Tile{Title: "Cost of a run", Value: markup.OptionalMeanStd(markup.Money, r.cost.TotalCost, r.cost.TotalCostStd), Link: "#costs"}
 	switch {
-	case r.cost.TotalCost == nil:
+	case !r.anyCost():
 		cost.Note = "no cost was reported"
+	case r.cost.TotalCost == nil:
+		cost.Note = "known for some targets only"
 	case r.cost.Unpriced > 0:
-		cost.Note = "at least: some costs are unknown"
+		cost.Note = "of the runs whose cost is known"
 	case r.cost.CostPerTP != nil:
 		cost.Note = markup.Money(*r.cost.CostPerTP) + " per true positive"
 	}

@@ -14,8 +14,8 @@ func costFigures(summary []schema.ExperimentCost, targets []schema.TargetCost) [
 	}
 	c := summary[0]
 	note := spreadNote(c.Runs)
-	if c.Unpriced > 0 && c.TotalCost != nil {
-		note += " The cost of " + markup.Plural(c.Unpriced, "attempt") + " at a target is unknown and left out."
+	if c.Unpriced > 0 {
+		note += " No cost was reported for " + markup.Plural(c.Unpriced, "attempt") + " at a target; means cover the runs that are known."
 	}
 	var figures []chart.Figure
 	add := func(file, title string, unit chart.Unit, labels []string, values ...chart.Value) {
