@@ -80,8 +80,8 @@ func listCache(app *cli.App, store *cache.Cache, asJSON bool) error {
 	for _, name := range names {
 		var size int64
 		for _, entry := range byStage[name] {
-			for _, blob := range entry.Outputs {
-				size += blob.Size
+			for _, out := range entry.Outputs {
+				size += out.Size
 			}
 		}
 		list.Add(name, fmt.Sprint(len(byStage[name])), megabytes(size), byStage[name][0].Created.Local().Format(time.DateTime))

@@ -123,7 +123,7 @@ func rescripted(resolve stage.Stage, action schema.Action) stage.Stage {
 	changed := resolve
 	changed.Run = func(ctx context.Context, job *stage.Job) error {
 		var scripts bytes.Buffer
-		err := table.Write(&scripts, func(add func(schema.Script)) error {
+		err := table.Write(&scripts, nil, func(add func(schema.Script)) error {
 			for _, script := range stage.Read(job, schema.Scripts) {
 				script.Action = action
 				add(script)
@@ -137,10 +137,10 @@ func rescripted(resolve stage.Stage, action schema.Action) stage.Stage {
 			"cases": job.Files("cases"), "case_findings": job.Files("case_findings"),
 			"scripts": {{File: artifact.FromBytes("scripts.parquet", scripts.Bytes())}},
 		}
-		return resolve.Execute(ctx, job.Params, inputs, func(name string, fill func(io.Writer) error) error {
+		return resolve.Execute(ctx, job.Params, inputs, stage.Sink{Put: func(name string, fill func(io.Writer) error) error {
 			job.Create(name, fill)
 			return nil
-		})
+		}})
 	}
 	return changed
 }

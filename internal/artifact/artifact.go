@@ -26,6 +26,8 @@ type File struct {
 
 	// Open returns bytes that have the digest, or an error.
 	Open func() (Content, error)
+
+	Memo *Memo // may hold a table's rows, so that it need not be opened
 }
 
 // Content is an open file.
@@ -35,7 +37,7 @@ type Content interface {
 	Size() int64
 }
 
-// SmallSize is the size up to which a file is held in memory while it is read or written.
+// SmallSize is the size up to which a file is held in memory while it is read.
 const SmallSize = 1 << 20
 
 // ErrChanged means that a file no longer has the expected digest.
@@ -48,7 +50,7 @@ func FromDisk(name, path string) (File, error) {
 		return File{}, fault.Path(path, err)
 	}
 	return File{Name: name, Digest: sum, Size: size, Path: path, Open: func() (Content, error) {
-		content, err := OpenVerified(path, sum, size)
+		content, err := OpenVerified(path, sum, 0, size)
 		if err != nil {
 			return nil, fault.Path(path, err)
 		}
@@ -139,8 +141,8 @@ func hash(r io.Reader) (digest.Digest, int64, error) {
 	return digest.Digest(sum.Sum(nil)), size, err
 }
 
-// OpenVerified opens the first size bytes of path, and returns ErrChanged unless they have the digest.
-func OpenVerified(path string, want digest.Digest, size int64) (Content, error) {
+// OpenVerified opens size bytes of path from offset, and returns ErrChanged unless they have the digest.
+func OpenVerified(path string, want digest.Digest, offset, size int64) (Content, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -148,8 +150,8 @@ func OpenVerified(path string, want digest.Digest, size int64) (Content, error) 
 	if size <= SmallSize {
 		defer file.Close()
 		data := make([]byte, size)
-		n, err := io.ReadFull(file, data)
-		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		n, err := file.ReadAt(data, offset)
+		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
 		}
 		if digest.Of(data[:n]) != want {
@@ -157,7 +159,7 @@ func OpenVerified(path string, want digest.Digest, size int64) (Content, error) 
 		}
 		return inMemory{bytes.NewReader(data)}, nil
 	}
-	got, _, err := hash(io.NewSectionReader(file, 0, size))
+	got, _, err := hash(io.NewSectionReader(file, offset, size))
 	if err == nil && got != want {
 		err = ErrChanged
 	}
@@ -165,7 +167,7 @@ func OpenVerified(path string, want digest.Digest, size int64) (Content, error) 
 		_ = file.Close()
 		return nil, err
 	}
-	return onDisk{io.NewSectionReader(file, 0, size), file}, nil
+	return onDisk{io.NewSectionReader(file, offset, size), file}, nil
 }
 
 type inMemory struct{ *bytes.Reader }

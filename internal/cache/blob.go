@@ -2,82 +2,134 @@ package cache
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"hash"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 
 	"assay/internal/artifact"
 	"assay/internal/atomicfile"
 	"assay/internal/digest"
 )
 
-// Open returns a blob's verified bytes. It deletes a damaged blob, so that Put stores it anew.
-func (c *Cache) Open(blob Blob) (artifact.Content, error) {
-	path := c.path(blobs, blob.Digest.String())
-	content, err := artifact.OpenVerified(path, blob.Digest, blob.Size)
+// Output is a named file of an action, and where its bytes are.
+//
+// Making a file costs more than hashing many, so an action's small outputs share one blob.
+// A large output is a blob of its own.
+type Output struct {
+	Name   string        `json:"name"`
+	Digest digest.Digest `json:"digest"`
+	Size   int64         `json:"size"`
+	Blob   digest.Digest `json:"blob"`
+	Offset int64         `json:"offset"`
+}
+
+// Open returns an output's verified bytes. It deletes a damaged blob, so that it is stored anew.
+func (c *Cache) Open(out Output) (artifact.Content, error) {
+	path := c.path(blobs, out.Blob.String())
+	content, err := artifact.OpenVerified(path, out.Digest, out.Offset, out.Size)
 	if errors.Is(err, artifact.ErrChanged) {
 		_ = os.Remove(path)
 	}
 	return content, err
 }
 
-// Put stores what fill writes.
-func (c *Cache) Put(name string, fill func(io.Writer) error) (Blob, error) {
-	w := &blobWriter{cache: c, sum: sha256.New()}
-	err := fill(w)
-	if err == nil {
-		blob := Blob{name, digest.Digest(w.sum.Sum(nil)), w.size}
-		if err = c.writeError(w.commit(c.path(blobs, blob.Digest.String()))); err == nil {
-			return blob, nil
-		}
-	}
-	if w.spill != nil {
-		w.file.Discard()
-	}
-	return Blob{}, err
+// Batch stores the outputs of one action. It is safe for concurrent use.
+type Batch struct {
+	cache   *Cache
+	mu      sync.Mutex
+	outputs []Output
+	small   map[digest.Digest][]byte
 }
 
-// blobWriter holds a small blob in memory, so that one which is stored already costs no write.
-type blobWriter struct {
+// NewBatch starts one.
+func (c *Cache) NewBatch() *Batch { return &Batch{cache: c, small: map[digest.Digest][]byte{}} }
+
+// Put adds what fill writes.
+func (b *Batch) Put(name string, fill func(io.Writer) error) error {
+	head := heads.Get().(*bytes.Buffer)
+	defer heads.Put(head)
+	head.Reset()
+	w := &outputWriter{cache: b.cache, sum: sha256.New(), head: head}
+	err := fill(w)
+	out := Output{Name: name, Digest: digest.Digest(w.sum.Sum(nil)), Size: w.size}
+	if w.spill != nil {
+		if err == nil {
+			err = b.cache.writeError(w.spill.Flush())
+		}
+		if err != nil {
+			w.file.Discard()
+			return err
+		}
+		out.Blob = out.Digest
+		err = b.cache.writeError(w.file.Commit(b.cache.path(blobs, out.Blob.String())))
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.outputs = append(b.outputs, out); w.spill == nil {
+		b.small[out.Digest] = bytes.Clone(head.Bytes())
+	}
+	return err
+}
+
+// Commit stores the small outputs, and returns all of them by name.
+func (b *Batch) Commit() ([]Output, error) {
+	slices.SortFunc(b.outputs, func(x, y Output) int { return cmp.Compare(x.Name, y.Name) })
+	if len(b.small) == 0 {
+		return b.outputs, nil
+	}
+	var parts [][]byte
+	var size int64
+	offsets := map[digest.Digest]int64{}
+	for _, out := range b.outputs {
+		if _, placed := offsets[out.Digest]; !placed && out.Size <= sharedSize {
+			offsets[out.Digest], size, parts = size, size+out.Size, append(parts, b.small[out.Digest])
+		}
+	}
+	shared := bytes.Join(parts, nil)
+	sum := digest.Of(shared)
+	for i, out := range b.outputs {
+		if out.Size <= sharedSize {
+			b.outputs[i].Blob, b.outputs[i].Offset = sum, offsets[out.Digest]
+		}
+	}
+	return b.outputs, b.cache.writeError(atomicfile.Write(b.cache.path(blobs, sum.String()), shared))
+}
+
+// sharedSize is the largest output that shares a blob.
+const sharedSize = 256 << 10
+
+var heads = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// outputWriter holds an output in memory until it proves large.
+type outputWriter struct {
 	cache *Cache
 	sum   hash.Hash
 	size  int64
-	small []byte
+	head  *bytes.Buffer
 	file  atomicfile.File
-	spill *bufio.Writer // to file, once the blob is not small
+	spill *bufio.Writer // to file
 }
 
-func (w *blobWriter) Write(p []byte) (int, error) {
+func (w *outputWriter) Write(p []byte) (int, error) {
 	w.sum.Write(p)
-	w.size += int64(len(p))
-	if w.size <= artifact.SmallSize {
-		w.small = append(w.small, p...)
-		return len(p), nil
+	if w.size += int64(len(p)); w.size <= sharedSize {
+		return w.head.Write(p)
 	}
 	if w.spill == nil {
 		file, err := atomicfile.Create(filepath.Join(w.cache.Dir, blobs))
 		if err != nil {
 			return 0, w.cache.writeError(err)
 		}
-		w.file, w.spill = file, bufio.NewWriterSize(file, 256<<10)
-		_, _ = w.spill.Write(w.small) // the next write repeats an error
+		w.file, w.spill = file, bufio.NewWriterSize(file, 64<<10)
+		_, _ = w.spill.Write(w.head.Bytes()) // the next write repeats an error
 	}
 	n, err := w.spill.Write(p)
 	return n, w.cache.writeError(err)
-}
-
-func (w *blobWriter) commit(path string) error {
-	if w.spill != nil {
-		if err := w.spill.Flush(); err != nil {
-			return err
-		}
-		return w.file.Commit(path)
-	}
-	if info, err := os.Stat(path); err == nil && info.Size() == w.size {
-		return nil
-	}
-	return atomicfile.Write(path, w.small)
 }

@@ -7,10 +7,11 @@ package cache
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/go-json-experiment/json"
 
 	"assay/internal/atomicfile"
 	"assay/internal/digest"
@@ -46,14 +47,7 @@ func (k Key) String() string { return digest.Digest(k).String() }
 type Action struct {
 	Stage   string   `json:"stage"`
 	Recipe  []string `json:"recipe"` // all that fed the key, for people to read
-	Outputs []Blob   `json:"outputs"`
-}
-
-// Blob is a named output.
-type Blob struct {
-	Name   string        `json:"name"`
-	Digest digest.Digest `json:"digest"`
-	Size   int64         `json:"size"`
+	Outputs []Output `json:"outputs"`
 }
 
 // KeyOf returns the key of a recipe.
@@ -82,7 +76,7 @@ func readAction(path string) (action Action, ok bool) {
 	return action, ok
 }
 
-func (c *Cache) path(store, hex string) string { return filepath.Join(c.Dir, store, hex[:2], hex) }
+func (c *Cache) path(store, hex string) string { return filepath.Join(c.Dir, store, hex[:1], hex) }
 
 func (c *Cache) writeError(err error) error {
 	if err == nil {

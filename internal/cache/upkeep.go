@@ -69,14 +69,14 @@ func (c *Cache) Collect(cutoff time.Time, maxBytes int64) (kept, removed Tally, 
 	keep := map[string]bool{} // by file name, for every listed action and its blobs
 	var total int64
 	for _, entry := range entries {
-		for _, blob := range entry.Outputs {
-			if !keep[blob.Digest.String()] {
-				total += blob.Size
+		for _, out := range entry.Outputs {
+			if !keep[out.Blob.String()] {
+				total += out.Size
 			}
 		}
 		keep[entry.Key] = entry.Created.After(cutoff) && total <= maxBytes
-		for _, blob := range entry.Outputs {
-			keep[blob.Digest.String()] = keep[blob.Digest.String()] || keep[entry.Key]
+		for _, out := range entry.Outputs {
+			keep[out.Blob.String()] = keep[out.Blob.String()] || keep[entry.Key]
 		}
 	}
 	const grace = time.Hour

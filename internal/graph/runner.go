@@ -1,10 +1,8 @@
 package graph
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"io"
 	"runtime"
 	"slices"
 	"sync"
@@ -22,6 +20,7 @@ type Runner struct {
 	stages []stage.Stage
 	force  bool
 	cpus   chan struct{}
+	memo   artifact.Memo
 
 	mu      sync.Mutex
 	results map[cache.Key]func() ([]artifact.File, error)
@@ -165,39 +164,33 @@ func (r *Runner) once(ctx context.Context, n *node) func() ([]artifact.File, err
 // build runs a stage that is not volatile, and records the result.
 func (r *Runner) build(ctx context.Context, n *node) (cache.Action, error) {
 	r.count(&r.counts.Ran)
-	blobs, err := r.execute(ctx, n)
+	outputs, err := r.execute(ctx, n)
 	if err != nil {
 		return cache.Action{}, err
 	}
-	action := cache.Action{Stage: n.stage.Name, Recipe: n.recipe(), Outputs: blobs}
+	action := cache.Action{Stage: n.stage.Name, Recipe: n.recipe(), Outputs: outputs}
 	return action, r.cache.Record(action)
 }
 
-func (r *Runner) execute(ctx context.Context, n *node) ([]cache.Blob, error) {
+func (r *Runner) execute(ctx context.Context, n *node) ([]cache.Output, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	var mu sync.Mutex
-	var blobs []cache.Blob
-	err := n.stage.Execute(ctx, n.params, n.inputs, func(name string, fill func(io.Writer) error) error {
-		blob, err := r.cache.Put(name, fill)
-		mu.Lock()
-		defer mu.Unlock()
-		blobs = append(blobs, blob)
-		return err
-	})
-	slices.SortFunc(blobs, func(a, b cache.Blob) int { return cmp.Compare(a.Name, b.Name) })
-	return blobs, err
+	batch := r.cache.NewBatch()
+	if err := n.stage.Execute(ctx, n.params, n.inputs, stage.Sink{Put: batch.Put, Memo: &r.memo}); err != nil {
+		return nil, err
+	}
+	return batch.Commit()
 }
 
 // runVolatile runs a stage whose result has no key. Running it again could cost money and
 // give other bytes, so a lost blob is not rebuilt.
 func (r *Runner) runVolatile(ctx context.Context, n *node) ([]artifact.File, error) {
-	blobs, err := r.execute(ctx, n)
+	outputs, err := r.execute(ctx, n)
 	if err != nil {
 		return nil, err
 	}
-	return r.wrap(blobs, func() error { return errLost }), nil
+	return r.wrap(outputs, func() error { return errLost }), nil
 }
 
 var errLost = fault.Incomplete("a result was damaged or removed from the cache during the run; run again")
@@ -210,20 +203,20 @@ func (r *Runner) files(ctx context.Context, n *node, action cache.Action) []arti
 	})
 }
 
-func (r *Runner) wrap(blobs []cache.Blob, rebuild func() error) []artifact.File {
+func (r *Runner) wrap(outputs []cache.Output, rebuild func() error) []artifact.File {
 	const attempts = 3 // `cache gc` may remove a blob again before it is opened
 	var rebuilding sync.Mutex
-	files := make([]artifact.File, len(blobs))
-	for i, blob := range blobs {
-		files[i] = artifact.File{Name: blob.Name, Digest: blob.Digest, Size: blob.Size, Open: func() (artifact.Content, error) {
-			content, err := r.cache.Open(blob)
+	files := make([]artifact.File, len(outputs))
+	for i, out := range outputs {
+		files[i] = artifact.File{Name: out.Name, Digest: out.Digest, Size: out.Size, Memo: &r.memo, Open: func() (artifact.Content, error) {
+			content, err := r.cache.Open(out)
 			if err == nil {
 				return content, nil
 			}
 			rebuilding.Lock()
 			defer rebuilding.Unlock()
 			for attempt := 0; ; attempt++ {
-				if content, err = r.cache.Open(blob); err == nil {
+				if content, err = r.cache.Open(out); err == nil {
 					return content, nil
 				}
 				if attempt == attempts {

@@ -145,7 +145,7 @@ func Tables(dir, command string) ([]artifact.File, error) {
 		}
 		files = append(files, artifact.File{Name: path.Base(name), Digest: sum, Size: info.Size(), Path: file,
 			Open: func() (artifact.Content, error) {
-				content, err := artifact.OpenVerified(file, sum, info.Size())
+				content, err := artifact.OpenVerified(file, sum, 0, info.Size())
 				if err != nil {
 					return nil, changed
 				}

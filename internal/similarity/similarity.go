@@ -6,7 +6,6 @@ package similarity
 
 import (
 	"math"
-	"strings"
 	"unicode"
 
 	"assay/schema"
@@ -17,7 +16,7 @@ const Most = 10000
 
 // Measure compares one finding at a time with a target's entries.
 type Measure struct {
-	words   map[string]int
+	words   map[uint64]int
 	weight  []int64 // by word: the rarer among the entries, the more
 	entries []entry
 	seen    []int // by word: the last finding that had it
@@ -32,12 +31,12 @@ type entry struct {
 
 // New indexes a target's entries.
 func New(truth []schema.TruthEntry) *Measure {
-	m := &Measure{words: map[string]int{}, entries: make([]entry, len(truth))}
+	m := &Measure{words: make(map[uint64]int, 512), entries: make([]entry, len(truth))}
 	var count, lastIn []int // by word: how many entries have it, and the last text that did
 	for i, e := range truth {
 		for part, text := range []string{e.Name + " " + e.Category + " " + e.Description + " " + e.AdditionalInfo, e.Name} {
 			stamp := 2*i + part + 1
-			eachWord(text, func(word string) {
+			eachWord(text, func(word uint64) {
 				id, known := m.words[word]
 				if !known {
 					id, count, lastIn = len(count), append(count, 0), append(lastIn, 0)
@@ -66,7 +65,7 @@ func New(truth []schema.TruthEntry) *Measure {
 func (m *Measure) Load(f *schema.Finding) {
 	m.finding++
 	for _, text := range []string{f.Title, f.Description, f.Steps} {
-		eachWord(text, func(word string) {
+		eachWord(text, func(word uint64) {
 			if id, ok := m.words[word]; ok {
 				m.seen[id] = m.finding
 			}
@@ -86,8 +85,22 @@ func (m *Measure) To(index int) int64 {
 	return Most * shared / max(e.total, 1)
 }
 
-func eachWord(text string, visit func(string)) {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+// eachWord visits the FNV-1a hash of each run of letters and digits, in lower case.
+func eachWord(text string, visit func(word uint64)) {
+	const empty, prime = 14695981039346656037, 1099511628211
+	word := uint64(empty)
+	for _, r := range text {
+		switch {
+		case 'a' <= r && r <= 'z':
+			word = (word ^ uint64(r)) * prime
+		case r != ' ' && (unicode.IsLetter(r) || unicode.IsDigit(r)):
+			word = (word ^ uint64(unicode.ToLower(r))) * prime
+		case word != empty:
+			visit(word)
+			word = empty
+		}
+	}
+	if word != empty {
 		visit(word)
 	}
 }

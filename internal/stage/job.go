@@ -26,8 +26,11 @@ type Input struct {
 	Experiment, Run string
 }
 
-// Sink stores a named output that fill writes.
-type Sink func(name string, fill func(io.Writer) error) error
+// Sink takes a job's outputs.
+type Sink struct {
+	Put  func(name string, fill func(io.Writer) error) error
+	Memo *artifact.Memo // is told the rows of small tables
+}
 
 // Job is one run of a stage. It is safe for concurrent use.
 //
@@ -128,7 +131,7 @@ func (j *Job) Create(name string, fill func(io.Writer) error) {
 	case again || !fs.ValidPath(name):
 		j.fail(fmt.Errorf("stage %s: output name %q is invalid or used twice", j.stage.Name, name))
 	default:
-		j.fail(j.sink(name, fill))
+		j.fail(j.sink.Put(name, fill))
 	}
 }
 

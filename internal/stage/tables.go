@@ -10,12 +10,16 @@ import (
 )
 
 // Read returns an input table's rows. Where it comes as a list, they follow one another.
+// The rows are the caller's, but what their pointers point to is shared and must not be changed.
 func Read[R any](j *Job, t schema.Table[R]) []R {
 	var rows []R
-	Scan(j, t, func(row R) error {
-		rows = append(rows, row)
-		return nil
-	})
+	for _, part := range ReadParts(j, t) {
+		if rows == nil {
+			rows = part.Rows
+		} else {
+			rows = append(rows, part.Rows...)
+		}
+	}
 	return rows
 }
 
@@ -57,7 +61,7 @@ func Write[R any](j *Job, t schema.Table[R], rows []R) {
 
 // Stream writes an output table whose rows fill hands to add.
 func Stream[R any](j *Job, t schema.Table[R], fill func(add func(R)) error) {
-	j.Create(t.Name+table.Ext, func(w io.Writer) error { return table.Write(w, fill) })
+	j.Create(t.Name+table.Ext, func(w io.Writer) error { return table.Write(w, j.sink.Memo, fill) })
 }
 
 // Labelled is a pointer to a row that embeds schema.Origin.

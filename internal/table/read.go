@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
@@ -15,16 +16,41 @@ import (
 
 // Read returns a table's rows. R may have fewer columns than the file, which then are not decoded.
 func Read[R any](file artifact.File) ([]R, error) {
+	if rows, ok := artifact.Recall[R](file.Memo, file.Digest); ok {
+		return slices.Clone(rows), nil
+	}
 	var rows []R
-	err := Scan(file, func(row R) error {
-		rows = append(rows, row)
+	err := decode(file, func(batch []R, total int64) error {
+		if rows == nil {
+			rows = make([]R, 0, min(total, file.Size)) // a damaged file may claim any number
+		}
+		rows = append(rows, batch...)
 		return nil
 	})
+	if err == nil && artifact.IsSmall(len(rows), file.Size) {
+		artifact.Remember(file.Memo, file.Digest, file.Size, slices.Clone(rows))
+	}
 	return rows, err
 }
 
 // Scan calls visit for each row, which it may keep.
 func Scan[R any](file artifact.File, visit func(R) error) error {
+	each := func(rows []R, _ int64) error {
+		for _, row := range rows {
+			if err := visit(row); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if rows, ok := artifact.Recall[R](file.Memo, file.Digest); ok {
+		return each(rows, 0)
+	}
+	return decode(file, each)
+}
+
+// decode hands on a file's rows in batches, each with the number of rows in all.
+func decode[R any](file artifact.File, visit func(batch []R, total int64) error) error {
 	return Open(file, func(opened *parquet.File) error {
 		if err := checkColumns(opened.Schema(), schemaOf[R]()); err != nil {
 			return broken(file, err)
@@ -39,10 +65,8 @@ func Scan[R any](file artifact.File, visit func(R) error) error {
 			// The library reuses what pointers in the batch point to.
 			clear(batch)
 			n, err := reader.Read(batch)
-			for _, row := range batch[:n] {
-				if err := visit(row); err != nil {
-					return err
-				}
+			if err := visit(batch[:n], opened.NumRows()); err != nil {
+				return err
 			}
 			if errors.Is(err, io.EOF) {
 				return nil

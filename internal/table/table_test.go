@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -10,13 +11,14 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"assay/internal/artifact"
+	"assay/internal/digest"
 	"assay/schema"
 )
 
 func encode[R any](t testing.TB, rows []R) artifact.File {
 	t.Helper()
 	var out bytes.Buffer
-	err := Write(&out, func(add func(R)) error {
+	err := Write(&out, nil, func(add func(R)) error {
 		for _, row := range rows {
 			add(row)
 		}
@@ -46,6 +48,26 @@ func TestRowsSurviveAndBytesRepeat(t *testing.T) {
 	}
 	if again := encode(t, got); again.Digest != file.Digest {
 		t.Error("equal rows gave other bytes")
+	}
+}
+
+func TestBytesDoNotDependOnEarlierTables(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 60 {
+		rows := make([]schema.TruthEntry, rng.IntN(3)*rng.IntN(batchRows/2))
+		for i := range rows {
+			if rng.IntN(4) > 0 {
+				rows[i] = schema.TruthEntry{Name: strings.Repeat("n", rng.IntN(300)), CWE: "CWE-1", CVSS: new(rng.Float64()), IsVulnerable: i%2 == 0}
+			}
+		}
+		var fresh bytes.Buffer
+		writer := newWriter[schema.TruthEntry](&fresh)
+		if _, err := writer.Write(rows); err != nil || writer.Close() != nil {
+			t.Fatal(err)
+		}
+		if encode(t, rows).Digest != digest.Of(fresh.Bytes()) {
+			t.Fatalf("a reused writer gave other bytes for %d rows", len(rows))
+		}
 	}
 }
 

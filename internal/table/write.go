@@ -2,11 +2,16 @@
 package table
 
 import (
+	"crypto/sha256"
 	"io"
+	"reflect"
 	"strconv"
+	"sync"
 
 	"github.com/parquet-go/parquet-go"
 
+	"assay/internal/artifact"
+	"assay/internal/digest"
 	"assay/schema"
 )
 
@@ -23,8 +28,56 @@ const (
 )
 
 // Write writes a table whose rows fill hands to add, so that they need not all be in memory.
-func Write[R any](out io.Writer, fill func(add func(R)) error) error {
-	writer := parquet.NewGenericWriter[R](out,
+// It tells memo the rows of a small table.
+func Write[R any](out io.Writer, memo *artifact.Memo, fill func(add func(R)) error) (err error) {
+	sum := sha256.New()
+	pool := writersOf[R]()
+	writer := pool.Get().(*parquet.GenericWriter[R])
+	writer.Reset(io.MultiWriter(out, sum))
+
+	var rows []R // all of them while the table is small, else the batch being filled
+	var written, total int
+	flush := func() {
+		if err == nil {
+			_, err = writer.Write(rows[written:])
+		}
+		if written = len(rows); !artifact.IsSmall(total, writer.Size()) {
+			rows, written = rows[:0], 0
+		}
+	}
+	fillErr := fill(func(row R) {
+		rows = append(rows, row)
+		if total++; total%batchRows == 0 {
+			flush()
+		}
+	})
+	if fillErr != nil {
+		return fillErr
+	}
+	if flush(); err == nil {
+		err = writer.Close()
+	}
+	if err == nil && len(rows) == total {
+		artifact.Remember(memo, digest.Digest(sum.Sum(nil)), writer.Size(), rows)
+		writer.Reset(io.Discard)
+		pool.Put(writer)
+	}
+	return err
+}
+
+// writers holds a pool per row type: making a writer costs more than writing a small table.
+var writers sync.Map
+
+func writersOf[R any]() *sync.Pool {
+	pool, ok := writers.Load(reflect.TypeFor[R]())
+	if !ok {
+		pool, _ = writers.LoadOrStore(reflect.TypeFor[R](), &sync.Pool{New: func() any { return newWriter[R](io.Discard) }})
+	}
+	return pool.(*sync.Pool)
+}
+
+func newWriter[R any](out io.Writer) *parquet.GenericWriter[R] {
+	return parquet.NewGenericWriter[R](out,
 		parquet.CreatedBy("assay", "1", "0"),
 		parquet.KeyValueMetadata(versionKey, strconv.Itoa(schema.Version)),
 		parquet.Compression(&parquet.Snappy),
@@ -33,24 +86,4 @@ func Write[R any](out io.Writer, fill func(add func(R)) error) error {
 		parquet.MaxRowsPerRowGroup(rowGroupRows),
 		parquet.DataPageStatistics(false),
 	)
-	var batch []R
-	var writeErr error
-	flush := func() {
-		if writeErr == nil {
-			_, writeErr = writer.Write(batch)
-		}
-		batch = batch[:0]
-	}
-	err := fill(func(row R) {
-		if batch = append(batch, row); len(batch) == batchRows {
-			flush()
-		}
-	})
-	if err != nil {
-		return err
-	}
-	if flush(); writeErr != nil {
-		return writeErr
-	}
-	return writer.Close()
 }

@@ -23,7 +23,7 @@ type Table struct {
 func Rows[R any](t testing.TB, name schema.Table[R], rows ...R) Table {
 	t.Helper()
 	var data bytes.Buffer
-	if err := table.Write(&data, func(add func(R)) error {
+	if err := table.Write(&data, nil, func(add func(R)) error {
 		for _, row := range rows {
 			add(row)
 		}
@@ -53,14 +53,14 @@ func Run(t testing.TB, s stage.Stage, params stage.Params, tables ...Table) map[
 	}
 	var mu sync.Mutex
 	outputs := map[string][]byte{}
-	if err := s.Execute(t.Context(), params, inputs, func(name string, fill func(io.Writer) error) error {
+	if err := s.Execute(t.Context(), params, inputs, stage.Sink{Put: func(name string, fill func(io.Writer) error) error {
 		var data bytes.Buffer
 		err := fill(&data)
 		mu.Lock()
 		defer mu.Unlock()
 		outputs[name] = data.Bytes()
 		return err
-	}); err != nil {
+	}}); err != nil {
 		t.Fatal(err)
 	}
 	return outputs
