@@ -33,3 +33,17 @@ SELECT e.run_index, e.scenario_id, l.category, l.difficulty, e.expected_chain_ac
        e.pass, e.bin, e.detect_outcome, r.route_id, r.reason, e.error
 FROM exam_results e JOIN labels l USING (case_id)
 LEFT JOIN resolutions r ON (r.run_index, r.case_id, r.finding_id) = (e.run_index, e.case_id, e.finding_id);
+
+-- needs: pair_coverage entry_coverage
+-- The truth entries of each pair in a comparison, and which of the two found them.
+CREATE OR REPLACE VIEW pair_entries AS
+SELECT experiment_a, experiment_b, a.subset, a.target, a.truth_id, a.name, a.cwe, a.cvss,
+       CASE WHEN a.runs_found > 0 AND b.runs_found > 0 THEN 'both'
+            WHEN a.runs_found > 0 THEN 'a'
+            WHEN b.runs_found > 0 THEN 'b'
+            ELSE 'neither' END AS found_by,
+       a.runs_found AS runs_found_a, b.runs_found AS runs_found_b,
+       a.matched_elsewhere AS matched_elsewhere_a, b.matched_elsewhere AS matched_elsewhere_b
+FROM pair_coverage
+JOIN entry_coverage a ON a.experiment = experiment_a
+JOIN entry_coverage b ON b.experiment = experiment_b AND b.target = a.target AND b.truth_id = a.truth_id;

@@ -31,8 +31,8 @@ type Standing struct {
 	Severity       float64  `parquet:"severity_score" json:"severity_score"`
 	CumulativeF1   *float64 `parquet:"cumulative_f1,optional" json:"cumulative_f1"` // of all runs pooled; NULL with one run
 
-	// TotalCost is the mean cost of a run. It is NULL unless every target that ran gave a cost:
-	// a part of the bill would pass for a low one.
+	// TotalCost is the mean cost of a run. It is NULL when no run has a cost for every target
+	// that it ran: a part of the bill would pass for a low one.
 	TotalCost *float64 `parquet:"total_cost,optional" json:"total_cost"`
 	// Frontier says that no other experiment is as good on both F1 and cost and better on one.
 	// It is NULL when the cost is.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ import (
 	"assay/internal/cli"
 	"assay/internal/evaluate"
 	"assay/internal/fault"
+	"assay/internal/scored"
 )
 
 func newDemoCommand(app *cli.App) *cobra.Command {
@@ -48,7 +50,10 @@ func runDemo(ctx context.Context, app *cli.App, dir string, flags cli.Flags) err
 	if err != nil {
 		return err
 	}
-	return printEvaluation(session, batch, opts)
+	if slices.ContainsFunc(batch, func(o *evaluate.Outcome) bool { return o.Err != nil }) {
+		return batchStatus(app, batch)
+	}
+	return runCompare(ctx, session, compareOptions{Selection: scored.Selection{Parent: opts.parent}, out: filepath.Join(dir, "comparison")})
 }
 
 // writeDemo adds the example's files that dir lacks. It will not mix them with a user's own dataset.

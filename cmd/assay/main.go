@@ -32,6 +32,10 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 	group("Score and compare:",
 		newDemoCommand(app),
 		newEvaluateCommand(app),
+		newCompareCommand(app),
+		newAnalyzeCommand(app),
+		newTemporalCommand(app),
+		newSubsetCommand(app),
 	)
 
 	group("Findings, judges and truth:",

@@ -4,10 +4,15 @@ import (
 	"assay/internal/cli"
 	"assay/internal/stage"
 	"assay/stages/agreement"
+	"assay/stages/analyze"
+	"assay/stages/analyzebatch"
 	"assay/stages/arrow"
 	"assay/stages/bipartite"
 	"assay/stages/collect"
+	"assay/stages/compare"
+	"assay/stages/compareexport"
 	"assay/stages/comparepage"
+	"assay/stages/compareplots"
 	"assay/stages/corpus"
 	"assay/stages/costs"
 	"assay/stages/cumulative"
@@ -31,7 +36,10 @@ import (
 	"assay/stages/report"
 	"assay/stages/scan"
 	"assay/stages/scorecard"
+	"assay/stages/subset"
 	"assay/stages/tables"
+	"assay/stages/temporal"
+	"assay/stages/temporalplot"
 	"assay/stages/truth"
 	"assay/stages/versusplot"
 	"assay/stages/versusreport"
@@ -45,6 +53,8 @@ func stages(app *cli.App) []stage.Stage {
 		cumulative.Stage, overlap.Stage, costs.Stage, scorecard.Stage, tables.Stage, report.Stage,
 
 		// Analysis.
+		compare.Stage, compareexport.Stage, compareplots.Stage,
+		analyze.Stage, analyzebatch.Stage, temporal.Stage, temporalplot.Stage, subset.Stage,
 
 		// Pictures and pages.
 		plots.Stage, page.Stage, comparepage.Stage,

@@ -28,8 +28,8 @@ func fields[F, T any](v *T) []*F {
 	return pointers
 }
 
-// summarize returns each metric's mean and spread.
-func summarize(samples []schema.Scores) (mean schema.Scores, spread schema.Spread) {
+// Summarize returns each metric's mean and spread.
+func Summarize(samples []schema.Scores) (mean schema.Scores, spread schema.Spread) {
 	means, spreads := fields[float64](&mean), fields[float64](&spread)
 	columns := make([][]float64, len(means))
 	for i := range samples {

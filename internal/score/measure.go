@@ -133,7 +133,7 @@ func (m *measurer) measureRun(run string, replicates int64) error {
 
 	for i := range samples {
 		row := schema.RunScore{Run: run, Basis: m.with(undecided[i])}
-		row.Scores, row.Spread = summarize(samples[i])
+		row.Scores, row.Spread = Summarize(samples[i])
 		// A subset's rates are means over replicates. An overall's come from its mean counts.
 		switch i - len(m.subsets) {
 		case 0:
@@ -195,7 +195,7 @@ func (m *measurer) summarizeRuns(attempts []schema.Attempt, pooled bool) {
 			row.Undecided += m.Runs[i].Undecided
 		}
 		if !pooled {
-			row.Scores, row.Spread = summarize(samples)
+			row.Scores, row.Spread = Summarize(samples)
 		}
 		for _, attempt := range attempts {
 			if scope < len(m.subsets) && attempt.Subset != row.Scope {

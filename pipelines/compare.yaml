@@ -1,0 +1,46 @@
+# assay compare: from the tables of several evaluated experiments to a comparison.
+sources: [tables]
+
+steps:
+  compare:
+    in:
+      summary: tables
+      run_scores: tables
+      metrics: tables
+      cumulative: tables
+      coverage: tables
+      truth: tables
+      judgings: tables
+      cost_summary: tables
+      target_costs: tables
+
+  compare-export:
+    in:
+      standings: compare
+      pairwise: compare
+      entry_coverage: compare
+      remarks: compare
+      summary: compare
+      cumulative: compare
+      cost_summary: compare
+      target_costs: compare
+
+  compare-plots:
+    in:
+      standings: compare
+      target_standings: compare
+      summary: compare
+      cumulative: compare
+      cost_summary: compare
+
+  compare-page:
+    in:
+      standings: compare
+      target_standings: compare
+      pairwise: compare
+      entry_coverage: compare
+      remarks: compare
+      assignments: tables
+      findings: tables
+
+publish: [compare, compare-export, compare-plots, compare-page]

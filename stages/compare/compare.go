@@ -1,0 +1,150 @@
+// Package compare ranks experiments, tests their differences, and says in words what the runs support.
+package compare
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"assay/internal/stage"
+	"assay/schema"
+)
+
+// Stage makes the tables of a comparison. It also stacks the tables that the comparison's
+// files and plots draw on, under the experiments' labels.
+var Stage = stage.Stage{
+	Name:    "compare",
+	Version: 1,
+	Summary: "Rank experiments and test the differences between them",
+	Inputs: append([]stage.Port{
+		stage.Table(schema.Metrics), stage.Table(schema.Coverage), stage.Table(entries), stage.Table(schema.Judgings),
+	}, stacked...),
+	Outputs: append([]stage.Port{
+		stage.Table(schema.Standings), stage.Table(schema.TargetStandings), stage.Table(schema.Pairwise),
+		stage.Table(schema.PairCoverage), stage.Table(schema.EntryCoverage), stage.Table(schema.Remarks),
+	}, stacked...),
+	Run: run,
+}
+
+var stacked = []stage.Port{
+	stage.Table(schema.Summary), stage.Table(schema.RunScores), stage.Table(schema.Cumulative),
+	stage.Table(schema.CostSummary), stage.Table(schema.TargetCosts),
+}
+
+func run(_ context.Context, job *stage.Job) error {
+	ranked, err := readExperiments(job)
+	if err != nil {
+		return err
+	}
+	rank(ranked)
+	table, tests := standings(ranked), pairwise(ranked)
+	reach, pairs := coverage(ranked)
+	stage.Write(job, schema.Standings, table)
+	stage.Write(job, schema.TargetStandings, targetStandings(ranked))
+	stage.Write(job, schema.Pairwise, tests)
+	stage.Write(job, schema.PairCoverage, pairs)
+	stage.Write(job, schema.EntryCoverage, reach)
+	stage.Write(job, schema.Remarks, remarks(ranked, table, tests))
+	return nil
+}
+
+// experiment is what a comparison needs of one experiment. Its scores are the unweighted overall.
+type experiment struct {
+	label        string
+	overall      schema.ScopeScore
+	runs         []schema.Scores
+	cumulativeF1 *float64
+	metrics      []schema.TargetMetrics
+	cost         schema.ExperimentCost
+	targetCosts  []schema.TargetCost
+	truth        []entry
+	coverage     []schema.EntryFound
+	caveats      []string
+}
+
+// entries reads the truth table without its long texts.
+var entries = schema.Table[entry]{Name: schema.Truth.Name}
+
+type entry struct {
+	schema.Origin
+	Subset       string   `parquet:"subset"`
+	Target       string   `parquet:"target"`
+	TruthID      string   `parquet:"truth_id"`
+	Name         string   `parquet:"name"`
+	CWE          string   `parquet:"cwe,optional"`
+	CVSS         *float64 `parquet:"cvss,optional"`
+	IsVulnerable bool     `parquet:"is_vulnerable"`
+}
+
+func readExperiments(job *stage.Job) ([]*experiment, error) {
+	var all []*experiment
+	byLabel := map[string]*experiment{}
+	for _, row := range stack(job, schema.Summary) {
+		if row.Scope != schema.Unweighted {
+			continue
+		}
+		if byLabel[row.Experiment] != nil {
+			return nil, fmt.Errorf("two experiments are named %q", row.Experiment)
+		}
+		all = append(all, &experiment{label: row.Experiment, overall: row})
+		byLabel[row.Experiment] = all[len(all)-1]
+	}
+	var stray error
+	of := func(origin schema.Origin) *experiment {
+		if e := byLabel[origin.Experiment]; e != nil {
+			return e
+		}
+		stray = fmt.Errorf("the summary table has no experiment %q", origin.Experiment)
+		return &experiment{}
+	}
+
+	for _, row := range stack(job, schema.RunScores) {
+		if e := of(row.Origin); row.Scope == schema.Unweighted {
+			e.runs = append(e.runs, row.Scores)
+		}
+	}
+	for _, row := range stack(job, schema.Cumulative) {
+		if row.Scope == schema.Unweighted {
+			of(row.Origin).cumulativeF1 = &row.F1
+		}
+	}
+	for _, row := range stack(job, schema.CostSummary) {
+		of(row.Origin).cost = row
+	}
+	for _, row := range stack(job, schema.TargetCosts) {
+		e := of(row.Origin)
+		e.targetCosts = append(e.targetCosts, row)
+	}
+	for _, row := range stage.ReadLabelled(job, schema.Metrics) {
+		e := of(row.Origin)
+		e.metrics = append(e.metrics, row)
+	}
+	for _, row := range stage.ReadLabelled(job, entries) {
+		e := of(row.Origin)
+		e.truth = append(e.truth, row)
+	}
+	for _, row := range stage.ReadLabelled(job, schema.Coverage) {
+		e := of(row.Origin)
+		e.coverage = append(e.coverage, row)
+	}
+	for _, row := range stage.ReadLabelled(job, schema.Judgings) {
+		if e := of(row.Origin); row.Caveat != "" && !slices.Contains(e.caveats, row.Caveat) {
+			e.caveats = append(e.caveats, row.Caveat)
+		}
+	}
+
+	switch {
+	case job.Err() != nil:
+		return nil, job.Err()
+	case len(all) < 2:
+		return nil, fmt.Errorf("a comparison needs at least two experiments, not %d", len(all))
+	}
+	return all, stray
+}
+
+// stack reads every experiment's table, and writes them as one.
+func stack[R any, P stage.Labelled[R]](job *stage.Job, table schema.Table[R]) []R {
+	rows := stage.ReadLabelled[R, P](job, table)
+	stage.Write(job, table, rows)
+	return rows
+}

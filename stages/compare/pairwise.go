@@ -1,0 +1,168 @@
+package compare
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"assay/internal/inference"
+	"assay/internal/markup"
+	"assay/schema"
+)
+
+// metric is a rate whose differences are tested.
+type metric struct {
+	column, title string
+	of            func(*schema.Scores) float64
+}
+
+var metrics = []metric{
+	{"f1_score", "F1", func(s *schema.Scores) float64 { return s.F1 }},
+	{"f05_score", "F0.5", func(s *schema.Scores) float64 { return s.F05 }},
+	{"recall", "recall", func(s *schema.Scores) float64 { return s.Recall }},
+	{"precision", "precision", func(s *schema.Scores) float64 { return s.Precision }},
+}
+
+// pairwise tests every pair of the ranked experiments. A pair's metrics are adjacent rows.
+func pairwise(ranked []*experiment) []schema.PairTest {
+	rows := make([]schema.PairTest, len(ranked)*(len(ranked)-1)/2*len(metrics))
+	for m, metric := range metrics {
+		for p, row := range testFamily(ranked, metric) {
+			rows[p*len(metrics)+m] = row
+		}
+	}
+	return rows
+}
+
+// side is an experiment with its runs' values of one metric.
+type side struct {
+	*experiment
+	inference.Sample
+}
+
+// contest is two experiments on one metric.
+type contest struct {
+	schema.PairTest
+	a, b     side
+	untested error
+}
+
+// testFamily tests one metric on every pair, and corrects for the number of tests.
+func testFamily(ranked []*experiment, m metric) []schema.PairTest {
+	sides := make([]side, len(ranked))
+	for i, e := range ranked {
+		values := make([]float64, len(e.runs))
+		for r := range e.runs {
+			values[r] = m.of(&e.runs[r])
+		}
+		sides[i] = side{e, inference.Describe(values)}
+	}
+
+	var contests []*contest
+	var pValues []float64
+	for i, a := range sides {
+		for _, b := range sides[i+1:] {
+			c := newContest(a, b, m)
+			contests = append(contests, c)
+			if c.untested == nil {
+				pValues = append(pValues, *c.PValue)
+			}
+		}
+	}
+
+	corrected, planner := inference.Holm(pValues), inference.NewPlanner(len(pValues))
+	rows := make([]schema.PairTest, len(contests))
+	for i, c := range contests {
+		if c.untested == nil {
+			c.PHolm, corrected = &corrected[0], corrected[1:]
+		}
+		c.conclude(m, len(pValues), planner)
+		rows[i] = c.PairTest
+	}
+	return rows
+}
+
+func newContest(a, b side, m metric) *contest {
+	c := &contest{PairTest: schema.PairTest{ExperimentA: a.label, ExperimentB: b.label, Metric: m.column}, a: a, b: b}
+	if !sameScore(a.Mean, b.Mean) {
+		c.Difference = a.Mean - b.Mean
+	}
+	test, err := inference.Welch(a.Sample, b.Sample)
+	if c.untested = err; err == nil {
+		c.PValue, c.CohensD, c.CILow, c.CIHigh = &test.P, &test.CohensD, &test.Low, &test.High
+	}
+	return c
+}
+
+// conclude decides what the runs support, and words it.
+func (c *contest) conclude(m metric, family int, planner *inference.Planner) {
+	ahead, behind := c.a.label, c.b.label
+	if c.Difference < 0 {
+		ahead, behind = behind, ahead
+	}
+	points := markup.Fixed(2)(100 * math.Abs(c.Difference))
+	observed := fmt.Sprintf("%s is %s points ahead of %s in mean %s", ahead, points, behind, m.title)
+	if c.Difference == 0 {
+		observed = fmt.Sprintf("%s and %s have the same mean %s", ahead, behind, m.title)
+	}
+
+	switch obstacle := c.obstacle(); {
+	case obstacle != "":
+		c.Support, c.Sentence = schema.Incomparable, observed+", but the scores do not compare: "+obstacle+"."
+	case c.untested != nil:
+		c.Support, c.Sentence = schema.Untestable, observed+". No test is possible: "+c.whyUntested(m)+"."
+	case *c.PHolm < inference.Alpha:
+		c.Support = schema.Supported
+		c.Sentence = fmt.Sprintf("The runs support that %s has higher %s than %s, by %s points (%s).", ahead, m.title, behind, points, c.evidence(family))
+	case c.Difference == 0:
+		c.Support, c.Sentence = schema.Unsettled, observed+"."
+	default:
+		needed := "over " + markup.Count(inference.MaxRuns)
+		if runs, ok := planner.Runs(*c.CohensD); ok {
+			c.RunsNeeded = new(int64(max(runs, min(c.a.N, c.b.N)+1)))
+			needed = "about " + markup.Count(float64(*c.RunsNeeded))
+		}
+		c.Support = schema.Unsettled
+		c.Sentence = fmt.Sprintf("%s, which could be chance (%s). Settling it would take %s runs of each.", observed, c.evidence(family), needed)
+	}
+	if c.Support == schema.Supported && c.a.overall.MissingTargets+c.b.overall.MissingTargets > 0 {
+		c.Sentence += " Targets without results count as all missed here."
+	}
+}
+
+// obstacle says why a difference in score need not be one between the tools, or is "".
+func (c *contest) obstacle() string {
+	a, b := c.a.overall.Basis, c.b.overall.Basis
+	switch {
+	case a.TruthDigest != b.TruthDigest:
+		return "they rest on different ground truth"
+	case a.Judge != b.Judge:
+		return "they come from different judges"
+	case a.Undecided > 0 && b.Undecided > 0:
+		return "the judging of both is incomplete"
+	case a.Undecided > 0:
+		return "the judging of " + c.a.label + " is incomplete"
+	case b.Undecided > 0:
+		return "the judging of " + c.b.label + " is incomplete"
+	}
+	return ""
+}
+
+func (c *contest) whyUntested(m metric) string {
+	switch {
+	case errors.Is(c.untested, inference.ErrNoVariance):
+		return "neither has any variance in " + m.title + " from run to run"
+	case c.a.N > 1:
+		return c.b.label + " has only one run"
+	case c.b.N > 1:
+		return c.a.label + " has only one run"
+	}
+	return "each has only one run"
+}
+
+func (c *contest) evidence(family int) string {
+	if family == 1 {
+		return "p " + markup.PValue(*c.PValue)
+	}
+	return fmt.Sprintf("p %s, or %s corrected for %s", markup.PValue(*c.PValue), markup.PValue(*c.PHolm), markup.Plural(family, "pair"))
+}

@@ -1,0 +1,129 @@
+// Package compareexport writes a comparison as JSON, Markdown and LaTeX. It words nothing that the tables already say.
+package compareexport
+
+import (
+	"context"
+	"slices"
+
+	"assay/internal/markup"
+	"assay/internal/natural"
+	"assay/internal/stage"
+	"assay/schema"
+)
+
+// Stage writes comparison.json, comparison.md, pairwise_comparison.md and .tex, and cumulative-analysis/.
+var Stage = stage.Stage{
+	Name:    "compare-export",
+	Version: 1,
+	Summary: "Write a comparison as JSON, Markdown and LaTeX",
+	Inputs: []stage.Port{
+		stage.Table(schema.Standings), stage.Table(schema.Pairwise), stage.Table(schema.EntryCoverage), stage.Table(schema.Remarks),
+		stage.Table(schema.Summary), stage.Table(schema.Cumulative), stage.Table(schema.CostSummary), stage.Table(schema.TargetCosts),
+	},
+	Outputs: []stage.Port{stage.Files("files")},
+	Run:     run,
+}
+
+func run(_ context.Context, job *stage.Job) error {
+	c := read(job)
+	if err := job.Err(); err != nil {
+		return err
+	}
+	stage.WriteJSON(job, "comparison.json", c.document())
+	job.WriteFile("comparison.md", []byte(c.overview()))
+	job.WriteFile("pairwise_comparison.md", []byte(c.pairwiseMarkdown()))
+	job.WriteFile("pairwise_comparison.tex", []byte(c.pairwiseLaTeX()))
+	if len(c.cumulative.rows) > 0 {
+		stage.WriteJSON(job, "cumulative-analysis/comparison.json", c.cumulativeDocument())
+		job.WriteFile("cumulative-analysis/comparison.md", []byte(c.cumulativeOverview()))
+	}
+	return nil
+}
+
+// comparison is the tables, with those that grow by the pair cut down to the leading experiments.
+type comparison struct {
+	standings           []schema.Standing
+	remarks             []schema.Remark
+	summary, cumulative scores
+	costs               map[string]schema.ExperimentCost
+	targetCosts         map[string][]schema.TargetCost
+	leaderTests         []schema.PairTest
+	leaderEntries       map[string][]schema.EntryReach
+}
+
+func read(job *stage.Job) *comparison {
+	c := &comparison{
+		standings: stage.Read(job, schema.Standings), remarks: stage.Read(job, schema.Remarks),
+		summary: byScope(stage.Read(job, schema.Summary)), cumulative: byScope(stage.Read(job, schema.Cumulative)),
+		costs: map[string]schema.ExperimentCost{}, targetCosts: map[string][]schema.TargetCost{},
+		leaderEntries: map[string][]schema.EntryReach{},
+	}
+	for _, row := range stage.Read(job, schema.CostSummary) {
+		c.costs[row.Experiment] = row
+	}
+	for _, row := range stage.Read(job, schema.TargetCosts) {
+		c.targetCosts[row.Experiment] = append(c.targetCosts[row.Experiment], row)
+	}
+	leads := map[string]bool{}
+	for _, s := range c.standings[:min(schema.Leaders, len(c.standings))] {
+		leads[s.Experiment] = true
+	}
+	stage.Scan(job, schema.Pairwise, func(row schema.PairTest) error {
+		if leads[row.ExperimentA] && leads[row.ExperimentB] {
+			c.leaderTests = append(c.leaderTests, row)
+		}
+		return nil
+	})
+	stage.Scan(job, schema.EntryCoverage, func(row schema.EntryReach) error {
+		if leads[row.Experiment] {
+			c.leaderEntries[row.Experiment] = append(c.leaderEntries[row.Experiment], row)
+		}
+		return nil
+	})
+	return c
+}
+
+func (c *comparison) remarksOf(kind schema.RemarkKind) (texts []string) {
+	for _, remark := range c.remarks {
+		if remark.Kind == kind {
+			texts = append(texts, remark.Text)
+		}
+	}
+	return texts
+}
+
+func (c *comparison) judgedBy() string {
+	var judges []string
+	for _, s := range c.standings {
+		if !slices.Contains(judges, s.Judge) {
+			judges = append(judges, s.Judge)
+		}
+	}
+	return "Judge: " + markup.List(judges) + "."
+}
+
+type scopeKey struct{ experiment, scope string }
+
+// scores holds a table of scores by experiment and scope.
+type scores struct {
+	rows                 map[scopeKey]schema.ScopeScore
+	experiments, subsets []string // in natural order
+}
+
+func byScope(rows []schema.ScopeScore) scores {
+	s := scores{rows: map[scopeKey]schema.ScopeScore{}}
+	for _, row := range rows {
+		s.rows[scopeKey{row.Experiment, row.Scope}] = row
+		switch row.Scope {
+		case schema.Unweighted:
+			s.experiments = append(s.experiments, row.Experiment)
+		case schema.Weighted:
+		default:
+			s.subsets = append(s.subsets, row.Scope)
+		}
+	}
+	slices.SortFunc(s.experiments, natural.Compare)
+	slices.SortFunc(s.subsets, natural.Compare)
+	s.subsets = slices.Compact(s.subsets)
+	return s
+}

@@ -1,0 +1,126 @@
+package compareexport
+
+import (
+	"fmt"
+	"slices"
+
+	"assay/internal/markup"
+	"assay/schema"
+)
+
+// pair is two of the leading experiments, with a test for each metric. F1 comes first.
+type pair struct {
+	a, b  string
+	tests []schema.PairTest
+}
+
+func (p pair) title() string { return p.a + " against " + p.b }
+
+func (c *comparison) pairs() (pairs []pair) {
+	for _, test := range c.leaderTests {
+		if last := len(pairs) - 1; last < 0 || pairs[last].a != test.ExperimentA || pairs[last].b != test.ExperimentB {
+			pairs = append(pairs, pair{a: test.ExperimentA, b: test.ExperimentB})
+		}
+		last := &pairs[len(pairs)-1]
+		last.tests = append(last.tests, test)
+	}
+	return pairs
+}
+
+func (c *comparison) pairsTitle() string {
+	if len(c.standings) <= schema.Leaders {
+		return "Pairwise comparison"
+	}
+	return fmt.Sprintf("Pairwise comparison of the best %d of %d by F1", schema.Leaders, len(c.standings))
+}
+
+const pairsLegend = "A difference is the first experiment's mean less the second's, in percentage points."
+
+var (
+	testColumns  = []string{"Difference", "95% interval", "p", "Holm p", "Cohen's d", "Support", "Runs needed"}
+	metricTitles = map[string]string{"f1_score": "F1", "f05_score": "F0.5", "recall": "Recall", "precision": "Precision"}
+)
+
+// testCells words a test under testColumns, after a first cell that names it.
+func testCells(name string, t schema.PairTest) []string {
+	interval, needed := markup.Unknown, ""
+	if t.CILow != nil && t.CIHigh != nil {
+		interval = "[" + markup.Points(*t.CILow) + ", " + markup.Points(*t.CIHigh) + "]"
+	}
+	if t.RunsNeeded != nil {
+		needed = fmt.Sprint(*t.RunsNeeded)
+	}
+	return []string{
+		name, markup.Points(t.Difference), interval, markup.Optional(markup.PValue, t.PValue), markup.Optional(markup.PValue, t.PHolm),
+		markup.Optional(markup.Fixed(3), t.CohensD), string(t.Support), needed,
+	}
+}
+
+func (c *comparison) pairwiseMarkdown() string {
+	p := c.open(c.pairsTitle())
+	p.paragraph(pairsLegend + " " + c.judgedBy())
+	f1 := markup.NewTable(append([]string{"F1"}, testColumns...)...)
+	for _, pair := range c.pairs() {
+		f1.Add(testCells(pair.title(), pair.tests[0])...)
+	}
+	p.table(f1)
+
+	for _, pair := range c.pairs() {
+		p.heading(2, pair.title())
+		table := markup.NewTable(append([]string{"Metric"}, testColumns...)...)
+		var sentences []string
+		for _, test := range pair.tests {
+			table.Add(testCells(metricTitles[test.Metric], test)...)
+			sentences = append(sentences, test.Sentence)
+		}
+		p.table(table)
+		p.list(sentences)
+		c.listEntries(p, pair)
+	}
+
+	p.heading(2, "Method")
+	for _, text := range c.remarksOf(schema.RemarkMethod) {
+		p.paragraph(text)
+	}
+	p.block("Every pair is in `tables/pairwise.parquet`, and its entries are in the view `pair_entries`.\n")
+	return p.String()
+}
+
+// listEntries names the truth entries that only one of a pair found, and those that both did.
+func (c *comparison) listEntries(p *page, pair pair) {
+	ofB := map[[2]string]schema.EntryReach{}
+	for _, b := range c.leaderEntries[pair.b] {
+		ofB[[2]string{b.Target, b.TruthID}] = b
+	}
+	var onlyA, onlyB, both []string
+	for _, a := range c.leaderEntries[pair.a] {
+		switch b, shared := ofB[[2]string{a.Target, a.TruthID}]; {
+		case !shared:
+		case a.RunsFound > 0 && b.RunsFound > 0:
+			both = append(both, a.Target+": "+a.Name)
+		case a.RunsFound > 0:
+			onlyA = append(onlyA, foundAlone(a, b))
+		case b.RunsFound > 0:
+			onlyB = append(onlyB, foundAlone(b, a))
+		}
+	}
+	section := func(title string, entries []string) {
+		const most = 100
+		p.heading(3, fmt.Sprintf("%s: %d", title, len(entries)))
+		if len(entries) > most {
+			entries = append(slices.Clone(entries[:most]), fmt.Sprintf("and %d more", len(entries)-most))
+		}
+		p.list(entries)
+	}
+	section("Found only by "+pair.a, onlyA)
+	section("Found only by "+pair.b, onlyB)
+	section("Found by both", both)
+}
+
+func foundAlone(finder, other schema.EntryReach) string {
+	text := fmt.Sprintf("%s: %s (%s", finder.Target, finder.Name, markup.Plural(finder.RunsFound, "run"))
+	if other.MatchedElsewhere {
+		text += "; " + other.Experiment + " matched it elsewhere"
+	}
+	return text + ")"
+}

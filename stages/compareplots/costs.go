@@ -1,0 +1,85 @@
+package compareplots
+
+import (
+	"slices"
+
+	"assay/internal/chart"
+	"assay/internal/markup"
+	"assay/schema"
+)
+
+var (
+	costAxis = chart.Axis{Label: "Cost of a run", Unit: chart.Money}
+	f1Axis   = chart.Axis{Label: "F1", Unit: chart.Rate}
+)
+
+func (f field) cost(costs map[string]schema.ExperimentCost) chart.Figure {
+	return chart.Figure{
+		File: "plots/compare_cost.png", Title: "What a run costs", Note: f.note(perRun), Columns: f.columns(),
+		Panels: []chart.Panel{
+			f.bars("Cost", chart.Money, chart.Blue, func(s schema.Standing) chart.Value {
+				return chart.Maybe(s.TotalCost, costs[s.Experiment].TotalCostStd)
+			}),
+			f.bars("Cost per true positive", chart.Money, chart.Orange, func(s schema.Standing) chart.Value {
+				return chart.Maybe(costs[s.Experiment].CostPerTP, nil)
+			}),
+			f.bars("Duration", chart.Seconds, chart.Green, func(s schema.Standing) chart.Value {
+				return chart.Maybe(costs[s.Experiment].DurationSeconds, costs[s.Experiment].DurationSecondsStd)
+			}),
+			f.bars("Tokens", chart.Count, chart.Pink, func(s schema.Standing) chart.Value {
+				return chart.Maybe(costs[s.Experiment].TotalTokens, costs[s.Experiment].TotalTokensStd)
+			}),
+		},
+	}
+}
+
+// combined sets the ranking beside its price.
+func (f field) combined(costs map[string]schema.ExperimentCost) chart.Figure {
+	figure := chart.Figure{
+		File: "plots/compare_combined.png", Title: "F1 and cost", Note: f.note(perRun),
+		Panels: []chart.Panel{f.bars("F1", chart.Rate, chart.Blue, meanF1)},
+	}
+	if !slices.ContainsFunc(f.shown, func(s schema.Standing) bool { return s.TotalCost != nil }) {
+		figure.Note += " No cost is known."
+		return figure
+	}
+	scatter := chart.Scatter{Title: "F1 against cost", X: costAxis, Y: f1Axis, Frontier: "Unbeaten on F1 and cost together"}
+	for _, s := range f.shown {
+		scatter.Points = append(scatter.Points, chart.Point{
+			Label: s.Experiment, X: chart.Maybe(s.TotalCost, costs[s.Experiment].TotalCostStd), Y: meanF1(s),
+			Marked: s.Frontier != nil && *s.Frontier,
+		})
+	}
+	figure.Panels = append(figure.Panels, scatter)
+	return figure
+}
+
+// perTarget has a figure for each target, with the experiments in their overall order.
+func (f field) perTarget(rows []schema.TargetStanding) (figures []chart.Figure) {
+	var targets []string
+	byTarget := map[string]map[string]schema.TargetStanding{}
+	for _, row := range rows {
+		if byTarget[row.Target] == nil {
+			targets, byTarget[row.Target] = append(targets, row.Target), map[string]schema.TargetStanding{}
+		}
+		byTarget[row.Target][row.Experiment] = row
+	}
+	for _, target := range targets {
+		panel := func(title string, unit chart.Unit, color chart.Color, of func(schema.TargetStanding) chart.Value) chart.Panel {
+			return f.bars(title, unit, color, func(s schema.Standing) chart.Value {
+				if row, ok := byTarget[target][s.Experiment]; ok {
+					return of(row)
+				}
+				return chart.Value{}
+			})
+		}
+		figures = append(figures, chart.Figure{
+			File: "plots/compare_combined_" + markup.FileName(target) + ".png", Title: "F1 and cost on " + target, Note: f.note(perRun),
+			Panels: []chart.Panel{
+				panel("F1", chart.Rate, chart.Blue, func(r schema.TargetStanding) chart.Value { return chart.Of(r.F1, r.F1Std) }),
+				panel("Cost", chart.Money, chart.Orange, func(r schema.TargetStanding) chart.Value { return chart.Maybe(r.TotalCost, r.TotalCostStd) }),
+			},
+		})
+	}
+	return figures
+}

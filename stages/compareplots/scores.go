@@ -1,0 +1,131 @@
+package compareplots
+
+import (
+	"slices"
+
+	"assay/internal/chart"
+	"assay/schema"
+)
+
+// measure is a column of scores that can be drawn.
+type measure struct {
+	title string
+	unit  chart.Unit
+	color chart.Color
+	of    func(schema.ScopeScore) (mean, std float64)
+}
+
+var rates = []measure{
+	{"F1", chart.Rate, chart.Blue, func(s schema.ScopeScore) (float64, float64) { return s.F1, s.F1Std }},
+	{"Precision", chart.Rate, chart.Orange, func(s schema.ScopeScore) (float64, float64) { return s.Precision, s.PrecisionStd }},
+	{"Recall", chart.Rate, chart.Green, func(s schema.ScopeScore) (float64, float64) { return s.Recall, s.RecallStd }},
+	{"F0.5", chart.Rate, chart.Pink, func(s schema.ScopeScore) (float64, float64) { return s.F05, s.F05Std }},
+}
+
+var counts = []measure{
+	{"True positives", chart.Count, chart.Blue, func(s schema.ScopeScore) (float64, float64) { return s.TruePositives, s.TruePositivesStd }},
+	{"False positives", chart.Count, chart.Vermilion, func(s schema.ScopeScore) (float64, float64) { return s.FalsePositives, s.FalsePositivesStd }},
+	{"Missed", chart.Count, chart.Grey, func(s schema.ScopeScore) (float64, float64) { return s.FalseNegatives, s.FalseNegativesStd }},
+	{"Duplicates", chart.Count, chart.Sky, func(s schema.ScopeScore) (float64, float64) { return s.Duplicates, s.DuplicatesStd }},
+}
+
+// scores holds a table of scores by experiment and scope.
+type scores struct {
+	rows    map[[2]string]schema.ScopeScore
+	subsets []string
+}
+
+func byScope(rows []schema.ScopeScore) scores {
+	s := scores{rows: map[[2]string]schema.ScopeScore{}}
+	for _, row := range rows {
+		s.rows[[2]string{row.Experiment, row.Scope}] = row
+		if row.Scope != schema.Unweighted && row.Scope != schema.Weighted && !slices.Contains(s.subsets, row.Scope) {
+			s.subsets = append(s.subsets, row.Scope)
+		}
+	}
+	return s
+}
+
+// in returns a measure of a scope, which is unknown for an experiment that was not scored on it.
+func (s scores) in(scope string, m measure) func(schema.Standing) chart.Value {
+	return func(e schema.Standing) chart.Value {
+		if row, ok := s.rows[[2]string{e.Experiment, scope}]; ok {
+			return chart.Of(m.of(row))
+		}
+		return chart.Value{}
+	}
+}
+
+func (f field) overall(file, title, legend string, s scores, measures []measure) chart.Figure {
+	figure := chart.Figure{File: file, Title: title, Note: f.note(legend), Columns: f.columns()}
+	for _, m := range measures {
+		figure.Panels = append(figure.Panels, f.bars(m.title, m.unit, m.color, s.in(schema.Unweighted, m)))
+	}
+	return figure
+}
+
+// columns sets four short panels in a square, and four tall ones side by side.
+func (f field) columns() int {
+	if len(f.shown) <= 12 {
+		return 2
+	}
+	return 4
+}
+
+// perSubset has a panel of bars for each subset or, where those would run to several pages, a grid for each rate.
+func (f field) perSubset(file, title, legend string, s scores) chart.Figure {
+	const columns, mostGroups = 3, 18
+	figure := chart.Figure{File: file, Title: title}
+	if panelRows := (len(s.subsets) + columns - 1) / columns; panelRows*len(f.shown) > mostGroups {
+		if legend == perRun {
+			legend = "Means over runs."
+		}
+		figure.Note, figure.Panels, figure.Columns = f.note(legend), f.grids(s), 2
+		if len(s.subsets) > 2*columns {
+			figure.Columns = 1
+		}
+		return figure
+	}
+
+	figure.Note, figure.Columns = f.note(legend), min(columns, len(s.subsets))
+	for _, subset := range s.subsets {
+		panel := chart.Bars{Title: subset, Unit: chart.Rate, Labels: f.labels()}
+		for _, m := range rates {
+			panel.Series = append(panel.Series, chart.Series{Name: m.title, Color: m.color, Values: f.values(s.in(subset, m))})
+		}
+		figure.Panels = append(figure.Panels, panel)
+	}
+	return figure
+}
+
+func (f field) grids(s scores) (panels []chart.Panel) {
+	for _, m := range rates {
+		grid := chart.Heatmap{Title: m.title, Unit: m.unit, Rows: f.labels(), Columns: s.subsets}
+		for _, e := range f.shown {
+			row := make([]chart.Value, len(s.subsets))
+			for i, subset := range s.subsets {
+				row[i] = s.in(subset, m)(e)
+			}
+			grid.Cells = append(grid.Cells, row)
+		}
+		panels = append(panels, grid)
+	}
+	return panels
+}
+
+func meanF1(s schema.Standing) chart.Value { return chart.Maybe(&s.F1, s.F1Std) }
+
+// gain sets the F1 of one run against that of all runs pooled.
+func (f field) gain(file string) chart.Figure {
+	return chart.Figure{
+		File: file, Title: "What repeated runs add",
+		Note: f.note("Cumulative F1 pools the findings of all runs, false positives too. Whiskers are one standard deviation over runs."),
+		Panels: []chart.Panel{
+			chart.Bars{Title: "F1", Unit: chart.Rate, Labels: f.labels(), Series: []chart.Series{
+				{Name: "Mean of the runs", Color: chart.Blue, Values: f.values(meanF1)},
+				{Name: "Cumulative", Color: chart.Orange, Values: f.values(func(s schema.Standing) chart.Value { return chart.Maybe(s.CumulativeF1, nil) })},
+			}},
+			f.bars("Gain, in points", chart.Points, chart.Green, func(s schema.Standing) chart.Value { return chart.Of(*s.CumulativeF1-s.F1, 0) }),
+		},
+	}
+}
