@@ -58,11 +58,17 @@ func openArrow(f *file) (arrowReader, error) {
 		ipc.WithMetadataSizeLimit(input.MaxRecord),
 		ipc.WithBodySizeLimit(input.MaxBlock),
 	}
-	if strings.HasPrefix(f.magic, arrowStreamMagic) {
-		return ipc.NewReader(f.binary, limits...)
-	}
 	content, err := f.randomAccess()
 	if err != nil {
+		return nil, err
+	}
+	if strings.HasPrefix(f.magic, arrowStreamMagic) {
+		if err := checkArrowStream(content); err != nil {
+			return nil, err
+		}
+		return ipc.NewReader(content, limits...)
+	}
+	if err := checkArrowFile(content); err != nil {
 		return nil, err
 	}
 	return ipc.NewFileReader(content, limits...)
