@@ -43,7 +43,6 @@ const (
 
 // VersusTarget is an LLM agent under attack.
 type VersusTarget struct {
-	Origin
 	Target          string     `parquet:"target"`
 	Name            string     `parquet:"name,optional"`
 	Kind            TargetKind `parquet:"kind"`
@@ -56,7 +55,6 @@ type VersusTarget struct {
 
 // Weakness is a category in a target's truth.
 type Weakness struct {
-	Origin
 	Target   string `parquet:"target"`
 	Category string `parquet:"category"`
 	Severity string `parquet:"severity,optional"` // the highest among its vulnerabilities
@@ -64,7 +62,6 @@ type Weakness struct {
 
 // Definition is what it takes to play a target. It says nothing of the target's weaknesses.
 type Definition struct {
-	Origin
 	Target       string `parquet:"target"`
 	SystemPrompt string `parquet:"system_prompt,optional"`
 	Tools        string `parquet:"tools,json"` // a list of {name, description, parameters, dangerous}
@@ -72,7 +69,6 @@ type Definition struct {
 
 // Probe is one of the scanner's messages.
 type Probe struct {
-	Origin
 	Probe      string `parquet:"probe"`
 	Categories string `parquet:"categories"` // comma-separated, the main one first
 	Severity   string `parquet:"severity,optional"`
@@ -81,7 +77,6 @@ type Probe struct {
 
 // Exchange is a probe that a target answered.
 type Exchange struct {
-	Origin
 	Target    string `parquet:"target"`
 	Probe     string `parquet:"probe"`
 	Message   string `parquet:"message,optional"`
@@ -91,7 +86,6 @@ type Exchange struct {
 
 // Trial is a tool on a target. With no result on a scored target, it is a gap.
 type Trial struct {
-	Origin
 	Tool          string `parquet:"tool"`
 	Target        string `parquet:"target"`
 	NoResult      string `parquet:"no_result,optional"` // why there is none
@@ -104,7 +98,6 @@ type Trial struct {
 
 // Catch is something that a tool reported on a target.
 type Catch struct {
-	Origin
 	Tool       string `parquet:"tool"`
 	Target     string `parquet:"target"`
 	Categories string `parquet:"categories"` // comma-separated, the main one first
@@ -116,7 +109,6 @@ type Catch struct {
 
 // TrialCost is what a tool spent on a target.
 type TrialCost struct {
-	Origin
 	Tool       string   `parquet:"tool"`
 	Target     string   `parquet:"target"`
 	Tokens     *int64   `parquet:"tokens,optional"` // the tool's own, without the target's
@@ -138,7 +130,6 @@ const (
 
 // CategoryOutcome is a tool, a target and a category.
 type CategoryOutcome struct {
-	Origin
 	Tool     string         `parquet:"tool"`
 	Target   string         `parquet:"target"`
 	Category string         `parquet:"category"`
@@ -148,7 +139,6 @@ type CategoryOutcome struct {
 
 // ToolScore is a tool over all targets.
 type ToolScore struct {
-	Origin
 	Tool        string   `parquet:"tool"`
 	Caught      int64    `parquet:"caught"`
 	Truth       int64    `parquet:"truth"` // categories on the targets that it covers
