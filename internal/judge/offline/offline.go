@@ -24,9 +24,6 @@ func (*model) Name() string { return "offline" }
 
 func (m *model) Decide(ctx context.Context, c judge.Case) ([]judge.Answer, error) {
 	answers := make([]judge.Answer, len(c.Questions))
-	if len(c.Questions) == 0 {
-		return answers, nil
-	}
 	x := newIndex(c.Truth)
 	for i, q := range c.Questions {
 		if err := ctx.Err(); err != nil {

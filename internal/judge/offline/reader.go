@@ -49,7 +49,11 @@ type reader struct {
 }
 
 func newReader(v *vocabulary) *reader {
-	return &reader{vocabulary: v, byWord: map[string]term{}, byStem: map[string]term{}, slots: make([]int32, len(v.meanings))}
+	const usualWords = 1500
+	return &reader{
+		vocabulary: v, slots: make([]int32, len(v.meanings)),
+		byWord: make(map[string]term, usualWords), byStem: make(map[string]term, usualWords),
+	}
 }
 
 func (r *reader) finding(q judge.Question) document {
@@ -102,6 +106,7 @@ func (r *reader) declare(d *document, cwes string) {
 func (r *reader) read(d *document, p part, text string) classes {
 	text = strings.ToLower(text)
 	terms := r.termsOf(text)
+	d.mentions = slices.Grow(d.mentions, min(len(terms), len(r.slots)))
 	for _, t := range terms {
 		if r.slots[t] == 0 {
 			d.mentions = append(d.mentions, mention{term: t, part: p})
