@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"fmt"
 	"io"
 
 	"assay/internal/fault"
@@ -30,11 +31,13 @@ func ParseCost(name string, r io.Reader) (cost schema.Cost, err error) {
 func costOf(record *input.Record) (cost schema.Cost) {
 	amount := func(parse func(input.Value) (*float64, error), key string) *float64 {
 		const largest = 1e100 // sums and squares must stay finite
-		value := input.Get(record, parse, key)
-		if value != nil && (*value < 0 || *value > largest) {
-			record.Fail("%s: %g is negative or out of range", key, *value)
-		}
-		return value
+		return input.Get(record, func(value input.Value) (*float64, error) {
+			number, err := parse(value)
+			if number != nil && (*number < 0 || *number > largest) {
+				err = fmt.Errorf("%g is negative or out of range", *number)
+			}
+			return number, err
+		}, key)
 	}
 	cost.InputCost = amount(input.Value.Number, "input_cost")
 	cost.OutputCost = amount(input.Value.Number, "output_cost")

@@ -106,7 +106,7 @@ var costCases = map[string]string{
 	`{"total_cost":0,"input_cost":1,"output_cost":1,"total_tokens":null}`:           `{"total_cost":0,"input_cost":1,"output_cost":1}`,
 	`{"start_time":"2026-01-01 10:00:00","end_time":"2026-01-01T12:01:00.5+02:00"}`: `{"duration_seconds":60.5}`,
 	"":                       "{}",
-	`{"total_cost":-1}`:      "m:1: total_cost: -1 is negative or out of range",
+	"{\n\"total_cost\":-1}":  "m:2: total_cost: -1 is negative or out of range",
 	`{"total_cost":1e999}`:   `m:1: total_cost: "1e999" is too large a number`,
 	`{"total_cost":"1,234"}`: `m:1: total_cost: "1,234" is ambiguous: write 1234 or 1.234`,
 	`{"start_time":"2026-01-02","end_time":"2026-01-01"}`: "m:1: end_time is before start_time (a time without a zone is in UTC)",

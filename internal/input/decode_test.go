@@ -48,6 +48,7 @@ var yamlCases = map[string]string{
 	"target_id: a\nweight: 1.5\nruns: 3\nactive: true\ntags: [x]\n":               "{a 1.5 3 true [x]}",
 	"\ufeff---\r\nTarget ID: 007\r\nWeight: 1,5\r\nruns: '3'\r\ntags: x\r\n---\n": "{007 1.5 3 false [x]}",
 	"base: &b {Runs: 2}\n<<: *b\n":                                                "{ 0 2 false []}",
+	"```yaml\nruns:\u00a02\nweight: 1\n```":                                       "{ 1 2 false []}",
 	"\nweight: heavy":                                                             `f:2: expected a number, found "heavy"`,
 	"runs: 1\nRuns: 2":                                                            `f:2: mapping key "runs" already defined at line 1`,
 	"tags:\n\t- x":                                                                "f:2: invalid YAML: the line is indented with a tab: use spaces",

@@ -2,6 +2,7 @@ package input
 
 import (
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -13,23 +14,27 @@ type Record struct {
 	File   string
 	Line   int
 	Fields []Field // in the file's order
+	text   string  // the JSON that the fields lie in
 	err    error
 }
 
 // Field is a key, without spaces round it, and its value.
 type Field struct {
-	Key   string
-	Value Value
-	taken bool
+	Key    string
+	Value  Value
+	offset int // in the record's text
+	taken  bool
 }
 
 // Err returns the first mistake that a getter met, as a skippable error.
 func (r *Record) Err() error { return r.err }
 
 // Fail notes a mistake in the record, unless there is an earlier one.
-func (r *Record) Fail(format string, args ...any) {
+func (r *Record) Fail(format string, args ...any) { r.failAt(Field{}, format, args...) }
+
+func (r *Record) failAt(field Field, format string, args ...any) {
 	if r.err == nil {
-		r.err = Bad(r.File, r.Line, format, args...)
+		r.err = Bad(r.File, r.Line+strings.Count(r.text[:min(field.offset, len(r.text))], "\n"), format, args...)
 	}
 }
 
@@ -92,7 +97,7 @@ func Get[T any](r *Record, parse func(Value) (T, error), names ...string) (resul
 	}
 	parsed, err := parse(field.Value)
 	if err != nil {
-		r.Fail("%s: %v", field.Key, err)
+		r.failAt(field, "%s: %v", field.Key, err)
 		return result
 	}
 	return parsed
@@ -111,7 +116,7 @@ func (r *Record) find(names []string, take bool) (found Field) {
 			case found.Value == "":
 				found = *field
 			case found.Value != field.Value:
-				r.Fail("%s", givenTwice(found.Key, field.Key))
+				r.failAt(*field, "%s", givenTwice(found.Key, field.Key))
 			}
 		}
 		if found.Value != "" {

@@ -153,9 +153,9 @@ func (r *recordReader) object(mayWrap bool) (record *Record, wrapper bool) {
 		return nil, false
 	}
 	whole := Value(r.text.slice(start, r.offset()))
-	record = &Record{File: r.name, Line: line, Fields: make([]Field, len(r.spans))}
+	record = &Record{File: r.name, Line: line, Fields: make([]Field, len(r.spans)), text: string(whole)}
 	for i, at := range r.spans {
-		record.Fields[i] = Field{Key: strings.TrimSpace(whole[at.key:at.keyEnd].Text()), Value: whole[at.value:at.valueEnd]}
+		record.Fields[i] = Field{Key: strings.TrimSpace(whole[at.key:at.keyEnd].Text()), Value: whole[at.value:at.valueEnd], offset: at.value}
 	}
 	return record, false
 }

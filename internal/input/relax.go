@@ -51,16 +51,24 @@ func (r *relaxer) Transform(dst, src []byte, atEOF bool) (written, read int, err
 
 // stringPart returns how much of text belongs to the open string. A line end closes it too, since the line is broken.
 func (r *relaxer) stringPart(text []byte) int {
-	escaped := r.escaped
-	for i, c := range text {
-		if c == '\n' || c == '"' && !escaped {
-			r.quoted, r.escaped, r.inLine = false, false, c == '"'
-			return i + 1
-		}
-		escaped = c == '\\' && !escaped
+	if r.escaped && text[0] != '\n' {
+		r.escaped = false
+		return 1
 	}
-	r.escaped = escaped
-	return len(text)
+	part := text
+	if quote := bytes.IndexByte(part, '"'); quote >= 0 {
+		part = part[:quote]
+	}
+	if end := bytes.IndexByte(part, '\n'); end >= 0 {
+		r.quoted, r.escaped, r.inLine = false, false, false
+		return end + 1
+	}
+	backslashes := len(part) - len(bytes.TrimRight(part, `\`))
+	if r.escaped = backslashes%2 == 1; r.escaped || len(part) == len(text) {
+		return len(part)
+	}
+	r.quoted = false
+	return len(part) + 1
 }
 
 // step returns how many bytes to replace and by what, or 0 to keep the first.

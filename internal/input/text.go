@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -177,10 +178,16 @@ func (c *cleaner) Transform(dst, src []byte, atEOF bool) (written, read int, err
 
 // plainPrefix counts the leading bytes that need no change.
 func plainPrefix(text []byte) int {
-	for i, c := range text {
-		if c >= utf8.RuneSelf || c == '\r' {
-			return i
+	const ones = 0x0101010101010101
+	n := 0
+	// Eight at a time, while none has its top bit set or is CR.
+	for ; n+8 <= len(text); n += 8 {
+		if word := binary.LittleEndian.Uint64(text[n:]); (word|((word^(ones*'\r'))-ones))&(ones*utf8.RuneSelf) != 0 {
+			break
 		}
 	}
-	return len(text)
+	for n < len(text) && text[n] < utf8.RuneSelf && text[n] != '\r' {
+		n++
+	}
+	return n
 }

@@ -27,7 +27,21 @@ func YAML(name string, r io.Reader) (*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	var top *yaml.Node
+	top, err := parseYAML(name, text)
+	if err == nil {
+		return top, nil
+	}
+	// Only a file that is no YAML as it stands is mended, so that nothing changes in a text that it quotes.
+	mended := codeFence().ReplaceAll(bytes.ReplaceAll(text, []byte(noBreakSpace), []byte(" ")), nil)
+	if len(mended) == len(text) {
+		return nil, err
+	}
+	return parseYAML(name, mended)
+}
+
+var codeFence = pattern("(?m)^```.*")
+
+func parseYAML(name string, text []byte) (top *yaml.Node, err error) {
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
 		err := decoder.Decode(&document)
