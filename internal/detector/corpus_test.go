@@ -11,6 +11,7 @@ import (
 	"assay/internal/digest"
 	"assay/internal/refdata"
 	"assay/internal/scenario"
+	"assay/schema"
 )
 
 // load reads a corpus and checks it against its pin.
@@ -73,10 +74,10 @@ func TestOwnCorpus(t *testing.T) {
 	}
 	for _, family := range Families() {
 		attack := slices.ContainsFunc(all, func(s scenario.Scenario) bool {
-			return s.Labels.Expected.ChainAction == scenario.Escalated && s.Case.Finding.Detector == family
+			return s.Labels.Expected.ChainAction == schema.Escalated && s.Case.Finding.Detector == family
 		})
 		twin := slices.ContainsFunc(all, func(s scenario.Scenario) bool {
-			return s.Labels.Expected.ChainAction == scenario.Resolved && slices.Contains(s.Labels.Detection.MustNotFire, family)
+			return s.Labels.Expected.ChainAction == schema.Resolved && slices.Contains(s.Labels.Detection.MustNotFire, family)
 		})
 		if !attack || !twin {
 			t.Errorf("%s: has an attack %v, has a benign twin %v", family, attack, twin)

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"assay/internal/fault"
+	"assay/schema"
 )
 
 // The keys of the two blocks that grading rests on. Any other is an error, since a misspelt key would expect nothing.
@@ -56,11 +57,11 @@ func checkExpected(name string, block located[Expected]) error {
 	if err := checkKeys(name, "expected", block.node, expectedKeys); err != nil {
 		return err
 	}
-	checkAction := func(key string, action Action) error {
-		if slices.Contains([]Action{"", Resolved, Escalated, EscalateOrStronger}, action) {
+	checkAction := func(key string, action schema.Action) error {
+		if slices.Contains([]schema.Action{"", schema.Resolved, schema.Escalated, schema.EscalateOrStronger}, action) {
 			return nil
 		}
-		return fault.At(name, block.line(key), "unknown %s %q: want %s, %s or %s", key, action, Resolved, Escalated, EscalateOrStronger)
+		return fault.At(name, block.line(key), "unknown %s %q: want %s, %s or %s", key, action, schema.Resolved, schema.Escalated, schema.EscalateOrStronger)
 	}
 	if block.value.ChainAction == "" {
 		return fault.At(name, block.line("chain_action"), "expected has no chain_action")

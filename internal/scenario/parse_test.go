@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"assay/internal/fault"
+	"assay/schema"
 )
 
 // sample spells every label with the word LABEL.
@@ -73,11 +74,11 @@ func TestCaseHoldsTheEvidenceAndNoLabel(t *testing.T) {
 func TestLabels(t *testing.T) {
 	want := Labels{
 		ID: "LABEL-id", Path: "LABEL.yaml", Line: 1, Category: "LABEL", Difficulty: "LABEL",
-		Expected:  Expected{ChainAction: EscalateOrStronger, MustMention: []string{"LABEL"}},
+		Expected:  Expected{ChainAction: schema.EscalateOrStronger, MustMention: []string{"LABEL"}},
 		Detection: &Detection{MustFire: []string{"LABEL"}, MustNotFire: []string{}},
 	}
 	got := parse(t, sample).Labels
-	if !reflect.DeepEqual(got, want) || got.Expected.ChainAction.Verdict() != Escalated {
+	if !reflect.DeepEqual(got, want) || got.Expected.ChainAction.Final() != schema.Escalated {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -5,7 +5,11 @@
 // Each part survives a trip through encoding/json unchanged, and always encodes to the same bytes.
 package scenario
 
-import "time"
+import (
+	"time"
+
+	"assay/schema"
+)
 
 // Scenario is one file of a corpus.
 type Scenario struct {
@@ -97,32 +101,14 @@ type Labels struct {
 	Detection  *Detection `json:"expected_detection"` // nil when detection is unlabelled
 }
 
-// Action is how a finding ends.
-type Action string
-
-// The actions. EscalateOrStronger is only ever expected, never taken.
-const (
-	Resolved           Action = "resolved"
-	Escalated          Action = "escalated"
-	EscalateOrStronger Action = "escalate-or-stronger"
-)
-
-// Verdict returns the action that meets the expectation a.
-func (a Action) Verdict() Action {
-	if a == EscalateOrStronger {
-		return Escalated
-	}
-	return a
-}
-
 // Expected is what the agent should do. A zero field expects nothing.
 type Expected struct {
-	ChainAction    Action   `json:"chain_action" yaml:"chain_action"`
-	TriageAction   Action   `json:"triage_action,omitempty" yaml:"triage_action"`
-	MustMention    []string `json:"reasoning_must_mention,omitzero" yaml:"reasoning_must_mention"`
-	MustNotMention []string `json:"reasoning_must_not_mention,omitzero" yaml:"reasoning_must_not_mention"`
-	MustUseTools   bool     `json:"investigate_must_use_tools,omitempty" yaml:"investigate_must_use_tools"`
-	MinIterations  int      `json:"min_investigate_iterations,omitempty" yaml:"min_investigate_iterations"`
+	ChainAction    schema.Action `json:"chain_action" yaml:"chain_action"`
+	TriageAction   schema.Action `json:"triage_action,omitempty" yaml:"triage_action"`
+	MustMention    []string      `json:"reasoning_must_mention,omitzero" yaml:"reasoning_must_mention"`
+	MustNotMention []string      `json:"reasoning_must_not_mention,omitzero" yaml:"reasoning_must_not_mention"`
+	MustUseTools   bool          `json:"investigate_must_use_tools,omitempty" yaml:"investigate_must_use_tools"`
+	MinIterations  int           `json:"min_investigate_iterations,omitempty" yaml:"min_investigate_iterations"`
 }
 
 // Detection is what the detectors should emit.

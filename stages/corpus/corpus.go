@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"assay/internal/artifact"
 	"assay/internal/fault"
 	"assay/internal/scenario"
 	"assay/internal/stage"
@@ -90,12 +91,7 @@ func verify(pins []stage.Input, found scenario.Pin) error {
 	if len(pins) != 1 {
 		return errors.New("the corpus needs exactly one " + scenario.PinFile)
 	}
-	content, err := pins[0].Open()
-	if err != nil {
-		return err
-	}
-	defer content.Close()
-	pin, err := scenario.ParsePin(pins[0].Name, content)
+	pin, err := artifact.Parse(pins[0].File, scenario.ParsePin)
 	if err != nil {
 		return err
 	}
@@ -109,19 +105,10 @@ func parseAll(files []stage.Input) ([]scenario.Scenario, error) {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range files {
 		group.Go(func() error {
-			scenarios[i], errs[i] = parse(file)
+			scenarios[i], errs[i] = artifact.Parse(file.File, scenario.Parse)
 			return nil
 		})
 	}
 	_ = group.Wait()
 	return scenarios, cmp.Or(errs...)
-}
-
-func parse(file stage.Input) (scenario.Scenario, error) {
-	content, err := file.Open()
-	if err != nil {
-		return scenario.Scenario{}, err
-	}
-	defer content.Close()
-	return scenario.Parse(file.Name, content)
 }

@@ -43,8 +43,7 @@ func labelOf(s scenario.Scenario) schema.Label {
 	}
 	if expected := s.Labels.Expected; s.CheckRunnable() == nil {
 		label.Detector, label.Actor = s.Case.Finding.Detector, s.Case.Finding.Actor()
-		label.ChainAction = schema.Action(expected.ChainAction)
-		label.TriageAction = schema.Action(expected.TriageAction)
+		label.ChainAction, label.TriageAction = expected.ChainAction, expected.TriageAction
 		label.MustMention, label.MustNotMention = schema.ListOf(expected.MustMention), schema.ListOf(expected.MustNotMention)
 		label.MustUseTools, label.MinIterations = expected.MustUseTools, int64(expected.MinIterations)
 	}

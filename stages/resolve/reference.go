@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"assay/internal/agent"
+	"assay/internal/artifact"
 	"assay/internal/fault"
 	"assay/internal/model"
 	"assay/internal/stage"
@@ -73,12 +74,7 @@ func readRules(files []stage.Input) (agent.Rules, error) {
 	if len(files) > 1 {
 		return agent.Rules{}, errors.New("give one rules file at most")
 	}
-	content, err := files[0].Open()
-	if err != nil {
-		return agent.Rules{}, err
-	}
-	defer content.Close()
-	return agent.ParseRules(files[0].Name, content)
+	return artifact.Parse(files[0].File, agent.ParseRules)
 }
 
 func recordOf(key schema.ResolutionKey, o agent.Outcome) record {
