@@ -13,7 +13,7 @@ steps:
 
   collect:
     each: run
-    in: {files: files, targets: truth}
+    in: {files: files, targets: truth.target_names}
 
   recording:
     each: experiment

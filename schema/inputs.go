@@ -10,12 +10,23 @@ var (
 	Locations = Table[Location]{"locations"}
 	Attempts  = Table[Attempt]{"attempts"}
 
+	// TargetNames is the part of Targets that outlasts an edit of the truth or of a weight.
+	// TargetKeys reads either.
+	TargetNames = Table[TargetKey]{"target_names"}
+	TargetKeys  = Table[TargetKey](Targets)
+
 	// FindingKeys reads the findings table without its text.
-	FindingKeys = Table[FindingKey]{Findings.Name}
+	FindingKeys = Table[FindingKey](Findings)
 )
 
 // OnlyRun names the run of an experiment whose target folders stand directly in it.
 const OnlyRun = "run_1"
+
+// TargetKey identifies a target.
+type TargetKey struct {
+	Subset string `parquet:"subset"`
+	Target string `parquet:"target"`
+}
 
 // Target is a system under test that the dataset names.
 type Target struct {

@@ -138,7 +138,7 @@ func TestStageBinariesGiveTheDriversResults(t *testing.T) {
 
 	stage("truth", "t", "dataset=dataset.yaml", "truth=gt")
 	for _, run := range runs {
-		stage("collect", run, "files=experiments/eager-agent/"+run, "targets=t", "run="+run)
+		stage("collect", run, "files=experiments/eager-agent/"+run, "targets=t/target_names.parquet", "run="+run)
 		stage("match", run, "findings="+run, "locations="+run, "truth=t")
 		stage("bipartite", run, "verdicts="+run+"/verdicts.parquet", "findings="+run+"/findings.parquet", "truth=t/truth.parquet")
 	}

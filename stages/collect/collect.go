@@ -30,7 +30,7 @@ var Stage = stage.Stage{
 		{Name: "skip_bad", Type: stage.Bool, Default: "false", Help: "pass over broken records, and count them"},
 		{Name: "per_location", Type: stage.Bool, Default: "false", Help: "make a finding of each location, as the rules judge needs"},
 	},
-	Inputs: []stage.Port{stage.Files("files"), stage.Table(schema.Targets)},
+	Inputs: []stage.Port{stage.Files("files"), stage.Table(schema.TargetKeys)},
 	Outputs: []stage.Port{
 		stage.Table(schema.Findings), stage.Table(schema.Locations), stage.Table(schema.Attempts),
 		stage.Table(schema.Costs), stage.Table(schema.Problems),
@@ -42,7 +42,7 @@ var Stage = stage.Stage{
 type folder map[string]artifact.File
 
 func run(ctx context.Context, job *stage.Job) error {
-	targets := stage.Read(job, schema.Targets)
+	targets := stage.Read(job, schema.TargetKeys)
 	if err := job.Err(); err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func run(ctx context.Context, job *stage.Job) error {
 	return nil
 }
 
-func foldersOf(job *stage.Job, targets []schema.Target) map[string]folder {
+func foldersOf(job *stage.Job, targets []schema.TargetKey) map[string]folder {
 	folders := map[string]folder{}
 	var ids []string
 	for _, target := range targets {
@@ -124,7 +124,7 @@ func readFindings(ctx context.Context, job *stage.Job, files folder, attempt *sc
 	switch attempt.Findings = int64(len(findings)); {
 	case reports == nil:
 		attempt.Status = schema.StatusMissing
-		job.Warn(attempt.Target, 0, "%s left no findings file for this target, so all its entries count as missed", attempt.Run)
+		job.Warn("", 0, "%s has no findings file for target %q, so all its entries count as missed", attempt.Run, attempt.Target)
 	case findings == nil:
 		attempt.Status = schema.StatusEmpty
 	default:

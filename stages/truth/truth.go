@@ -18,7 +18,7 @@ var Stage = stage.Stage{
 	Summary: "Read a dataset and its ground truth",
 	Params:  []stage.Param{{Name: "targets", Type: stage.String, Help: "keep only these targets, separated by commas"}},
 	Inputs:  []stage.Port{stage.Files("dataset"), stage.Files("truth")},
-	Outputs: []stage.Port{stage.Table(schema.Targets), stage.Table(schema.Truth), stage.Table(schema.Problems)},
+	Outputs: []stage.Port{stage.Table(schema.Targets), stage.Table(schema.TargetNames), stage.Table(schema.Truth), stage.Table(schema.Problems)},
 	Run:     run,
 }
 
@@ -35,6 +35,11 @@ func run(_ context.Context, job *stage.Job) error {
 	for _, warning := range loaded.Warnings {
 		job.Report(warning)
 	}
+	var names []schema.TargetKey
+	for _, target := range loaded.Targets {
+		names = append(names, schema.TargetKey{Subset: target.Subset, Target: target.Target})
+	}
+	stage.Write(job, schema.TargetNames, names)
 	stage.Write(job, schema.Targets, loaded.Targets)
 	stage.Write(job, schema.Truth, loaded.Entries)
 	return nil
