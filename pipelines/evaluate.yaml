@@ -5,6 +5,8 @@ sources:
   - gt         # its ground-truth files
   - files      # per run: TARGET/FILE
   - recorded   # per experiment: what EthiBench wrote, if it did
+  - answers    # per experiment: a model judge's answers that need not be asked for
+  - earlier    # per experiment: the ledger's tables from the last run
 
 steps:
   truth:
@@ -28,6 +30,12 @@ steps:
       truth: truth
       recorded: recording
       recorded_truth: recording
+      answers: answers
+
+  # Left out until a model has judged the experiment. No score depends on it.
+  ledger:
+    each: experiment
+    in: {answers: [match, earlier], judge_usage: [match, earlier]}
 
   bipartite:
     each: run
@@ -137,4 +145,4 @@ steps:
       scorecard: scorecard
       scorecard_summary: scorecard
 
-publish: [tables, plots, page, report]
+publish: [tables, ledger, plots, page, report]

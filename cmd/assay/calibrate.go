@@ -15,13 +15,17 @@ import (
 	"assay/internal/cli"
 	"assay/internal/evaluate"
 	"assay/internal/graph"
+	"assay/internal/judge/llm"
+	"assay/internal/judge/llm/llmcli"
 	"assay/internal/judge/recorded"
 	"assay/internal/publish"
 	"assay/internal/stage"
+	"assay/stages/match"
 )
 
 type calibrateOptions struct {
 	flags              cli.Flags
+	model              llmcli.Flags
 	dataset            evaluate.DatasetFlags
 	labels, judge, out string
 }
@@ -52,6 +56,7 @@ both chose nothing, or they share an entry.`,
 	flags.StringVar(&opts.labels, "labels", "", "the `folder` with findings.jsonl and annotations.json")
 	flags.StringVar(&opts.judge, "judge", "", "the judge to measure: "+strings.Join(calibrateJudges, ", ")+" (default auto)")
 	flags.StringVarP(&opts.out, "output-dir", "o", "", "write the tables to this `folder` (default: write nothing)")
+	opts.model.Bind(cmd)
 	opts.flags.Bind(cmd)
 	return cmd
 }
@@ -76,8 +81,9 @@ func runCalibrate(ctx context.Context, app *cli.App, opts calibrateOptions) erro
 	if err != nil {
 		return err
 	}
+	models := llmcli.Service(app, &opts.model)
 	if opts.judge == evaluate.Auto {
-		if opts.judge, err = dataset.DefaultJudge(); err != nil {
+		if opts.judge, err = dataset.DefaultJudge(models); err != nil {
 			return err
 		}
 	}
@@ -89,8 +95,11 @@ func runCalibrate(ctx context.Context, app *cli.App, opts calibrateOptions) erro
 		}
 		req.Sources = append(req.Sources, graph.Source{Name: strings.TrimSuffix(name, filepath.Ext(name)), Files: []artifact.File{file}})
 	}
-	req.Params = map[string]stage.Params{"match": {"judge": opts.judge}}
-	s, err := app.Session(opts.flags)
+	req.Params = map[string]stage.Params{"match": {"judge": opts.judge, "strategy": cmp.Or(opts.model.Strategy, llm.Listwise)}}
+	s, err := app.Session(opts.flags, match.New(models))
+	if err == nil && opts.judge == llm.Kind {
+		err = evaluate.Estimate(ctx, s, req, models)
+	}
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"assay/internal/cli"
 	"assay/internal/fault"
 	"assay/internal/graph"
+	"assay/internal/judge/llm"
 	"assay/internal/judge/llm/llmcli"
 	"assay/internal/markup"
 	"assay/internal/model"
@@ -136,7 +137,7 @@ func extractStage(app *cli.App, dryRun bool) stage.Stage {
 		config.Budget = &model.Budget{}
 		app.AtExit(func() { llmcli.Spent(app, config.Budget.Spent(), prices) })
 		reader := extract.Reader{Config: config, Drafts: verdictstore.OpenDrafts(store), Expect: func(requests int, tokens model.Usage) bool {
-			app.Note("%s: %s to send, about %s", config, markup.Plural(requests, "request"), llmcli.Spending(tokens, prices))
+			app.Note("%s: %s to send, about %s", config, markup.Plural(requests, "request"), llm.Spending(tokens, prices.Cost(tokens)))
 			return !dryRun
 		}}
 		if dryRun {

@@ -10,11 +10,14 @@ import (
 
 	"assay/internal/cli"
 	"assay/internal/evaluate"
+	"assay/internal/judge/llm/llmcli"
+	"assay/stages/match"
 )
 
 type evaluateOptions struct {
 	evaluate.Options
 	flags       cli.Flags
+	model       llmcli.Flags
 	dataset     evaluate.DatasetFlags
 	experiment  string
 	parent, out string
@@ -56,6 +59,7 @@ A scanner's own report may stand in place of findings.jsonl. Only what changed i
 	flags.StringSliceVar(&opts.Targets, "targets", nil, "score only these target `ids`, separated by commas")
 	flags.BoolVar(&opts.SkipBad, "skip-bad", false, "pass over broken records, and count them in the summary")
 	flags.BoolVar(&opts.NoPlots, "no-plots", false, "draw no plots")
+	opts.model.Bind(cmd)
 	opts.flags.Bind(cmd)
 	return cmd
 }
@@ -77,7 +81,8 @@ func runEvaluate(ctx context.Context, app *cli.App, opts evaluateOptions) (*cli.
 	if err != nil {
 		return nil, nil, err
 	}
-	session, err := app.Session(opts.flags)
+	opts.Models, opts.Strategy = llmcli.Service(app, &opts.model), opts.model.Strategy
+	session, err := app.Session(opts.flags, match.New(opts.Models))
 	if err != nil {
 		return nil, nil, err
 	}

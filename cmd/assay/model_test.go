@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net/http/httptest"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,7 +27,8 @@ type scriptModel struct {
 // withModel adds these commands to scripts:
 //
 //	model start PROVIDER   set the variables that lead to the model; it matches a finding that holds an entry's name
-//	model recorded         from now on it repeats the reference data's verdicts
+//	model forget           unset them
+//	model dead             make them lead to a closed port
 //	model headings         from now on it reads reports, and each "## " heading is a finding
 //	model fault KIND TEXT  it fails in that way on every message that holds TEXT, and on no other
 //	model healthy          it fails no more
@@ -41,7 +43,7 @@ func withModel(t *testing.T, params testscript.Params) testscript.Params {
 		return setup(env)
 	}
 	params.Cmds["model"] = func(ts *testscript.TestScript, _ bool, args []string) {
-		ts.Value("model").(*scriptModel).do(t, ts, args)
+		ts.Value("model").(*scriptModel).do(ts, args)
 	}
 	params.Cmds["nokey"] = cmdNoKey
 	return params
@@ -57,16 +59,24 @@ var scriptFaults = map[string]modeltest.Response{
 	"junk":    modeltest.Text("No, I would rather not say."),
 }
 
-func (m *scriptModel) do(t *testing.T, ts *testscript.TestScript, args []string) {
+func (m *scriptModel) do(ts *testscript.TestScript, args []string) {
 	switch args[0] {
 	case "start":
 		for _, variable := range m.Env(args[1]) {
 			name, value, _ := strings.Cut(variable, "=")
 			ts.Setenv(name, value)
 		}
-	case "recorded":
-		m.healthy = llmtest.Recorded(t)
-		m.Handle(m.healthy)
+	case "forget":
+		for _, provider := range modeltest.Providers {
+			for _, variable := range m.Env(provider) {
+				name, _, _ := strings.Cut(variable, "=")
+				ts.Setenv(name, "")
+			}
+		}
+	case "dead":
+		closed := httptest.NewServer(nil)
+		closed.Close()
+		ts.Setenv("ASSAY_API_URL", closed.URL)
 	case "headings":
 		m.healthy = readHeadings
 		m.Handle(m.healthy)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"assay/internal/cli"
+	"assay/internal/judge/llm/llmcli"
 	"assay/internal/stage"
 	"assay/stages/agreement"
 	"assay/stages/analyze"
@@ -22,6 +23,7 @@ import (
 	"assay/stages/grade"
 	"assay/stages/gradedetect"
 	"assay/stages/labels"
+	"assay/stages/ledger"
 	"assay/stages/lineup"
 	"assay/stages/match"
 	"assay/stages/metrics"
@@ -49,7 +51,8 @@ import (
 func stages(app *cli.App) []stage.Stage {
 	return []stage.Stage{
 		// Scoring.
-		truth.Stage, collect.Stage, recording.Stage, match.Stage, bipartite.Stage, metrics.Stage,
+		truth.Stage, collect.Stage, recording.Stage, match.New(llmcli.Service(app, &llmcli.Flags{})), ledger.Stage,
+		bipartite.Stage, metrics.Stage,
 		cumulative.Stage, overlap.Stage, costs.Stage, scorecard.Stage, tables.Stage, report.Stage,
 
 		// Analysis.

@@ -34,8 +34,10 @@ type Session struct {
 	Flags  Flags
 	Runner *graph.Runner
 
-	mu      sync.Mutex
-	pending []graph.Pending
+	mu       sync.Mutex
+	pending  []graph.Pending
+	spending []Spending
+	stages   []stage.Stage
 }
 
 // Session starts one. Stages that the command has configured take the place of the App's own.
@@ -44,8 +46,8 @@ func (a *App) Session(flags Flags, configured ...stage.Stage) (*Session, error) 
 	if err != nil {
 		return nil, err
 	}
-	runner := graph.NewRunner(store, slices.Concat(configured, a.Stages), flags.Force)
-	return &Session{App: a, Flags: flags, Runner: runner}, nil
+	stages := slices.Concat(configured, a.Stages)
+	return &Session{App: a, Flags: flags, Runner: graph.NewRunner(store, stages, flags.Force), stages: stages}, nil
 }
 
 // Run runs a graph and prints its warnings. It does so under --dry-run too: see Make.
@@ -123,8 +125,12 @@ func (s *Session) PrintPlan() error {
 	slices.SortStableFunc(s.pending, func(a, b graph.Pending) int { return natural.Compare(a.Experiment, b.Experiment) })
 	if s.Flags.JSON {
 		return PrintJSON(s.App, struct {
-			WouldRun []graph.Pending `json:"would_run"`
-		}{s.pending})
+			WouldRun  []graph.Pending `json:"would_run"`
+			WouldSend []Spending      `json:"would_send,omitempty"`
+		}{s.pending, s.spending})
+	}
+	for _, spending := range s.spending {
+		fmt.Fprintf(s.Stdout, "Would ask %s\n\n", markup.Terminal(spending.Words))
 	}
 	if s.pending == nil {
 		fmt.Fprintln(s.Stdout, "Nothing would run: every stage is cached.")

@@ -1,17 +1,20 @@
 package evaluate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"assay/internal/cli"
 	"assay/internal/graph"
+	"assay/internal/judge/llm"
 	"assay/internal/publish"
 	"assay/internal/score"
 	"assay/internal/table"
@@ -31,6 +34,7 @@ type Outcome struct {
 
 	request  graph.Request
 	settings map[string]string
+	hasModel bool
 	tables   []string // relative to Out
 }
 
@@ -94,6 +98,8 @@ func (e *Experiment) printWarnings(app *cli.App) {
 // Evaluate scores and publishes each experiment. One that fails gets its Err and stops no other;
 // the error returned is one that concerns them all.
 func (d *Dataset) Evaluate(ctx context.Context, s *cli.Session, batch []*Outcome, opts Options) error {
+	// What a model would be asked is known only by running the steps before it.
+	rehearsal := s.Rehearsal()
 	if !s.Flags.DryRun {
 		if _, err := s.Run(ctx, d.truthRequest(opts)); err != nil {
 			return err
@@ -106,11 +112,22 @@ func (d *Dataset) Evaluate(ctx context.Context, s *cli.Session, batch []*Outcome
 				return err
 			}
 		}
-		o.request, o.settings, err = d.request(o.Experiment, opts)
-		return err
+		if o.request, o.settings, err = d.request(o.Experiment, opts); err != nil {
+			return err
+		}
+		return o.addModel(ctx, rehearsal, opts)
 	})
+	estimates := survey(ctx, rehearsal, batch, opts)
+	if err := cmp.Or(ctx.Err(), announce(s, estimates, opts)); err != nil {
+		return err
+	}
 	// A few at a time, so that each is finished and let go of before many more start.
-	each(ctx, batch, runtime.GOMAXPROCS(0), func(o *Outcome) error { return o.finish(ctx, s) })
+	// But it may take all their questions to keep a model busy.
+	limit := runtime.GOMAXPROCS(0)
+	if estimates != nil {
+		limit = len(batch)
+	}
+	each(ctx, batch, limit, func(o *Outcome) error { return o.finish(llm.WithRank(ctx, slices.Index(batch, o)), s) })
 	return ctx.Err()
 }
 

@@ -8,21 +8,14 @@ import (
 
 	"assay/internal/fault"
 	"assay/internal/graph"
+	"assay/internal/judge/llm"
 	"assay/internal/judge/recorded"
 	"assay/internal/judge/rules"
-	"assay/internal/publish"
 	"assay/internal/stage"
-	"assay/schema"
 )
 
 // Command is the name under which an output folder's manifest lists the evaluation.
 const Command = "evaluate"
-
-// Auto is the judge that stands for a choice made per experiment.
-const Auto = "auto"
-
-// Judges lists the values of --judge.
-var Judges = []string{Auto, recorded.Name, "offline", rules.Name}
 
 // Options say how to score.
 type Options struct {
@@ -31,6 +24,9 @@ type Options struct {
 	Targets    []string
 	SkipBad    bool
 	NoPlots    bool
+
+	Models   *llm.Service // the match stage's; nil to ask no model
+	Strategy string       // empty for the usual one
 }
 
 // Check finds the mistakes that need no file to tell.
@@ -57,7 +53,7 @@ func (d *Dataset) truthRequest(opts Options) graph.Request {
 func (d *Dataset) request(e *Experiment, opts Options) (graph.Request, map[string]string, error) {
 	req := d.truthRequest(opts)
 	req.Only = nil
-	judge, err := d.judgeFor(e, opts.Judge)
+	judge, err := d.judgeFor(e, opts)
 	if err != nil {
 		return req, nil, err
 	}
@@ -86,34 +82,4 @@ func (d *Dataset) request(e *Experiment, opts Options) (graph.Request, map[strin
 	req.Params["collect"] = stage.Params{"skip_bad": settings["skip_bad"], "per_location": strconv.FormatBool(judge == rules.Name)}
 	req.Params["match"] = stage.Params{"judge": judge, "replicates": settings["replicates"]}
 	return req, settings, nil
-}
-
-// lastSettings returns those of the last evaluation in the experiment's output folder.
-func (e *Experiment) lastSettings() (map[string]string, error) {
-	manifest, err := publish.Peek(e.Out)
-	return manifest.Commands[Command].Settings, err
-}
-
-// judgeFor resolves "auto". The last run's judge comes first, so that a rerun never changes it.
-func (d *Dataset) judgeFor(e *Experiment, judge string) (string, error) {
-	if judge != Auto {
-		return judge, nil
-	}
-	last, err := e.lastSettings()
-	if last["judge"] != "" || err != nil {
-		return last["judge"], err
-	}
-	if e.recordingDir() != "" {
-		return recorded.Name, nil
-	}
-	return d.DefaultJudge()
-}
-
-// DefaultJudge is what "auto" means for findings that no judge has seen.
-func (d *Dataset) DefaultJudge() (string, error) {
-	loaded, err := d.Truth()
-	if !slices.ContainsFunc(loaded.Entries, func(e schema.TruthEntry) bool { return !rules.CanJudge(e) }) {
-		return rules.Name, err
-	}
-	return "offline", err
 }

@@ -34,12 +34,15 @@ func (d *Dataset) Tables(ctx context.Context, s *cli.Session, batch []*Outcome) 
 			return err
 		}
 		replicates, _ := strconv.Atoi(last["replicates"])
-		req, _, err := d.request(o.Experiment, Options{Judge: Auto, Replicates: cmp.Or(replicates, 1), SkipBad: last["skip_bad"] == "true"})
-		if err != nil {
+		opts := Options{Judge: Auto, Replicates: cmp.Or(replicates, 1), SkipBad: last["skip_bad"] == "true"}
+		if o.request, o.settings, err = d.request(o.Experiment, opts); err != nil {
 			return err
 		}
-		req.Only = []string{"tables"}
-		result, err := s.Run(ctx, req)
+		if err := o.addModel(ctx, s, opts); err != nil {
+			return err
+		}
+		o.request.Only = []string{"tables"}
+		result, err := s.Run(ctx, o.request)
 		if err == nil {
 			tables[index[o]] = result.Files("tables")
 		}

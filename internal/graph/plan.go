@@ -56,6 +56,10 @@ type Source struct {
 	Name string
 	Partition
 	Files []artifact.File
+
+	// Carried marks what the command itself wrote last time. It is not listed among the inputs,
+	// or every manifest would differ from the one before.
+	Carried bool
 }
 
 // Request is a graph and what to run it on.
@@ -66,6 +70,8 @@ type Request struct {
 	Only    []string                // if set, run just these steps and what they need
 	Skip    []string                // steps to leave out; they give no files
 	DryRun  bool                    // look results up, and run nothing
+
+	Rehearsal bool // volatile steps will run again in earnest, and are counted then
 }
 
 // node is a source, or a step in one partition.
@@ -73,16 +79,18 @@ type node struct {
 	name      string
 	partition Partition
 	files     []artifact.File
+	carried   bool
 
 	// The rest is for steps only.
-	step   *Step
-	stage  stage.Stage
-	params stage.Params
-	needs  []*node
-	inputs map[string][]stage.Input
-	done   chan struct{}
-	state  state
-	err    error
+	step      *Step
+	stage     stage.Stage
+	params    stage.Params
+	needs     []*node
+	inputs    map[string][]stage.Input
+	done      chan struct{}
+	state     state
+	rehearsal bool
+	err       error
 }
 
 type state int
@@ -97,7 +105,7 @@ const (
 func (r *Runner) plan(req Request) ([]*node, error) {
 	var nodes []*node
 	for _, source := range req.Sources {
-		nodes = append(nodes, &node{name: source.Name, partition: source.Partition, files: source.Files})
+		nodes = append(nodes, &node{name: source.Name, partition: source.Partition, files: source.Files, carried: source.Carried})
 	}
 	slices.SortStableFunc(nodes, func(a, b *node) int { return comparePartitions(a.partition, b.partition) })
 	byName := map[string][]*node{}
@@ -112,7 +120,7 @@ func (r *Runner) plan(req Request) ([]*node, error) {
 			return nil, fault.At(req.Graph.File, step.Line, "%v", err)
 		}
 		for _, partition := range partitions(sources, step.Each) {
-			n := &node{name: step.Name, partition: partition, step: step, stage: s, done: make(chan struct{})}
+			n := &node{name: step.Name, partition: partition, step: step, stage: s, rehearsal: req.Rehearsal, done: make(chan struct{})}
 			if n.params, err = s.Complete(n.givenParams(req.Params[step.Name])); err != nil {
 				return nil, fault.At(req.Graph.File, step.Line, "%v", err)
 			}

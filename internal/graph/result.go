@@ -110,7 +110,7 @@ func (r *Result) Inputs() map[string]digest.Digest {
 	inputs := map[string]digest.Digest{}
 	common := r.common()
 	for _, n := range r.nodes {
-		if n.step == nil {
+		if n.step == nil && !n.carried {
 			maps.Copy(inputs, n.digests(common))
 		}
 	}
@@ -197,7 +197,7 @@ func (n *node) why(common Partition, before map[string]digest.Digest) string {
 		if need.state == pending && !slices.Contains(waits, need.name) {
 			waits = append(waits, need.name)
 		}
-		if need.step == nil && before != nil {
+		if need.step == nil && !need.carried && before != nil {
 			for name, sum := range need.digests(common) {
 				if before[name] != sum {
 					changed = append(changed, strings.TrimPrefix(name, need.name+"/"))

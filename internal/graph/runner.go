@@ -125,7 +125,9 @@ func (r *Runner) settle(ctx context.Context, n *node, dryRun bool) (err error) {
 		}
 	case n.volatile():
 		// It waits on a model or a program, and so takes no CPU's place.
-		r.count(&r.counts.Ran)
+		if !n.rehearsal {
+			r.count(&r.counts.Ran)
+		}
 		n.files, err = r.runVolatile(ctx, n)
 	default:
 		n.files, err = r.once(ctx, n)()

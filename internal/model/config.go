@@ -21,6 +21,8 @@ const (
 	Ollama    = "ollama"
 )
 
+const defaultTemperature = 0.3
+
 type defaults struct {
 	url, model, keyVariable string
 	timeout                 time.Duration
@@ -74,7 +76,7 @@ func Load(env settings.Env, aliases Aliases) (Config, error) {
 	}
 	c := Config{
 		Provider:    cmp.Or(strings.ToLower(strings.TrimSpace(provider)), OpenAI),
-		Temperature: r.number("TEMPERATURE", 0.3, 0, 2),
+		Temperature: r.number("TEMPERATURE", defaultTemperature, 0, 2),
 		Limit:       make(Limit, r.whole("CONCURRENCY", 50, 1, 10000)),
 		MaxRetries:  r.whole("MAX_RETRIES", 5, 0, 1000),
 		Timeout:     r.seconds("TIMEOUT"),
@@ -124,6 +126,11 @@ func (c Config) Ready() error {
 			cmp.Or(c.KeyVariable, providers[c.Provider].keyVariable))
 	}
 	return nil
+}
+
+// Unset reports whether there is no key, and all that identifies the model is as by default.
+func (c Config) Unset() bool {
+	return c.Provider == OpenAI && c.Model == providers[OpenAI].model && c.Temperature == defaultTemperature && c.URL == "" && c.Key == ""
 }
 
 // AtProvider reports whether requests go to the provider's own address.

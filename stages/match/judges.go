@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"assay/internal/judge"
+	"assay/internal/judge/llm"
 	"assay/internal/judge/offline"
 	"assay/internal/judge/recorded"
 	"assay/internal/judge/rules"
@@ -11,10 +12,16 @@ import (
 	"assay/schema"
 )
 
+// usesModel reports whether the parameters put a model on the panel.
+func usesModel(params stage.Params) bool {
+	return params["judge"] == llm.Kind || params.Bool("fill_gaps")
+}
+
 // panelFor returns the judges that the parameters ask for.
-func panelFor(job *stage.Job) (panel, error) {
-	p := panel{replicates: func(string) int { return job.Params.Int("replicates") }}
+func panelFor(job *stage.Job, models *llm.Service) (p panel, err error) {
+	p.replicates = func(string) int { return job.Params.Int("replicates") }
 	switch job.Params["judge"] {
+	case llm.Kind:
 	case recorded.Name:
 		if job.Files(schema.Recorded.Name) == nil || job.Files(schema.RecordedTruth.Name) == nil {
 			return p, errors.New("the recorded judge needs the inputs recorded and recorded_truth, which the recording stage makes")
@@ -30,5 +37,8 @@ func panelFor(job *stage.Job) (panel, error) {
 		p.judges = []judge.Judge{offline.New()}
 		p.caveat = "The offline judge's scores are an estimate from text similarity; --judge llm has a model decide."
 	}
-	return p, nil
+	if usesModel(job.Params) {
+		err = p.addModel(job, models)
+	}
+	return p, err
 }

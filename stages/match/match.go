@@ -7,9 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"assay/internal/judge"
+	"assay/internal/judge/llm"
 	"assay/internal/judge/offline"
 	"assay/internal/natural"
 	"assay/internal/stage"
@@ -17,29 +16,35 @@ import (
 	"assay/schema"
 )
 
-// Stage writes a verdict for each pair that matched or is undecided.
-var Stage = stage.Stage{
-	Name:    "match",
-	Version: 1 + offline.Version,
-	Summary: "Judge which truth entries each finding describes",
-	Params: []stage.Param{
-		{Name: "judge", Type: stage.String, Default: "offline", Choices: []string{"offline", "recorded", "rules"}, Help: "who decides: offline, recorded or rules"},
-		{Name: "replicates", Type: stage.Int, Default: "1", Help: "how often to judge each pair; a recording has its own number"},
-	},
-	Inputs: []stage.Port{
-		stage.Table(schema.Findings), stage.Table(schema.Truth),
-		stage.Table(schema.Locations).OrNone(), stage.Table(schema.Attempts).OrNone(),
-		stage.Table(schema.Recorded).OrNone(), stage.Table(schema.RecordedTruth).OrNone(),
-	},
-	Outputs: []stage.Port{stage.Table(schema.Verdicts), stage.Table(schema.Judgings)},
-	Run:     run,
+// New returns the stage, which writes a verdict for each pair that matched or is undecided.
+func New(models *llm.Service) stage.Stage {
+	return stage.Stage{
+		Name:    "match",
+		Version: 2 + offline.Version,
+		Summary: "Judge which truth entries each finding describes",
+		Params: append([]stage.Param{
+			{Name: "judge", Type: stage.String, Default: "offline", Choices: []string{llm.Kind, "offline", "recorded", "rules"}, Help: "who decides: llm, offline, recorded or rules"},
+			{Name: "replicates", Type: stage.Int, Default: "1", Help: "how often to judge each pair; a recording has its own number"},
+			{Name: "fill_gaps", Type: stage.Bool, Default: "false", Help: "have a model decide what the judge leaves undecided"},
+			{Name: "ask", Type: stage.Bool, Default: "true", Help: "whether a model may be asked; if not, only its known answers count"},
+		}, llm.Params...),
+		Inputs: []stage.Port{
+			stage.Table(schema.Findings), stage.Table(schema.Truth),
+			stage.Table(schema.Locations).OrNone(), stage.Table(schema.Attempts).OrNone(),
+			stage.Table(schema.Recorded).OrNone(), stage.Table(schema.RecordedTruth).OrNone(),
+			stage.Table(schema.Answers).OrNone(),
+		},
+		Outputs:  []stage.Port{stage.Table(schema.Verdicts), stage.Table(schema.Judgings), stage.Table(schema.Answers), stage.Table(schema.JudgeUsage)},
+		Volatile: usesModel,
+		Run:      func(ctx context.Context, job *stage.Job) error { return run(ctx, job, models) },
+	}
 }
 
-func run(ctx context.Context, job *stage.Job) error {
+func run(ctx context.Context, job *stage.Job, models *llm.Service) error {
 	if job.Params.Int("replicates") < 1 {
 		return errors.New("replicates must be at least 1")
 	}
-	panel, err := panelFor(job)
+	panel, err := panelFor(job, models)
 	if err != nil {
 		return err
 	}
@@ -47,20 +52,20 @@ func run(ctx context.Context, job *stage.Job) error {
 	if err := job.Err(); err != nil {
 		return err
 	}
-	// All at once: a judge that waits on a model keeps its own limit.
-	verdicts := make([][]schema.Verdict, len(cases))
-	group, ctx := errgroup.WithContext(ctx)
-	for i, c := range cases {
-		group.Go(func() (err error) {
-			verdicts[i], err = panel.decide(ctx, c)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	goOn, err := panel.prepare(ctx, cases)
+	if err != nil {
 		return err
 	}
-	stage.Write(job, schema.Verdicts, slices.Concat(verdicts...))
+	if !goOn {
+		cases, judgings = nil, nil
+	}
+	verdicts, err := panel.decideAll(ctx, cases)
+	if err != nil {
+		return err
+	}
+	stage.Write(job, schema.Verdicts, verdicts)
 	stage.Write(job, schema.Judgings, judgings)
+	panel.writeModelTables(job)
 	return nil
 }
 

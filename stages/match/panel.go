@@ -5,7 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"assay/internal/judge"
+	"assay/internal/judge/llm"
 	"assay/internal/judge/rules"
 	"assay/internal/similarity"
 	"assay/schema"
@@ -14,6 +17,7 @@ import (
 // panel is judges in a row: each gets the pairs that those before it left undecided.
 type panel struct {
 	judges     []judge.Judge // the first gives the panel its name
+	model      *llm.Judge    // the last of them, if that is a model
 	replicates func(run string) int
 	caveat     string
 }
@@ -23,6 +27,20 @@ type ruling struct {
 	judge.Pair
 	verdict schema.Decision
 	judge   string
+}
+
+// decideAll takes all cases at once: a judge that waits on a model keeps its own limit.
+func (p panel) decideAll(ctx context.Context, cases []judge.Case) ([]schema.Verdict, error) {
+	verdicts := make([][]schema.Verdict, len(cases))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, c := range cases {
+		group.Go(func() (err error) {
+			verdicts[i], err = p.decide(ctx, c)
+			return err
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(verdicts...), err
 }
 
 // decide returns a case's verdicts, by finding and then by entry.

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"assay/internal/digest"
 	"assay/internal/judge"
@@ -17,7 +18,8 @@ type book struct {
 	settings    Settings
 	store       *verdictstore.Store
 	client      func() (*model.Client, error)
-	unreachable error // why the model cannot be asked
+	unreachable error                 // why the model cannot be asked
+	fatality    atomic.Pointer[error] // why asking has become pointless
 
 	mu       sync.Mutex
 	stored   map[subject]answers
@@ -106,6 +108,13 @@ func (b *book) plan(c judge.Case, earlier map[subject]answers, taken claims) (pa
 		pairs = append(pairs, row)
 	}
 	return pairs, added
+}
+
+func (b *book) stopped() error {
+	if err := b.fatality.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 func (b *book) lookup(s subject) answers {

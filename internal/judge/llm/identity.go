@@ -32,6 +32,18 @@ func ParamsOf(id schema.ModelJudge) stage.Params {
 	}
 }
 
+// ParamsIn returns the values of Params among a manifest's settings, or nil if they name no model.
+func ParamsIn(settings map[string]string) stage.Params {
+	if settings["model"] == "" {
+		return nil
+	}
+	params := stage.Params{}
+	for _, param := range Params {
+		params[param.Name] = cmp.Or(settings[param.Name], param.Default)
+	}
+	return params
+}
+
 // Identify returns the judge that params name, with what they leave open taken from the settings.
 func (s *Service) Identify(params stage.Params) (schema.ModelJudge, error) {
 	settings, err := s.settings()
@@ -66,7 +78,7 @@ func (s *Service) Identify(params stage.Params) (schema.ModelJudge, error) {
 
 // Name is what tables and reports call a model judge.
 func Name(id schema.ModelJudge) string {
-	return fmt.Sprintf("llm:%s/%s:%s", id.Provider, id.Model, id.Strategy)
+	return fmt.Sprintf("%s:%s/%s:%s", Kind, id.Provider, id.Model, id.Strategy)
 }
 
 // reach returns the settings with which a judge can be asked, or why it cannot.
@@ -80,8 +92,6 @@ func (s Settings) reach(id schema.ModelJudge) (model.Config, error) {
 	}
 	config.Model = id.Model
 	switch {
-	case s.AskNoModel:
-		return config, errors.New("this command asks no model: run `assay evaluate`")
 	case id.PromptVersion != PromptVersion:
 		return config, errors.New("the earlier answers are to another version of the prompt: --judge llm starts anew with this one")
 	case config.Endpoint() != id.Endpoint:

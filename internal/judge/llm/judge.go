@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -19,6 +20,7 @@ type Judge struct {
 	service *Service
 	book    *book
 	earlier map[subject]answers
+	silent  error // why this job asks nothing
 
 	mu      sync.Mutex
 	used    map[subject]answers
@@ -27,12 +29,17 @@ type Judge struct {
 }
 
 // Judge returns a judge that knows what the verdict store holds.
-func (s *Service) Judge(id schema.ModelJudge) (*Judge, error) {
+// Unless it may ask, all else stays undecided.
+func (s *Service) Judge(id schema.ModelJudge, mayAsk bool) (*Judge, error) {
 	b, err := s.book(id)
 	if err != nil {
 		return nil, err
 	}
-	return &Judge{service: s, book: b, earlier: map[subject]answers{}, used: map[subject]answers{}}, nil
+	j := &Judge{service: s, book: b, earlier: map[subject]answers{}, used: map[subject]answers{}}
+	if !mayAsk {
+		j.silent = errors.New("this command asks no model: run `assay evaluate`")
+	}
+	return j, nil
 }
 
 // Name implements judge.Judge.
@@ -40,7 +47,11 @@ func (j *Judge) Name() string { return Name(j.book.id) }
 
 // Decide implements judge.Judge.
 func (j *Judge) Decide(ctx context.Context, c judge.Case) ([]judge.Answer, error) {
-	pairs, tasks := j.book.plan(c, j.earlier, j.book.asked)
+	taken := j.book.asked
+	if j.silent != nil {
+		taken = claims{} // what it leaves open, another job may still ask
+	}
+	pairs, tasks := j.book.plan(c, j.earlier, taken)
 	var running sync.WaitGroup
 	defer running.Wait()
 	for _, t := range tasks {
@@ -78,6 +89,8 @@ func (p pair) wait(ctx context.Context) (answer verdictstore.Answer, failure str
 		return answer, "", ctx.Err()
 	}
 	if answer, ok := p.task.answers[p.digest]; ok {
+		// The task may be another experiment's, which knew of fewer revisions.
+		answer.Revision = max(answer.Revision, p.known.Revision)
 		return answer, "", nil
 	}
 	return answer, p.task.failure, p.task.fatality
@@ -86,25 +99,26 @@ func (p pair) wait(ctx context.Context) (answer verdictstore.Answer, failure str
 // start waits for a place and sends the task on its way. The place is kept until the answer is
 // on disk, so a kill loses no more answers than there are places.
 func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
-	if why := j.book.unreachable; why != nil {
+	if why := cmp.Or(j.silent, j.book.unreachable); why != nil {
 		t.failure = "not asked, because " + why.Error()
 		close(t.done)
 		return
 	}
-	select {
-	case j.service.places <- struct{}{}:
-		running.Go(func() {
-			j.service.watcher.Sending()
-			t.answers = answers{}
-			t.fatality = j.ask(ctx, t, 0, len(t.entries))
-			<-j.service.places
-			j.service.watcher.Done()
-			close(t.done)
-		})
-	case <-ctx.Done():
-		t.fatality = ctx.Err()
+	if t.fatality = cmp.Or(ctx.Err(), j.book.stopped()); t.fatality != nil {
 		close(t.done)
+		return
 	}
+	j.service.places.enter(ctx)
+	running.Go(func() {
+		j.service.watcher.Sending()
+		t.answers = answers{}
+		if t.fatality = j.ask(ctx, t, 0, len(t.entries)); t.fatality != nil && ctx.Err() == nil {
+			j.book.fatality.Store(&t.fatality)
+		}
+		j.service.places.leave()
+		j.service.watcher.Done(t.failure)
+		close(t.done)
+	})
 }
 
 // ask gets the answers for t.entries[from:to]. Its error stops the run; lesser failures go into t.

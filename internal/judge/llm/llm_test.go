@@ -29,6 +29,7 @@ type bench struct {
 	settings llm.Settings
 	params   stage.Params
 	seen     int
+	silent   bool
 }
 
 func newBench(t *testing.T, strategy string) *bench {
@@ -49,7 +50,7 @@ type unwatched struct{}
 
 func (unwatched) Expect(llm.Estimate) {}
 func (unwatched) Sending()            {}
-func (unwatched) Done()               {}
+func (unwatched) Done(string)         {}
 
 // start stands for a new process.
 func (b *bench) start(earlier ...schema.Answer) (*llm.Service, *llm.Judge) {
@@ -60,7 +61,7 @@ func (b *bench) start(earlier ...schema.Answer) (*llm.Service, *llm.Judge) {
 	if err != nil {
 		b.t.Fatal(err)
 	}
-	j, err := service.Judge(id)
+	j, err := service.Judge(id, !b.silent)
 	for _, row := range earlier {
 		err = errors.Join(err, j.Recall(row))
 	}
@@ -165,9 +166,17 @@ func TestEqualTextsAreAskedOnce(t *testing.T) {
 		})
 		service, j := b.start()
 		c := newCase("xss sqli xss", "xss", "xss", "sqli")
-		j.Survey(c)
-		j.Survey(c)
-		estimate := service.Announce()[0]
+		estimate := service.Survey(func() {
+			for range 2 {
+				goOn, err := j.Prepare(func(counter judge.Judge) error {
+					_, err := counter.Decide(t.Context(), c)
+					return err
+				})
+				if goOn || err != nil {
+					t.Error(goOn, err)
+				}
+			}
+		})[0]
 		var wg sync.WaitGroup
 		for range 5 {
 			wg.Go(func() {
@@ -250,10 +259,10 @@ func TestAnExperimentsOwnAnswersCountUntilRejudged(t *testing.T) {
 	own := b.expect(c, "0", 1).Answers()
 
 	// On another machine, whose store came to hold the opposite.
-	b.settings.Store, b.settings.AskNoModel = t.TempDir(), true
+	b.settings.Store, b.silent = t.TempDir(), true
 	b.expect(c, "?0", 0)
 	b.expect(c, "0", 0, own...)
-	b.settings.AskNoModel = false
+	b.silent = false
 	b.Handle(llmtest.Answering(func(_, _ string) bool { return false }))
 	b.expect(c, "", 1)
 	b.expect(c, "0", 0, own...)

@@ -8,12 +8,16 @@ package llm
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"assay/internal/model"
 	"assay/internal/settings"
 	"assay/internal/verdictstore"
 	"assay/schema"
 )
+
+// Kind is what --judge calls this judge.
+const Kind = "llm"
 
 // Settings say how to ask. Beyond the defaults for a judge's identity, they never change an answer.
 type Settings struct {
@@ -23,9 +27,6 @@ type Settings struct {
 	Prices  *model.Prices
 	Rejudge bool // ask again what is known
 
-	// With AskNoModel, what is not known stays undecided.
-	AskNoModel bool
-
 	Open func(model.Config) (*model.Client, error)
 }
 
@@ -33,9 +34,9 @@ type Settings struct {
 type Watcher interface {
 	// Expect comes before the requests that it counts.
 	Expect(Estimate)
-	// Sending and Done come before and after each of them.
+	// Sending and Done come before and after each of them. A failure says why it left pairs undecided.
 	Sending()
-	Done()
+	Done(failure string)
 }
 
 // Service is safe for concurrent use.
@@ -43,9 +44,11 @@ type Service struct {
 	settings func() (Settings, error)
 	watcher  Watcher
 
-	mu     sync.Mutex
-	books  []*book
-	places chan struct{} // one for each request that is not yet in the store
+	phase  atomic.Int32
+	places queue // one for each request that is not yet in the store
+
+	mu    sync.Mutex
+	books []*book
 }
 
 // NewService returns a service. It calls load when a model judge is first needed, so that wrong
@@ -54,13 +57,16 @@ func NewService(load func() (Settings, error), watcher Watcher) *Service {
 	return &Service{settings: sync.OnceValues(load), watcher: watcher}
 }
 
-// Reach returns nil if the judge can be asked, and else what stands in the way.
-func (s *Service) Reach(id schema.ModelJudge) error {
+// Configured reports whether the settings name a model that can be asked.
+func (s *Service) Configured() (bool, error) {
 	settings, err := s.settings()
-	if err == nil {
-		_, err = settings.reach(id)
-	}
-	return err
+	return err == nil && settings.Model.Ready() == nil, err
+}
+
+// Unset reports whether the settings say nothing of which model to ask.
+func (s *Service) Unset() bool {
+	settings, err := s.settings()
+	return err == nil && settings.Model.Unset()
 }
 
 // book returns the one book of a judge.
@@ -76,8 +82,8 @@ func (s *Service) book(id schema.ModelJudge) (*book, error) {
 			return b, nil
 		}
 	}
-	if s.places == nil {
-		s.places = make(chan struct{}, max(1, cap(settings.Model.Limit)))
+	if s.books == nil {
+		s.places.free = max(1, cap(settings.Model.Limit))
 	}
 	dir, err := verdictstore.Dir(settings.Store)
 	if err != nil {
@@ -95,6 +101,13 @@ func (s *Service) book(id schema.ModelJudge) (*book, error) {
 	b.client = sync.OnceValues(func() (*model.Client, error) { return settings.Open(config) })
 	s.books = append(s.books, b)
 	return b, nil
+}
+
+// Used reports whether any job has had a model judge.
+func (s *Service) Used() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.books != nil
 }
 
 // Close closes the verdict store.

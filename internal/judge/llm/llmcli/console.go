@@ -1,7 +1,9 @@
 package llmcli
 
 import (
-	"fmt"
+	"maps"
+	"slices"
+	"sync"
 
 	"assay/internal/cli"
 	"assay/internal/judge/llm"
@@ -16,44 +18,45 @@ type console struct {
 	budget model.Budget
 	prices *model.Prices
 	bar    progress.Bar
+
+	mu       sync.Mutex
+	failures map[string]int // how many questions, by cause
 }
 
 // Expect implements llm.Watcher.
 func (c *console) Expect(e llm.Estimate) {
-	if e.Unreachable != nil {
-		return
-	}
-	c.app.Note("%s at %s: %s to send for %s, about %s", llm.Name(e.Judge), e.Judge.Endpoint,
-		markup.Plural(e.Requests, "request"), markup.Plural(e.Pairs, "pair"), Spending(e.Tokens, c.prices))
+	c.app.Note("asking %v", e)
 	c.bar.Expect(e.Requests)
 }
 
-// Sending implements llm.Watcher. The bar starts here, so a dry run has none.
+// Sending implements llm.Watcher.
 func (c *console) Sending() { c.bar.Show() }
 
 // Done implements llm.Watcher.
-func (c *console) Done() { c.bar.Done() }
+func (c *console) Done(failure string) {
+	c.bar.Done()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if failure != "" {
+		c.failures[failure]++
+	}
+}
 
+// close says why questions went unanswered, the most common causes first, and what was spent.
 func (c *console) close() {
+	const shown = 3
 	c.bar.Close()
+	causes := slices.Sorted(maps.Keys(c.failures))
+	slices.SortStableFunc(causes, func(a, b string) int { return c.failures[b] - c.failures[a] })
+	for _, cause := range causes[:min(len(causes), shown)] {
+		c.app.Warn("%s got no answer: %s", markup.Plural(c.failures[cause], "question"), cause)
+	}
 	Spent(c.app, c.budget.Spent(), c.prices)
 }
 
 // Spent tells the user what a command has used, if anything.
 func Spent(app *cli.App, spent model.Spent, prices *model.Prices) {
 	if spent.Total() > 0 {
-		app.Note("sent %s: %s", markup.Plural(spent.Requests, "request"), Spending(spent.Usage, prices))
+		app.Note("sent %s: %s", markup.Plural(spent.Requests, "request"), llm.Spending(spent.Usage, prices.Cost(spent.Usage)))
 	}
-}
-
-// Spending words some tokens, and their cost where there are prices.
-func Spending(tokens model.Usage, prices *model.Prices) string {
-	text := fmt.Sprintf("%s tokens in and %s out", markup.Count(float64(tokens.Input)), markup.Count(float64(tokens.Output)))
-	if tokens.Cached > 0 {
-		text += fmt.Sprintf(", %s of the input cached", markup.Count(float64(tokens.Cached)))
-	}
-	if cost := prices.Cost(tokens); cost != nil {
-		text += ", " + markup.Money(*cost)
-	}
-	return text
 }

@@ -21,8 +21,6 @@ type Flags struct {
 	Strategy               string // empty when not given
 	Rejudge                bool
 	MaxRequests, MaxTokens int64
-
-	AskNoModel bool // set by the command, not by the user
 }
 
 // Bind adds the flags to a command.
@@ -52,7 +50,7 @@ func (f *Flags) BindSpending(cmd *cobra.Command) {
 // Service returns the process's service, which is closed when the app ends.
 // It reads the flags and the settings only when a model judge is first needed.
 func Service(app *cli.App, flags *Flags) *llm.Service {
-	c := &console{app: app, bar: progress.Bar{Out: app.Stderr, Label: "judging"}}
+	c := &console{app: app, failures: map[string]int{}, bar: progress.Bar{Out: app.Stderr, Label: "judging"}}
 	service := llm.NewService(func() (llm.Settings, error) {
 		config, err := model.Load(app.Env, model.Aliases{})
 		if err != nil {
@@ -62,10 +60,13 @@ func Service(app *cli.App, flags *Flags) *llm.Service {
 		c.prices, err = model.LoadPrices(app.Env)
 		return llm.Settings{
 			Env: app.Env, Model: config, Store: app.Env.Get("ASSAY_VERDICTS"), Prices: c.prices,
-			Rejudge: flags.Rejudge, AskNoModel: flags.AskNoModel, Open: connect.Open,
+			Rejudge: flags.Rejudge, Open: connect.Open,
 		}, err
 	}, c)
 	app.AtExit(func() {
+		if !service.Used() && (flags.Rejudge || flags.Strategy != "") {
+			app.Warn("no model judged, so --strategy and --rejudge did nothing; see --judge llm")
+		}
 		c.close()
 		_ = service.Close() // every answer is on disk already
 	})

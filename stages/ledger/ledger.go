@@ -1,0 +1,80 @@
+// Package ledger adds what a model judge said and spent in this run to what an experiment had before.
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"assay/internal/stage"
+	"assay/schema"
+)
+
+// Stage drops no answer, whichever judge gave it and whether or not its texts still occur: each was paid for.
+var Stage = stage.Stage{
+	Name:    "ledger",
+	Version: 1,
+	Summary: "Merge tables of a model judge's answers, newest first, and add up its usage",
+	Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the experiment's name"}},
+	Inputs:  []stage.Port{stage.Table(schema.Answers).OrNone(), stage.Table(schema.JudgeUsage).OrNone()},
+	Outputs: []stage.Port{stage.Table(schema.Answers), stage.Table(schema.JudgeUsage)},
+	Run: func(_ context.Context, job *stage.Job) error {
+		origin := schema.Origin{Experiment: job.Params["experiment"]}
+		stage.Write(job, schema.Answers, merge(stage.Read(job, schema.Answers), origin))
+		stage.Write(job, schema.JudgeUsage, total(stage.Read(job, schema.JudgeUsage), origin))
+		return nil
+	},
+}
+
+// merge keeps, for each question, the first answer of the highest revision.
+func merge(answers []schema.Answer, origin schema.Origin) []schema.Answer {
+	slices.SortStableFunc(answers, func(a, b schema.Answer) int {
+		return cmp.Or(schema.CompareAnswers(a, b), cmp.Compare(b.Revision, a.Revision))
+	})
+	answers = slices.CompactFunc(answers, func(a, b schema.Answer) bool { return schema.CompareAnswers(a, b) == 0 })
+	for i := range answers {
+		answers[i].Origin = origin
+	}
+	return answers
+}
+
+// total adds up each judge's rows. Replies with unknown tokens or cost stay in a row of their
+// own, so that no sum passes for more than it covers.
+func total(rows []schema.Usage, origin schema.Origin) []schema.Usage {
+	compare := func(a, b schema.Usage) int {
+		return cmp.Or(schema.CompareJudges(a.ModelJudge, b.ModelJudge), cmp.Compare(unknowns(a), unknowns(b)))
+	}
+	slices.SortStableFunc(rows, compare)
+	var sums []schema.Usage
+	for _, row := range rows {
+		row.Origin = origin
+		if len(sums) == 0 || compare(sums[len(sums)-1], row) != 0 {
+			sums = append(sums, row)
+			continue
+		}
+		sum := &sums[len(sums)-1]
+		sum.Replies += row.Replies
+		sum.InputTokens = add(sum.InputTokens, row.InputTokens)
+		sum.CachedTokens = add(sum.CachedTokens, row.CachedTokens)
+		sum.OutputTokens = add(sum.OutputTokens, row.OutputTokens)
+		sum.Cost = add(sum.Cost, row.Cost)
+	}
+	return sums
+}
+
+func unknowns(row schema.Usage) int {
+	switch {
+	case row.InputTokens == nil:
+		return 2
+	case row.Cost == nil:
+		return 1
+	}
+	return 0
+}
+
+func add[N int64 | float64](a, b *N) *N {
+	if a == nil || b == nil {
+		return nil
+	}
+	return new(*a + *b)
+}

@@ -1,0 +1,52 @@
+package match
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"assay/internal/judge"
+	"assay/internal/judge/llm"
+	"assay/internal/stage"
+	"assay/schema"
+)
+
+// addModel puts a model last on the panel, and tells it the answers that the job was given.
+func (p *panel) addModel(job *stage.Job, models *llm.Service) error {
+	id, err := models.Identify(job.Params)
+	if err != nil {
+		return err
+	}
+	if p.model, err = models.Judge(id, job.Params.Bool("ask")); err != nil {
+		return err
+	}
+	stage.Scan(job, schema.Answers, p.model.Recall)
+	if p.judges != nil {
+		p.caveat = strings.TrimSpace(p.caveat + " Pairs with no " + p.judges[0].Name() + " verdict were put to " + p.model.Name() + ".")
+	}
+	p.judges = append(p.judges, p.model)
+	return nil
+}
+
+// prepare has the model count its requests before it sends any, and returns whether to go on.
+func (p panel) prepare(ctx context.Context, cases []judge.Case) (bool, error) {
+	if p.model == nil {
+		return true, nil
+	}
+	return p.model.Prepare(func(counter judge.Judge) error {
+		p.judges = append(slices.Clone(p.judges[:len(p.judges)-1]), counter)
+		_, err := p.decideAll(ctx, cases)
+		return err
+	})
+}
+
+// writeModelTables writes empty tables when no model is on the panel.
+func (p panel) writeModelTables(job *stage.Job) {
+	var answers []schema.Answer
+	var usage []schema.Usage
+	if p.model != nil {
+		answers, usage = p.model.Answers(), p.model.Usage()
+	}
+	stage.Write(job, schema.Answers, answers)
+	stage.Write(job, schema.JudgeUsage, usage)
+}
