@@ -136,7 +136,7 @@ func arrowValue(column arrow.Array, row int) input.Value {
 
 func arrowList(column array.ListLike, row int) input.Value {
 	start, end := column.ValueOffsets(row)
-	if end-start > input.MaxRecord/8 {
+	if end-start > input.MaxValues {
 		panic("a list is longer than the limit on a record")
 	}
 	var elements []input.Value

@@ -143,6 +143,9 @@ func timeValue(moment *time.Time) input.Value {
 // distinct drops zero values and repeats, and keeps the order.
 func distinct[T comparable](values []T) []T {
 	var zero T
+	if len(values) == 1 && values[0] != zero {
+		return values
+	}
 	seen := map[T]bool{zero: true}
 	values = slices.DeleteFunc(values, func(value T) bool {
 		repeat := seen[value]

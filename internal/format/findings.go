@@ -107,13 +107,7 @@ func fromRecord(record *input.Record) Finding {
 	if strings.TrimSpace(finding.Steps) == "" {
 		finding.Steps = ""
 	}
-	for _, key := range cweKeys {
-		// A weakness that is given in words alone stays among the other fields.
-		value := record.Peek(key)
-		if _, err := value.Number(); err == nil || value == "[]" || len(value.CWEs()) > 0 {
-			finding.CWEs = distinct(append(finding.CWEs, record.Value(key).CWEs()...))
-		}
-	}
+	finding.CWEs = takeCWEs(record)
 	finding.Timestamp = cmp.Or(finding.Timestamp, dojoDate(record))
 	var places []input.Field
 	if !record.Has("locations") {
@@ -124,24 +118,34 @@ func fromRecord(record *input.Record) Finding {
 	return finding
 }
 
-var documentedKeys = []string{"url", "file", "line", "locations", "score", "evidence", "metadata"}
+// takeCWEs leaves a weakness that is given in words alone among the other fields.
+func takeCWEs(record *input.Record) (all []string) {
+	for _, key := range cweKeys {
+		value := record.Peek(key)
+		cwes := value.CWEs()
+		if len(cwes) == 0 && value != "[]" {
+			if _, err := value.Number(); err != nil {
+				continue
+			}
+		}
+		record.Value(key)
+		all = append(all, cwes...)
+	}
+	return distinct(all)
+}
 
 // otherFields spells the documented fields one way, and leaves out nulls.
 func otherFields(record *input.Record) []input.Field {
-	var fields []input.Field
-	if score, err := record.Peek("score").Number(); err == nil {
-		record.Value("score")
-		fields = append(fields, number("score", score))
+	score, line := kept("score", record.Value("score")), kept("line", record.Value("line"))
+	if parsed, err := score.Value.Number(); err == nil {
+		score = number("score", parsed)
 	}
-	if line, last, ok := record.Peek("line").Lines(); ok && last == 0 && line > 0 {
-		record.Value("line")
-		fields = append(fields, number("line", new(float64(line))))
+	if first, last, _ := line.Value.Lines(); first > 0 && last == 0 {
+		line = number("line", new(float64(first)))
 	}
-	for _, field := range record.Rest() {
-		known := slices.IndexFunc(documentedKeys, func(key string) bool { return input.SameKey(key, field.Key) })
-		if known >= 0 {
-			fields = append(fields, kept(documentedKeys[known], record.Value(field.Key)))
-		}
+	fields := append(make([]input.Field, 0, 16), score, line)
+	for _, key := range []string{"url", "file", "locations", "evidence", "metadata"} {
+		fields = append(fields, kept(key, record.Value(key)))
 	}
 	for _, field := range record.Rest() {
 		if field.Value.Kind() != 'n' {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/fault"
 	"assay/internal/input"
 )
 
@@ -94,7 +95,9 @@ func readSarifComponent(stream *input.Stream) (sarifComponent, error) {
 				if err := stream.Decode(rule); err != nil {
 					return component, err
 				}
-				component.add(rule)
+				if component.add(rule); len(component.rules) > input.MaxValues {
+					return component, fault.At(stream.Name(), stream.Line(), "the tool has more rules than the limit of %d", input.MaxValues)
+				}
 			}
 		}
 	}

@@ -20,12 +20,12 @@ import (
 
 // The limits lie far above real use. They keep a damaged or hostile file from taking all memory.
 const (
-	MaxRecord    = 32 << 20  // bytes in one record, or in a document that is read whole
-	MaxFields    = 10_000    // fields in one record
-	MaxBlock     = 512 << 20 // bytes of a Parquet or Arrow file that are in memory at once
-	MaxDepth     = 200       // levels of nesting
-	MaxYAML      = 4 << 20   // bytes in a YAML file
-	MaxYAMLNodes = 1 << 20   // values in a YAML file, with its aliases expanded
+	MaxRecord = 32 << 20  // bytes in one record, or in a document that is read whole
+	MaxFields = 10_000    // fields in one record or YAML mapping
+	MaxValues = 1_000_000 // values in one field, or in a YAML file with its aliases expanded
+	MaxDepth  = 200       // levels of nesting
+	MaxYAML   = 4 << 20   // bytes in a YAML file
+	MaxBlock  = 512 << 20 // bytes of a Parquet or Arrow file that are in memory at once
 
 	MaxUnpacked    = 16 << 30 // bytes that a gzip file unpacks to
 	MaxUnpackRatio = 400      // and times its packed size, once past unpackAllowance
@@ -69,6 +69,7 @@ func Place(file string, line int, err error) error {
 var (
 	errTooLarge = fmt.Errorf("a record is larger than the limit of %d MiB", MaxRecord>>20)
 	errTooDeep  = fmt.Errorf("values are nested deeper than the limit of %d levels", MaxDepth)
+	errTooMany  = fmt.Errorf("a record has more values than the limit of %d", MaxValues)
 	errTooWide  = fmt.Errorf("a record has more fields than the limit of %d", MaxFields)
 )
 

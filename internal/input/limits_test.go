@@ -75,7 +75,13 @@ func TestBombsAreRefused(t *testing.T) {
 	for i := range 9 {
 		aliases += fmt.Sprintf("a%d: &a%d [%s]\n", i+1, i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
 	}
-	if got := readYAML(strings.NewReader(aliases)); got != "f:7: with its aliases expanded, the file has more values than the limit of 1048576" {
+	if got := readYAML(strings.NewReader(aliases)); got != "f:7: with its aliases expanded, the file has more values than the limit of 1000000" {
+		t.Error(got)
+	}
+	if got := readYAML(strings.NewReader(strings.Repeat("a: 1\n", input.MaxFields+1))); got != "f:1: a record has more fields than the limit of 10000" {
+		t.Error(got)
+	}
+	if got := readRecords(strings.NewReader(`{"a":[` + strings.Repeat("0,", input.MaxValues) + "0]}")); got != "stop f:1: a record has more values than the limit of 1000000" {
 		t.Error(got)
 	}
 	packed := &endless{pattern: gzipped(strings.Repeat("\n", 4<<20))}

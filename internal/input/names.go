@@ -8,7 +8,14 @@ import (
 
 // SameKey reports whether two keys or headers differ only in the case of ASCII letters, white space,
 // "_" and "-": "Target ID", "targetId" and " target_id " are the same.
-func SameKey(a, b string) bool {
+func SameKey(a, b string) bool { return !startApart(a, b) && sameKey(a, b) }
+
+// startApart settles most comparisons at once: those of keys that start with different lower-case letters.
+func startApart(a, b string) bool {
+	return a != "" && b != "" && a[0] != b[0] && a[0]-'a' < 26 && b[0]-'a' < 26
+}
+
+func sameKey(a, b string) bool {
 	for {
 		a, b = trimFiller(a), trimFiller(b)
 		if a == "" || b == "" {
@@ -27,7 +34,12 @@ func HasKey(keys []string, names ...string) bool {
 }
 
 func isOneOf(key string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return SameKey(key, name) })
+	for _, name := range names {
+		if !startApart(key, name) && sameKey(key, name) {
+			return true
+		}
+	}
+	return false
 }
 
 const noBreakSpace = "\u00a0"

@@ -37,6 +37,9 @@ func (v Value) Lines() (first, last int64, ok bool) {
 	if isUnknown(word) || word == "-1" {
 		return 0, 0, true
 	}
+	if isPlain(word) {
+		return int64(digits(word)), 0, true
+	}
 	if parts := lineRange().FindStringSubmatch(word); parts != nil {
 		return int64(digits(parts[1])), int64(digits(parts[2])), true
 	}
@@ -45,6 +48,11 @@ func (v Value) Lines() (first, last int64, ok bool) {
 		return 0, 0, false
 	}
 	return *line, 0, true
+}
+
+// isPlain reports whether text is a few digits and nothing else, as most numbers are: those need no pattern.
+func isPlain(text string) bool {
+	return text != "" && len(text) <= 6 && strings.Trim(text, "0123456789") == ""
 }
 
 func (v Value) number(whole bool) (*float64, error) {

@@ -107,7 +107,7 @@ func (r *Record) find(names []string, take bool) (found Field) {
 	for _, name := range names {
 		for i := range r.Fields {
 			field := &r.Fields[i]
-			if !SameKey(field.Key, name) {
+			if startApart(field.Key, name) || !sameKey(field.Key, name) {
 				continue
 			}
 			field.taken = field.taken || take

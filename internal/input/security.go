@@ -31,6 +31,10 @@ func (v Value) CWEs() []string {
 			element = element.Get("id")
 		}
 		text := narrow(element.Word())
+		if number := strings.TrimPrefix(text, "CWE-"); isPlain(number) {
+			cwes = addCWE(cwes, number)
+			continue
+		}
 		mentioned := FindCWEs(text)
 		for _, cwe := range mentioned {
 			cwes = addCWE(cwes, strings.TrimPrefix(cwe, "CWE-"))
@@ -47,9 +51,12 @@ func (v Value) CWEs() []string {
 	return cwes
 }
 
+// mostCWEs is more than the catalogue has.
+const mostCWEs = 2000
+
 func addCWE(cwes []string, number string) []string {
 	cwe := "CWE-" + strconv.Itoa(digits(number))
-	if cwe == "CWE-0" || len(cwes) >= MaxFields || slices.Contains(cwes, cwe) {
+	if cwe == "CWE-0" || len(cwes) >= mostCWEs || slices.Contains(cwes, cwe) {
 		return cwes
 	}
 	return append(cwes, cwe)

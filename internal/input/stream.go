@@ -183,8 +183,8 @@ func (s *Stream) raw() jsontext.Value {
 		return nil
 	}
 	raw, err := s.decoder.ReadValue()
-	if err == nil && tooDeep(raw) {
-		err = errTooDeep
+	if err == nil {
+		err = checkShape(raw)
 	}
 	if err != nil {
 		s.fail(err)
@@ -238,13 +238,13 @@ func (s *Stream) fail(err error) {
 
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' }
 
-// tooDeep reports whether valid JSON is nested past the limit.
-func tooDeep(raw []byte) bool {
+// checkShape holds valid JSON to the limits on nesting and on the number of values.
+func checkShape(raw []byte) error {
 	if len(raw) < 2*MaxDepth || raw[0] == '"' {
-		return false
+		return nil
 	}
-	depth, quoted := 0, false
-	for i := 0; i < len(raw) && depth <= MaxDepth; i++ {
+	depth, commas, quoted := 0, 0, false
+	for i := 0; i < len(raw); i++ {
 		switch c := raw[i]; {
 		case c == '\\':
 			i++
@@ -252,12 +252,18 @@ func tooDeep(raw []byte) bool {
 			quoted = !quoted
 		case quoted:
 		case c == '{' || c == '[':
-			depth++
+			if depth++; depth > MaxDepth {
+				return errTooDeep
+			}
 		case c == '}' || c == ']':
 			depth--
+		case c == ',':
+			if commas++; commas >= MaxValues {
+				return errTooMany
+			}
 		}
 	}
-	return depth > MaxDepth
+	return nil
 }
 
 func kindName(kind byte) string {

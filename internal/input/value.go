@@ -22,7 +22,7 @@ func String(text string) Value {
 // ParseValue returns the JSON that a text holds, or the text as a string if it is no JSON.
 func ParseValue(text string) Value {
 	raw := jsontext.Value(strings.TrimSpace(text))
-	if !utf8.Valid(raw) || !raw.IsValid(lenient) || tooDeep(raw) {
+	if !utf8.Valid(raw) || !raw.IsValid(lenient) || checkShape(raw) != nil {
 		return String(text)
 	}
 	return Value(raw)

@@ -49,7 +49,7 @@ func parseYAML(name string, text []byte) (top *yaml.Node, err error) {
 		case errors.Is(err, io.EOF) && top == nil:
 			return nil, fault.At(name, 0, "the file is empty")
 		case errors.Is(err, io.EOF):
-			budget := MaxYAMLNodes
+			budget := MaxValues
 			return top, checkExpansion(name, top, top.Line, 0, &budget)
 		case err != nil:
 			return nil, syntaxError(name, text, err)
@@ -65,11 +65,15 @@ func parseYAML(name string, text []byte) (top *yaml.Node, err error) {
 // checkExpansion walks a node as a decoder would. An alias that holds itself ends at the limit on depth.
 func checkExpansion(name string, node *yaml.Node, line, depth int, budget *int) error {
 	line = max(line, node.Line) // an alias, not its anchor
-	if *budget--; *budget < 0 {
-		return fault.At(name, line, "with its aliases expanded, the file has more values than the limit of %d", MaxYAMLNodes)
+	const bytesPerValue = 32    // a long text counts as many values
+	if *budget -= 1 + len(resolve(node).Value)/bytesPerValue; *budget < 0 {
+		return fault.At(name, line, "with its aliases expanded, the file has more values than the limit of %d", MaxValues)
 	}
 	if depth > MaxDepth {
 		return Place(name, line, errTooDeep)
+	}
+	if node.Kind == yaml.MappingNode && len(node.Content) > 2*MaxFields {
+		return Place(name, line, errTooWide)
 	}
 	for _, child := range resolve(node).Content {
 		if err := checkExpansion(name, child, line, depth+1, budget); err != nil {
