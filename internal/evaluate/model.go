@@ -146,7 +146,8 @@ func Estimate(ctx context.Context, s *cli.Session, req graph.Request, models *ll
 	return announce(s, estimates, Options{Judge: llm.Kind, Models: models})
 }
 
-// announce tells the user what will be spent, or notes it for the plan of a dry run.
+// announce tells the user what will be spent, or notes it for the plan of a dry run. A model that
+// cannot be asked is an error if the user called for one, and otherwise leaves pairs undecided.
 func announce(s *cli.Session, estimates []llm.Estimate, opts Options) error {
 	unreachable := llm.Unreachable(estimates)
 	if s.Flags.DryRun {
@@ -156,7 +157,7 @@ func announce(s *cli.Session, estimates []llm.Estimate, opts Options) error {
 				InputTokens: e.Tokens.Input, OutputTokens: e.Tokens.Output, Cost: e.Cost, Words: e.String(),
 			})
 		}
-	} else if opts.Judge == llm.Kind && unreachable != nil {
+	} else if unreachable != nil && (opts.Judge == llm.Kind || estimates[0].Rejudging) {
 		return unreachable
 	} else if estimates != nil {
 		opts.Models.Announce(estimates)

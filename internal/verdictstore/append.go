@@ -37,16 +37,24 @@ func (s *Store) create() error {
 	return err
 }
 
-// Add returns once the reply is on disk. After one failure, such as a full disk, every call fails.
+// Add writes a reply, which then outlasts the process. After one failure, such as a full disk, every call fails.
 func (s *Store) Add(reply Reply) error {
 	if err := s.Prepare(); err != nil {
 		return err
 	}
-	err := s.append(reply)
-	if err == nil {
-		// Outside the lock, so that the system can serve many waiting replies with one flush.
-		err = s.file.Sync()
+	return s.check(s.append(reply))
+}
+
+// Sync returns once the replies added so far would outlast the machine too. It holds no lock
+// meanwhile, so that the system can serve many callers with one flush.
+func (s *Store) Sync() error {
+	if err := s.Prepare(); err != nil {
+		return err
 	}
+	return s.check(s.file.Sync())
+}
+
+func (s *Store) check(err error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.fail(err)

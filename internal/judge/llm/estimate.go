@@ -19,6 +19,7 @@ type Estimate struct {
 	Tokens   model.Usage // guessed from the bytes
 	Cost     *float64    // before any discount for a cached prefix
 
+	Rejudging   bool
 	Unreachable error // why these requests cannot be sent
 }
 
@@ -101,6 +102,7 @@ func (s *Service) counted() []Estimate {
 		b.mu.Unlock()
 		if estimate.Requests > 0 {
 			estimate.Judge, estimate.Cost, estimate.Unreachable = b.id, b.settings.Prices.Cost(estimate.Tokens), b.unreachable
+			estimate.Rejudging = b.settings.Rejudge
 			estimates = append(estimates, estimate)
 		}
 	}

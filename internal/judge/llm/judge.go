@@ -88,7 +88,7 @@ func (p pair) wait(ctx context.Context) (answer verdictstore.Answer, failure str
 	case <-ctx.Done():
 		return answer, "", ctx.Err()
 	}
-	if answer, ok := p.task.answers[p.digest]; ok {
+	if answer, ok := p.task.answers[p.digest]; ok && p.task.fatality == nil {
 		// The task may be another experiment's, which knew of fewer revisions.
 		answer.Revision = max(answer.Revision, p.known.Revision)
 		return answer, "", nil
@@ -97,14 +97,14 @@ func (p pair) wait(ctx context.Context) (answer verdictstore.Answer, failure str
 }
 
 // start waits for a place and sends the task on its way. The place is kept until the answer is
-// on disk, so a kill loses no more answers than there are places.
+// written, so a kill loses no more answers than there are places.
 func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
 	if why := cmp.Or(j.silent, j.book.unreachable); why != nil {
 		t.failure = "not asked, because " + why.Error()
 		close(t.done)
 		return
 	}
-	if t.fatality = cmp.Or(ctx.Err(), j.book.stopped()); t.fatality != nil {
+	if t.fatality = cmp.Or(j.book.stopped(), ctx.Err()); t.fatality != nil {
 		close(t.done)
 		return
 	}
@@ -112,10 +112,14 @@ func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
 	running.Go(func() {
 		j.service.watcher.Sending()
 		t.answers = answers{}
-		if t.fatality = j.ask(ctx, t, 0, len(t.entries)); t.fatality != nil && ctx.Err() == nil {
-			j.book.fatality.Store(&t.fatality)
-		}
+		err := j.ask(ctx, t, 0, len(t.entries))
 		j.service.places.leave()
+		if len(t.answers) > 0 {
+			err = cmp.Or(err, j.book.store.Sync())
+		}
+		if t.fatality = err; err != nil && ctx.Err() == nil {
+			j.book.fatality.Store(&err)
+		}
 		j.service.watcher.Done(t.failure)
 		close(t.done)
 	})

@@ -71,44 +71,52 @@ Known vulnerability:`,
 
 // request puts all that findings have in common first, where providers cache it.
 func (s strategy) request(finding *schema.Finding, entries []*schema.TruthEntry) model.Request {
-	var system strings.Builder
+	const labels = 48 // bytes around an entry's text, at most
+	size := len(s.instructions)
+	for _, entry := range entries {
+		size += sizeOf(entry) + labels
+	}
+	var system, user strings.Builder
+	system.Grow(size)
 	system.WriteString(s.instructions)
 	for i, entry := range entries {
 		system.WriteString("\n\n")
 		if s.maxEntries > 1 {
 			fmt.Fprintf(&system, "[T%d] ", i+1)
 		}
-		system.WriteString(entryText(entry))
+		system.WriteString(entry.Name)
+		field(&system, "\nCategory: ", entry.Category)
+		field(&system, "\nDescription: ", entry.Description)
+		field(&system, "\nMore: ", entry.AdditionalInfo)
 	}
+	user.WriteString("Title: " + finding.Title)
+	field(&user, "\nDescription: ", finding.Description)
+	field(&user, "\nSteps: ", finding.Steps)
 	return model.Request{
 		System: system.String(),
 		// A single entry is too short to be cached.
 		CacheSystem: s.maxEntries > 1,
-		Messages:    []model.Message{model.UserText(model.Fence("finding", findingText(finding)))},
+		Messages:    []model.Message{model.UserText(model.Fence("finding", user.String()))},
 		Schema:      s.schema,
 	}
 }
 
-func findingText(f *schema.Finding) string {
-	return "Title: " + f.Title + field("Description", f.Description) + field("Steps", f.Steps)
-}
-
-func entryText(e *schema.TruthEntry) string {
-	return e.Name + field("Category", e.Category) + field("Description", e.Description) + field("More", e.AdditionalInfo)
-}
-
-func field(name, text string) string {
-	if text == "" {
-		return ""
+func field(prompt *strings.Builder, label, text string) {
+	if text != "" {
+		prompt.WriteString(label)
+		prompt.WriteString(text)
 	}
-	return "\n" + name + ": " + text
+}
+
+func sizeOf(e *schema.TruthEntry) int {
+	return len(e.Name) + len(e.Category) + len(e.Description) + len(e.AdditionalInfo)
 }
 
 // fit returns how many of the entries go into the next request. One always does, however long.
 func (s strategy) fit(entries []*schema.TruthEntry) int {
 	size := 0
 	for i, e := range entries {
-		size += len(e.Name) + len(e.Category) + len(e.Description) + len(e.AdditionalInfo)
+		size += sizeOf(e)
 		if i > 0 && (i == s.maxEntries || size > maxListBytes) {
 			return i
 		}
