@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"assay/internal/cli"
 	"assay/internal/evaluate"
 	"assay/internal/judge/llm/llmcli"
+	"assay/internal/markup"
 	"assay/stages/match"
 )
 
@@ -21,6 +23,7 @@ type evaluateOptions struct {
 	dataset     evaluate.DatasetFlags
 	experiment  string
 	parent, out string
+	list        bool
 }
 
 func newEvaluateCommand(app *cli.App) *cobra.Command {
@@ -42,6 +45,9 @@ A scanner's own report may stand in place of findings.jsonl. Only what changed i
 			if len(args) == 1 {
 				opts.experiment = args[0]
 			}
+			if opts.list {
+				return listExperiments(app, opts)
+			}
 			opts.Judge = cmp.Or(opts.Judge, app.Env.Get("ASSAY_JUDGE"), evaluate.Auto)
 			session, batch, err := runEvaluate(cmd.Context(), app, opts)
 			if err != nil {
@@ -59,25 +65,51 @@ A scanner's own report may stand in place of findings.jsonl. Only what changed i
 	flags.StringSliceVar(&opts.Targets, "targets", nil, "score only these target `ids`, separated by commas")
 	flags.BoolVar(&opts.SkipBad, "skip-bad", false, "pass over broken records, and count them in the summary")
 	flags.BoolVar(&opts.NoPlots, "no-plots", false, "draw no plots")
+	flags.BoolVar(&opts.list, "list", false, "name the experiments that would be scored, and stop")
 	opts.model.Bind(cmd)
 	opts.flags.Bind(cmd)
 	return cmd
+}
+
+func (opts evaluateOptions) find(app *cli.App) (dataset *evaluate.Dataset, batch []*evaluate.Outcome, err error) {
+	if dataset, err = opts.dataset.Open(); err != nil {
+		return nil, nil, err
+	}
+	if opts.parent != "" {
+		batch, err = dataset.Batch(app, opts.parent, opts.out)
+	} else {
+		batch, err = dataset.Single(app, opts.experiment, opts.out)
+	}
+	return dataset, batch, err
+}
+
+func listExperiments(app *cli.App, opts evaluateOptions) error {
+	_, batch, err := opts.find(app)
+	if err != nil {
+		return err
+	}
+	type named struct {
+		Name string `json:"name"`
+	}
+	var document struct {
+		Experiments []named `json:"experiments"`
+	}
+	for _, o := range batch {
+		if document.Experiments = append(document.Experiments, named{o.Name}); !opts.flags.JSON {
+			fmt.Fprintln(app.Stdout, markup.Terminal(o.Name))
+		}
+	}
+	if opts.flags.JSON {
+		return cli.PrintJSON(app, document)
+	}
+	return nil
 }
 
 func runEvaluate(ctx context.Context, app *cli.App, opts evaluateOptions) (*cli.Session, []*evaluate.Outcome, error) {
 	if err := opts.Check(); err != nil {
 		return nil, nil, err
 	}
-	dataset, err := opts.dataset.Open()
-	if err != nil {
-		return nil, nil, err
-	}
-	var batch []*evaluate.Outcome
-	if opts.parent != "" {
-		batch, err = dataset.Batch(app, opts.parent, opts.out)
-	} else {
-		batch, err = dataset.Single(app, opts.experiment, opts.out)
-	}
+	dataset, batch, err := opts.find(app)
 	if err != nil {
 		return nil, nil, err
 	}

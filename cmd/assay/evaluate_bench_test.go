@@ -1,0 +1,101 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+	"testing"
+	"time"
+
+	"assay/internal/generate"
+	"assay/internal/refdata"
+)
+
+// usage is what runs of the real binary took, start-up included.
+type usage struct {
+	cpu, wall time.Duration
+	peak      int64 // bytes
+}
+
+// measure runs a command b.N times. A cold run has no cache and no output folder.
+func measure(b *testing.B, program string, cold bool, args ...string) (u usage) {
+	w := newWorkspace(b)
+	if w.program = program; !cold {
+		w.assay(args...)
+	}
+	for b.Loop() {
+		if cold {
+			// A new folder, since a file system is slow to reuse what was just deleted.
+			w = newWorkspace(b)
+			w.program = program
+		}
+		start := time.Now()
+		done := w.assay(args...)
+		u.wall, u.cpu = u.wall+time.Since(start), u.cpu+done.UserTime()+done.SystemTime()
+		u.peak = max(u.peak, int64(done.SysUsage().(*syscall.Rusage).Maxrss)) //nolint:unconvert // 32 bits on some systems
+	}
+	if runtime.GOOS != "darwin" {
+		u.peak <<= 10
+	}
+	u.cpu, u.wall = u.cpu/time.Duration(b.N), u.wall/time.Duration(b.N)
+	b.ReportMetric(float64(u.peak>>20), "peak-MiB")
+	return u
+}
+
+func batchArgs(dir string, more ...string) []string {
+	return append([]string{"evaluate", "-p", filepath.Join(dir, "experiments"), "-d", filepath.Join(dir, "dataset.yaml"), "-o", "out"}, more...)
+}
+
+// BenchmarkEvaluate scores EthiBench's six experiments from their recorded verdicts.
+func BenchmarkEvaluate(b *testing.B) {
+	data := refdata.Path(b, "ethibench")
+	experiments, err := os.ReadDir(filepath.Join(data, "experiments"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	program := filepath.Join(buildCommands(b, "."), "assay")
+	for _, bench := range []struct {
+		name string
+		cold bool
+		args []string
+	}{
+		{"warm", false, batchArgs(data, "--no-plots")},
+		{"cold", true, batchArgs(data, "--no-plots")},
+		{"cold with plots", true, batchArgs(data)},
+	} {
+		b.Run(bench.name, func(b *testing.B) {
+			u := measure(b, program, bench.cold, bench.args...)
+			b.ReportMetric(u.cpu.Seconds()*1000/float64(len(experiments)), "cpu-ms/experiment")
+		})
+	}
+}
+
+// BenchmarkScale scores generated experiments cold, with the offline judge.
+func BenchmarkScale(b *testing.B) {
+	program := filepath.Join(buildCommands(b, "."), "assay")
+	for _, bench := range []struct {
+		name  string
+		shape generate.Shape
+	}{
+		{"base", generate.Shape{Experiments: 4, Runs: 3, Targets: 3, Entries: 100, Findings: 250}},
+		{"10x findings", generate.Shape{Experiments: 4, Runs: 3, Targets: 3, Entries: 100, Findings: 2500}},
+		{"10x runs", generate.Shape{Experiments: 4, Runs: 30, Targets: 3, Entries: 100, Findings: 250}},
+		{"10x experiments", generate.Shape{Experiments: 40, Runs: 3, Targets: 3, Entries: 100, Findings: 250}},
+		{"one large target", generate.Shape{Experiments: 1, Runs: 1, Targets: 1, Entries: 3000, Findings: 20000}},
+		{"million", generate.Shape{Experiments: 10, Runs: 5, Targets: 4, Entries: 100, Findings: 5000}},
+	} {
+		b.Run(fmt.Sprintf("%s/%d", bench.name, bench.shape.Total()), func(b *testing.B) {
+			dir := b.TempDir()
+			if err := generate.Write(dir, bench.shape); err != nil {
+				b.Fatal(err)
+			}
+			u := measure(b, program, true, batchArgs(dir, "--no-plots", "--judge", "offline")...)
+			b.ReportMetric(float64(bench.shape.Total())/u.cpu.Seconds(), "findings/cpu-s")
+			b.ReportMetric(u.cpu.Seconds()/u.wall.Seconds(), "cores")
+		})
+	}
+}
