@@ -67,6 +67,14 @@ func (t *table) checkColumns(columns []string) error {
 func (t *table) addRow(fields []input.Field) bool {
 	t.row++
 	record := &input.Record{File: t.name, Line: t.row, Fields: fields}
+	size := 0
+	for _, field := range fields {
+		size += len(field.Value)
+	}
+	if size > input.MaxRecord {
+		record.Fields = nil
+		record.Fail("the row is larger than the limit of %d MiB", input.MaxRecord>>20)
+	}
 	finding := fromRow(record)
 	t.inCaller = true
 	goOn := t.add(finding, record.Err())

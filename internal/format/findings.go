@@ -45,7 +45,11 @@ func (findingsCSV) recognizes(s *sample) bool {
 }
 
 func (findingsCSV) read(r *report) error {
-	r.addRecords(input.CSV(r.name, r.text, namesFindings), fromRow)
+	isHeader := namesMoreThanTitle
+	if head, _ := r.text.Head(input.HeadSize); input.Header(head, isHeader) == nil {
+		isHeader = namesFindings
+	}
+	r.addRecords(input.CSV(r.name, r.text, isHeader), fromRow)
 	return nil
 }
 
@@ -59,7 +63,11 @@ var (
 
 // namesFindings reports whether keys are those of a finding. Much else has a name, so a name alone is not enough.
 func namesFindings(keys []string) bool {
-	return input.HasKey(keys, "title") || input.HasKey(keys, titleKeys...) &&
+	return input.HasKey(keys, "title") || namesMoreThanTitle(keys)
+}
+
+func namesMoreThanTitle(keys []string) bool {
+	return input.HasKey(keys, titleKeys...) &&
 		(input.HasKey(keys, descriptionKeys...) || input.HasKey(keys, severityKeys...) || input.HasKey(keys, cweKeys...))
 }
 

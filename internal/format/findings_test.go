@@ -34,7 +34,7 @@ func TestFormsOfOneFinding(t *testing.T) {
 		`{" Title ":"SQLi ","DESCRIPTION":"d","Severity":"High","CWE":89,"steps":["a","b"],"timestamp":"2026-04-22 17:16:12","Score":"7,5","URL":"/x","evidence":null}`,
 		`[{"name":"SQLi","description":"d","severity":"high","cwe":["cwe-89: SQL injection"],"steps":"a\nb","timestamp":1776878172,"score":7.50,"url":"/x","uuid":""}]`,
 		`{"tool":"t","findings":[` + want + `]}`,
-		"Scan of 22 April\n\nTitle;Description;Severity;CweId;Steps;Timestamp;Score;Url;Notes\nSQLi;d;HIGH;89;\"a\nb\";22.04.2026 17:16:12;7,5;/x;\n",
+		"Title;Scan of 22 April\n\nTitle;Description;Severity;CweId;Steps;Timestamp;Score;Url;Notes\nSQLi;d;HIGH;89;\"a\nb\";22.04.2026 17:16:12;7,5;/x;\n",
 	} {
 		if got := convert("f", strings.NewReader(text)); got != want {
 			t.Errorf("%s\ngot  %s\nwant %s", text, got, want)

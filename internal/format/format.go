@@ -65,7 +65,7 @@ func Read(name string, r io.Reader, warn func(*fault.Input)) iter.Seq2[Finding, 
 // file is a file being read: as text, or as bytes where it is a binary table.
 type file struct {
 	name     string
-	text     *input.Text
+	text     *input.Text // nil for a binary table
 	binary   io.Reader
 	original io.Reader
 	magic    string
@@ -75,7 +75,9 @@ func open(name string, r io.Reader) *file {
 	unpacked := input.Unpack(r)
 	magic, _ := unpacked.Peek(8) // an error comes back with the first read
 	f := &file{name: name, binary: unpacked, original: r, magic: string(magic)}
-	f.text = input.Open(unpacked)
+	if !(&sample{magic: f.magic}).isBinaryTable() {
+		f.text = input.Open(unpacked)
+	}
 	return f
 }
 
@@ -98,7 +100,7 @@ func isUnrecognized(err error) bool {
 // identify looks at more of the file for as long as its first JSON value is unfinished and tells nothing.
 func (f *file) identify() (reader, error) {
 	var seen *sample
-	for size := input.HeadSize; seen == nil || seen.unfinished && size <= 2*input.MaxRecord; size *= 32 {
+	for size := input.HeadSize; seen == nil || seen.unfinished && size <= input.MaxRecord; size *= 16 {
 		var err error
 		if seen, err = f.sample(size); err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"math/big"
@@ -13,6 +14,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	thrift "github.com/parquet-go/parquet-go/format"
 
+	"assay/internal/fault"
 	"assay/internal/input"
 )
 
@@ -38,7 +40,7 @@ func (p parquetTable) read(r *report) error {
 		for _, field := range file.Schema().Fields() {
 			names = append(names, field.Name())
 		}
-		err = t.checkColumns(names)
+		err = cmp.Or(t.checkColumns(names), checkParquetSizes(t.name, file.Metadata()))
 		for _, group := range file.RowGroups() {
 			if err == nil && !t.stopped {
 				err = readRowGroup(t, group)
@@ -46,6 +48,20 @@ func (p parquetTable) read(r *report) error {
 		}
 		return err
 	})
+}
+
+// checkParquetSizes refuses, before anything is unpacked, a column whose cells or whose packing are past the limits.
+func checkParquetSizes(name string, metadata *thrift.FileMetaData) error {
+	for _, group := range metadata.RowGroups {
+		for _, column := range group.Columns {
+			size, packed := column.MetaData.TotalUncompressedSize, column.MetaData.TotalCompressedSize
+			if size/max(group.NumRows, 1) > input.MaxRecord || size > input.MaxBlock && size/input.MaxUnpackRatio > packed {
+				return fault.At(name, 0, "column %s unpacks to %d MiB, past the limit of %d MiB a row or %d times its size",
+					input.Quote(strings.Join(column.MetaData.PathInSchema, ".")), size>>20, input.MaxRecord>>20, input.MaxUnpackRatio)
+			}
+		}
+	}
+	return nil
 }
 
 func readRowGroup(t *table, group parquet.RowGroup) error {

@@ -29,7 +29,7 @@ type sample struct {
 
 func (f *file) sample(size int) (*sample, error) {
 	seen := &sample{name: f.name, magic: f.magic, inner: map[string][]string{}}
-	if seen.isBinaryTable() {
+	if f.text == nil {
 		return seen, nil
 	}
 	head, err := f.text.Head(size)

@@ -15,7 +15,7 @@ import (
 // HeadSize is how much of a file is looked at to tell its format, or to find a table's header.
 const HeadSize = 64 << 10
 
-// CSV streams the rows of a table as records. The header is the first row that isHeader accepts, with cells parted
+// CSV streams the rows of a table as records. The header is the fullest early row that isHeader accepts, with cells parted
 // by commas, semicolons, tabs or bars; rows above it are titles. Rows that only decorate the table are passed over.
 // The keys are in lower case.
 // Reading goes on after a [Skippable] error.
@@ -59,39 +59,45 @@ func Header(head []byte, isHeader func(cells []string) bool) []string {
 type layout struct {
 	delimiter byte
 	header    []string
+	named     int   // the header's cells that are not blank
 	body      int64 // the offset of the first row
 	width     int   // the fewest cells that a row has had
 }
 
-// findHeader prefers the row with the most cells among the first few that could be the header,
-// since a title can look like a header of one column.
+// findHeader takes the delimiter that gives the earliest header, and then the fullest. A header of one column may
+// be a title, so it comes last.
 func findHeader(head []byte, isHeader func([]string) bool) (best layout, found bool) {
-	const mostTitles = 50
 	for _, delimiter := range []byte(",;\t|") {
-		table := rowReader{text: newWindow(bytes.NewReader(head)), delimiter: delimiter}
-		for rows := 0; rows < mostTitles && table.more(); rows++ {
-			start := table.offset
-			cells, err := table.row()
-			if err != nil {
-				table.offset = table.text.nextLine(start)
-				continue
-			}
-			for i := range cells {
-				cells[i] = strings.TrimSpace(cells[i])
-			}
-			if !isHeader(cells) {
-				continue
-			}
-			earlier := table.offset < best.body && len(cells) > 1
-			if !found || earlier || len(cells) > len(best.header) && (table.offset == best.body || len(best.header) == 1) {
-				best, found = layout{delimiter: delimiter, header: cells, body: table.offset, width: len(cells)}, true
-			}
-			if len(cells) > 1 {
-				break
-			}
+		next := fullestHeader(head, delimiter, isHeader)
+		earlier, fuller := next.body < best.body && next.named > 1, next.named > best.named
+		if earlier || fuller && (next.body == best.body || best.named <= 1) {
+			best = next
 		}
 	}
-	return best, found
+	return best, best.named > 0
+}
+
+// fullestHeader looks past the first row that could be the header, since that may be a note such as "Title,May scan".
+func fullestHeader(head []byte, delimiter byte, isHeader func([]string) bool) (best layout) {
+	const mostRows = 50
+	table := rowReader{text: newWindow(bytes.NewReader(head)), delimiter: delimiter}
+	for rows := 0; rows < mostRows && table.more(); rows++ {
+		start := table.offset
+		cells, err := table.row()
+		if err != nil {
+			table.offset = table.text.nextLine(start)
+		}
+		named := 0
+		for i := range cells {
+			if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" {
+				named++
+			}
+		}
+		if named > best.named && isHeader(cells) {
+			best = layout{delimiter: delimiter, header: cells, named: named, body: table.offset, width: len(cells)}
+		}
+	}
+	return best
 }
 
 // isDecoration reports whether a row is blank or a rule, the header again, a comment, a code fence or a spreadsheet's totals.

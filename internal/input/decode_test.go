@@ -2,6 +2,7 @@ package input_test
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -35,9 +36,13 @@ var jsonCases = map[string]string{
 }
 
 func TestDecodeJSON(t *testing.T) {
-	for text, want := range jsonCases {
+	checkDecoder(t, input.DecodeJSON, jsonCases)
+}
+
+func checkDecoder(t *testing.T, decode func(string, io.Reader, any) error, cases map[string]string) {
+	for text, want := range cases {
 		var got settings
-		err := input.DecodeJSON("f", strings.NewReader(text), &got)
+		err := decode("f", strings.NewReader(text), &got)
 		if show(got, err) != want {
 			t.Errorf("%s\ngot  %s\nwant %s", text, show(got, err), want)
 		}
@@ -58,11 +63,5 @@ var yamlCases = map[string]string{
 }
 
 func TestDecodeYAML(t *testing.T) {
-	for text, want := range yamlCases {
-		var got settings
-		err := input.DecodeYAML("f", strings.NewReader(text), &got)
-		if show(got, err) != want {
-			t.Errorf("%s\ngot  %s\nwant %s", text, show(got, err), want)
-		}
-	}
+	checkDecoder(t, input.DecodeYAML, yamlCases)
 }

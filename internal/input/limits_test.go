@@ -84,9 +84,9 @@ func TestBombsAreRefused(t *testing.T) {
 	if got := readRecords(strings.NewReader(`{"a":[` + strings.Repeat("0,", input.MaxValues) + "0]}")); got != "stop f:1: a record has more values than the limit of 1000000" {
 		t.Error(got)
 	}
-	packed := &endless{pattern: gzipped(strings.Repeat("\n", 4<<20))}
-	if _, err := io.Copy(io.Discard, input.Unpack(packed)); fmt.Sprint(err) != "the file unpacks to more than the limit of 400 times its size" {
-		t.Error(err)
+	packed := &endless{pattern: gzipped(strings.Repeat("{}\n", 1<<20))}
+	if got := readRecords(packed); got != "stop f:1: the file unpacks to more than the limit of 400 times its size" {
+		t.Errorf("%.200s", got)
 	}
 }
 

@@ -63,7 +63,7 @@ func (r *recordReader) topLevel() bool {
 		if !r.skipBroken(start, broken.Input) {
 			return true
 		}
-		return r.yield(nil, badRecord{broken.Input})
+		return r.yield(nil, badRecord(broken))
 	}
 	if r.plain = true; r.wrapperLine > 0 && r.err == nil {
 		r.err = fault.At(r.name, r.wrapperLine, "this object holds a list of records, and line %d is a record by itself: use one form", line)

@@ -80,6 +80,7 @@ var recordCases = []struct{ name, text, want string }{
 	{"log line first", "[INF] start\n{\"title\":\"a\"}", `skip f:1: expected a JSON object, found "[INF] start" | 2=a`},
 	{"as typed", "```json\n// note\n[{\"title\":\"// a,] NaN\\\\\", \"n\": NaN, }, // b\n# c\n{\"title\":\"b\",\"n\":-Infinity},\n]\n```", `3=// a,] NaN\ | 5=b`},
 	{"record like a wrapper", "{\"title\":\"a\",\"findings\":[]}\n{\"title\":\"b\"}", "stop f:1: this object holds a list of records, and line 2 is a record by itself: use one form"},
+	{"zeroed by a crash", "{\"title\":\"a\"}\n\x00\x00", `1=a | skip f:2: expected a JSON object, found "\x00\x00"`},
 	{"two titles", `{"title":"a","Title":"b"}`, `skip f:1: "title" and "Title" name the same field: keep one`},
 	{"half a surrogate pair", `{"title":"a\ud83d"}`, "1=a\ufffd"},
 }
@@ -105,6 +106,7 @@ var csvCases = []struct{ name, text, want string }{
 	{"tabs", "id\ttitle\n\ta\n", "2=a"},
 	{"titles", "sep=;\n\"Scan, May\nTitle\n\nid;title\n1;a\nid;title\n2;b\n", "6=a | 8=b"},
 	{"decorations", "```csv\ntitle,n\n---,---\na,1\n# note\nTotal,b\nTotal,1.5\n```", "4=a | 6=Total"},
+	{"notes", "Title,May scan,\nDate,today,\nid,title,cwe\n1,title,3\n", "4=title"},
 	{"one column", "title\na\nb", "2=a | 3=b"},
 	{"bare quote", "title,id\n5\" disk,1\n", "2=5\" disk"},
 	{"empty cells left out", "id,title,cwe\n1,a\n2,b", "2=a | 3=b"},

@@ -51,7 +51,7 @@ func (s *Stream) More() bool {
 			s.err = Place(s.name, s.text.line, s.text.failure())
 			return false
 		}
-		if c > ' ' && c != ',' {
+		if !isSpace(c) && c != ',' && c != dosEndOfFile {
 			break
 		}
 		restart = restart || !isSpace(c)
@@ -217,6 +217,8 @@ func (s *Stream) restart(offset int64) {
 type brokenJSON struct{ *fault.Input }
 
 func (e brokenJSON) Unwrap() error { return e.Input }
+
+const dosEndOfFile = 0x1a
 
 const cutOff = "the JSON is cut off"
 

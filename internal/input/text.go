@@ -1,12 +1,8 @@
 package input
 
 import (
-	"bufio"
 	"bytes"
-	"compress/gzip"
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"io"
 	"unicode/utf8"
 
@@ -69,54 +65,6 @@ func ReadAll(name string, r io.Reader, limit int) ([]byte, error) {
 		return nil, fault.At(name, 0, "the file is larger than the limit of %d MiB", limit>>20)
 	}
 	return data, Place(name, 0, err)
-}
-
-// Unpack returns the bytes of r, unpacked if they are gzipped.
-func Unpack(r io.Reader) *bufio.Reader {
-	raw := bufio.NewReader(r)
-	if magic, _ := raw.Peek(2); string(magic) != "\x1f\x8b" {
-		return raw
-	}
-	return bufio.NewReader(&unpacker{packed: counter{r: raw}})
-}
-
-type counter struct {
-	r io.Reader
-	n int64
-}
-
-func (c *counter) Read(p []byte) (int, error) {
-	n, err := c.r.Read(p)
-	c.n += int64(n)
-	return n, err
-}
-
-type unpacker struct {
-	packed   counter
-	gzip     *gzip.Reader
-	unpacked int64
-	err      error
-}
-
-func (u *unpacker) Read(p []byte) (n int, err error) {
-	if u.gzip == nil && u.err == nil {
-		u.gzip, u.err = gzip.NewReader(&u.packed)
-	}
-	if u.err == nil {
-		n, u.err = u.gzip.Read(p)
-		u.unpacked += int64(n)
-	}
-	switch {
-	case u.unpacked > MaxUnpacked:
-		return 0, fmt.Errorf("the file unpacks to more than the limit of %d GiB", MaxUnpacked>>30)
-	case u.unpacked > unpackAllowance+MaxUnpackRatio*u.packed.n:
-		return 0, fmt.Errorf("the file unpacks to more than the limit of %d times its size", MaxUnpackRatio)
-	case errors.Is(u.err, io.ErrUnexpectedEOF):
-		return n, errors.New("the gzip file is cut off")
-	case u.err != nil && !errors.Is(u.err, io.EOF):
-		return n, fmt.Errorf("the gzip file cannot be read: %w", u.err)
-	}
-	return n, u.err
 }
 
 // wideDecoder tells UTF-16 and UTF-32 by their byte-order mark, or by the zero bytes of two ASCII characters.
