@@ -1,6 +1,9 @@
 package schema
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // The tables of what a model judge said, and what that took. Both only grow: a run adds to
 // what the output folder already holds.
@@ -54,5 +57,5 @@ func CompareJudges(a, b ModelJudge) int {
 // CompareAnswers orders answers by what was asked. It returns 0 for two answers to one question.
 func CompareAnswers(a, b Answer) int {
 	return cmp.Or(CompareJudges(a.ModelJudge, b.ModelJudge), cmp.Compare(a.Replicate, b.Replicate),
-		cmp.Compare(a.FindingDigest, b.FindingDigest), cmp.Compare(a.EntryDigest, b.EntryDigest))
+		strings.Compare(a.FindingDigest, b.FindingDigest), strings.Compare(a.EntryDigest, b.EntryDigest))
 }

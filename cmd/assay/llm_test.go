@@ -52,6 +52,16 @@ func (b *judgedBatch) command(t *testing.T, more ...string) *exec.Cmd {
 	return cmd
 }
 
+func (b *judgedBatch) runInProcess(t testing.TB, more ...string) {
+	for _, variable := range b.env {
+		name, value, _ := strings.Cut(variable, "=")
+		t.Setenv(name, value)
+	}
+	if status := cli.Run(t.Context(), newRoot, b.args(more...), io.Discard, io.Discard); status != fault.StatusOK {
+		t.Fatal("exit status", status)
+	}
+}
+
 // finish runs the batch, and holds every run's counts in every subset to the published ones.
 func (b *judgedBatch) finish(t *testing.T, more ...string) {
 	t.Helper()
@@ -180,10 +190,7 @@ func BenchmarkJudgeBatch(b *testing.B) {
 				for range b.N {
 					b.StopTimer()
 					batch := newJudgedBatch(b, model.OpenAI)
-					for _, variable := range append(batch.env, fmt.Sprint("ASSAY_CONCURRENCY=", limit)) {
-						name, value, _ := strings.Cut(variable, "=")
-						b.Setenv(name, value)
-					}
+					batch.env = append(batch.env, fmt.Sprint("ASSAY_CONCURRENCY=", limit))
 					start, last := time.Now(), atomic.Int64{}
 					batch.Handle(func(call modeltest.Call) modeltest.Response {
 						last.Store(int64(time.Since(start) + latency))
@@ -192,9 +199,7 @@ func BenchmarkJudgeBatch(b *testing.B) {
 						return resp
 					})
 					b.StartTimer()
-					if status := cli.Run(b.Context(), newRoot, batch.args(fmt.Sprint("--no-plots=", !plots)), io.Discard, io.Discard); status != 0 {
-						b.Fatal("exit status", status)
-					}
+					batch.runInProcess(b, fmt.Sprint("--no-plots=", !plots))
 					judging, whole = judging+time.Duration(last.Load()), whole+time.Since(start)
 				}
 				least := float64(b.N) * math.Ceil(referenceFindings/float64(limit)) * float64(latency)
@@ -202,5 +207,14 @@ func BenchmarkJudgeBatch(b *testing.B) {
 				b.ReportMetric(float64(whole)/least, "ended/least")
 			})
 		}
+	}
+}
+
+// BenchmarkJudgedRerun scores the reference experiments again, with every answer known.
+func BenchmarkJudgedRerun(b *testing.B) {
+	batch := newJudgedBatch(b, model.OpenAI)
+	batch.runInProcess(b)
+	for b.Loop() {
+		batch.runInProcess(b)
 	}
 }

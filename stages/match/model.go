@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/digest"
 	"assay/internal/judge"
 	"assay/internal/judge/llm"
 	"assay/internal/stage"
@@ -20,7 +21,17 @@ func (p *panel) addModel(job *stage.Job, models *llm.Service) error {
 	if p.model, err = models.Judge(id, job.Params.Bool("ask")); err != nil {
 		return err
 	}
-	stage.Scan(job, schema.Answers, p.model.Recall)
+	var tables []string
+	for _, file := range job.Files(schema.Answers.Name) {
+		tables = append(tables, file.Digest.String())
+	}
+	err = p.model.Recall(digest.OfStrings(tables...), func(visit func(schema.Answer) error) error {
+		stage.Scan(job, schema.Answers, visit)
+		return job.Err()
+	})
+	if err != nil {
+		return err
+	}
 	if p.judges != nil {
 		p.caveat = strings.TrimSpace(p.caveat + " Pairs with no " + p.judges[0].Name() + " verdict were put to " + p.model.Name() + ".")
 	}

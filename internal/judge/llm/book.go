@@ -23,6 +23,7 @@ type book struct {
 
 	mu       sync.Mutex
 	stored   map[subject]answers
+	recalled map[digest.Digest]func() (map[subject]answers, error)
 	asked    claims
 	surveyed claims
 	expected Estimate // surveyed, and not yet announced

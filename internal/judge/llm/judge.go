@@ -35,7 +35,7 @@ func (s *Service) Judge(id schema.ModelJudge, mayAsk bool) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Judge{service: s, book: b, earlier: map[subject]answers{}, used: map[subject]answers{}}
+	j := &Judge{service: s, book: b, used: map[subject]answers{}}
 	if !mayAsk {
 		j.silent = errors.New("this command asks no model: run `assay evaluate`")
 	}

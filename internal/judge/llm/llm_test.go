@@ -62,8 +62,13 @@ func (b *bench) start(earlier ...schema.Answer) (*llm.Service, *llm.Judge) {
 		b.t.Fatal(err)
 	}
 	j, err := service.Judge(id, !b.silent)
-	for _, row := range earlier {
-		err = errors.Join(err, j.Recall(row))
+	if err == nil {
+		err = j.Recall(digest.Digest{}, func(visit func(schema.Answer) error) (err error) {
+			for _, row := range earlier {
+				err = errors.Join(err, visit(row))
+			}
+			return err
+		})
 	}
 	if err != nil {
 		b.t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"assay/internal/digest"
 	"assay/internal/model"
 	"assay/internal/settings"
 	"assay/internal/verdictstore"
@@ -92,6 +93,7 @@ func (s *Service) book(id schema.ModelJudge) (*book, error) {
 	b := &book{
 		id: id, strategy: strategies[id.Strategy], settings: settings,
 		stored: map[subject]answers{}, surveyed: claims{}, asked: claims{},
+		recalled: map[digest.Digest]func() (map[subject]answers, error){},
 	}
 	if b.store, err = verdictstore.Open(dir, id); err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"assay/internal/digest"
 	"assay/internal/model"
@@ -12,10 +13,26 @@ import (
 	"assay/schema"
 )
 
-// Recall tells the judge an answer that the experiment already has, unless it is another judge's.
-// It must not be called once the judge is deciding.
-func (j *Judge) Recall(row schema.Answer) error {
-	if row.ModelJudge != j.book.id {
+// Recall tells the judge the answers that the experiment already has, which scan reads. Other
+// judges' are passed over. The jobs that give one key share one reading. It comes before Prepare.
+func (j *Judge) Recall(key digest.Digest, scan func(visit func(schema.Answer) error) error) (err error) {
+	b := j.book
+	b.mu.Lock()
+	if b.recalled[key] == nil {
+		b.recalled[key] = sync.OnceValues(func() (map[subject]answers, error) {
+			earlier := map[subject]answers{}
+			return earlier, scan(func(row schema.Answer) error { return b.recall(earlier, row) })
+		})
+	}
+	read := b.recalled[key]
+	b.mu.Unlock()
+	j.earlier, err = read()
+	return err
+}
+
+// recall lets a later row win, unless its revision is lower.
+func (b *book) recall(earlier map[subject]answers, row schema.Answer) error {
+	if row.ModelJudge != b.id {
 		return nil
 	}
 	var finding, entry digest.Digest
@@ -23,10 +40,12 @@ func (j *Judge) Recall(row schema.Answer) error {
 		return fmt.Errorf("table %s: %w", schema.Answers.Name, err)
 	}
 	s := subject{int(row.Replicate), finding}
-	if j.earlier[s] == nil {
-		j.earlier[s] = answers{}
+	if earlier[s] == nil {
+		earlier[s] = answers{}
 	}
-	j.earlier[s][entry] = verdictstore.Answer{IsMatch: row.IsMatch, Reason: row.Reason, Revision: row.Revision}
+	if row.Revision >= earlier[s][entry].Revision {
+		earlier[s][entry] = verdictstore.Answer{IsMatch: row.IsMatch, Reason: row.Reason, Revision: row.Revision}
+	}
 	return nil
 }
 
