@@ -53,7 +53,7 @@ func (s *Service) Announce(estimates []Estimate) {
 // all the job's questions to the judge that it is given, which only counts them.
 func (j *Judge) Prepare(walk func(judge.Judge) error) (bool, error) {
 	phase := j.service.phase.Load()
-	if phase == planned || j.silent != nil {
+	if phase == planned || !j.mayAsk {
 		return true, nil
 	}
 	if err := walk(surveyor{j}); err != nil || phase == surveying {

@@ -20,7 +20,7 @@ type Judge struct {
 	service *Service
 	book    *book
 	earlier map[subject]answers
-	silent  error // why this job asks nothing
+	mayAsk  bool
 
 	mu      sync.Mutex
 	used    map[subject]answers
@@ -35,11 +35,7 @@ func (s *Service) Judge(id schema.ModelJudge, mayAsk bool) (*Judge, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Judge{service: s, book: b, used: map[subject]answers{}}
-	if !mayAsk {
-		j.silent = errors.New("this command asks no model: run `assay evaluate`")
-	}
-	return j, nil
+	return &Judge{service: s, book: b, mayAsk: mayAsk, used: map[subject]answers{}}, nil
 }
 
 // Name implements judge.Judge.
@@ -48,7 +44,7 @@ func (j *Judge) Name() string { return Name(j.book.id) }
 // Decide implements judge.Judge.
 func (j *Judge) Decide(ctx context.Context, c judge.Case) ([]judge.Answer, error) {
 	taken := j.book.asked
-	if j.silent != nil {
+	if !j.mayAsk {
 		taken = claims{} // what it leaves open, another job may still ask
 	}
 	pairs, tasks := j.book.plan(c, j.earlier, taken)
@@ -99,7 +95,11 @@ func (p pair) wait(ctx context.Context) (answer verdictstore.Answer, failure str
 // start waits for a place and sends the task on its way. The place is kept until the answer is
 // written, so a kill loses no more answers than there are places.
 func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
-	if why := cmp.Or(j.silent, j.book.unreachable); why != nil {
+	why := j.book.unreachable
+	if !j.mayAsk {
+		why = errors.New("this command asks no model: run `assay evaluate`")
+	}
+	if why != nil {
 		t.failure = "not asked, because " + why.Error()
 		close(t.done)
 		return
@@ -153,9 +153,9 @@ func (j *Judge) ask(ctx context.Context, t *task, from, to int) error {
 				return err
 			}
 			return j.ask(ctx, t, middle, to)
-		case err != nil:
-			t.failure = err.Error()
-			return nil
+		}
+		if failure = err; err != nil {
+			break // the client has retried already
 		}
 		j.count(reply.Usage)
 		var matches []verdictstore.Match
