@@ -21,6 +21,9 @@ type book struct {
 	unreachable error                 // why the model cannot be asked
 	fatality    atomic.Pointer[error] // why asking has become pointless
 
+	understood atomic.Bool  // some reply was of use
+	useless    atomic.Int64 // replies
+
 	mu       sync.Mutex
 	stored   map[subject]answers
 	recalled map[digest.Digest]func() (map[subject]answers, error)

@@ -12,8 +12,13 @@ import (
 	"assay/schema"
 )
 
-// A reply that is of no use is asked for again, up to this many times in all.
-const tries = 3
+const (
+	// A reply that is of no use is asked for again, up to this many times in all.
+	tries = 3
+
+	// A model that has given so many such replies and no other is not paid for more.
+	hopeless = 300
+)
 
 // Judge is a model judge at work for one job. It keeps the answers that the job used.
 type Judge struct {
@@ -99,6 +104,9 @@ func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
 	if !j.mayAsk {
 		why = errors.New("this command asks no model: run `assay evaluate`")
 	}
+	if why == nil && !j.book.understood.Load() && j.book.useless.Load() >= hopeless {
+		why = errors.New("none of the model's replies so far was of use")
+	}
 	if why != nil {
 		t.failure = "not asked, because " + why.Error()
 		close(t.done)
@@ -160,11 +168,13 @@ func (j *Judge) ask(ctx context.Context, t *task, from, to int) error {
 		j.count(reply.Usage)
 		var matches []verdictstore.Match
 		if matches, failure = b.strategy.read(reply, to-from); failure == nil {
+			b.understood.Store(true)
 			return b.record(t, verdictstore.Reply{Finding: t.subject.finding, Replicate: t.replicate, Revision: t.revision, Entries: t.digests[from:to], Matches: matches})
 		}
+		b.useless.Add(1)
 	}
 	t.failure = failure.Error()
-	return nil
+	return nil //nolint:nilerr // the pairs are undecided, and the run goes on
 }
 
 func (b *book) record(t *task, reply verdictstore.Reply) error {

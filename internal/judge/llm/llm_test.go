@@ -225,6 +225,19 @@ func TestFailuresAreUndecidedAndNotKept(t *testing.T) {
 	})
 }
 
+func TestAModelThatNeverAnswersIsNotPaidForLong(t *testing.T) {
+	b := newBench(t, llm.Pairwise)
+	b.settings.Model.Limit = make(model.Limit, 1)
+	b.Handle(func(modeltest.Call) modeltest.Response { return modeltest.Text("Hmm.") })
+	var titles []string
+	for i := range 200 {
+		titles = append(titles, fmt.Sprint(i))
+	}
+	if got, _ := b.decide(newCase("xss", titles...)); strings.Count(got, "?") != 200 || len(b.Calls()) > 303 {
+		t.Errorf("%q from %d requests", got, len(b.Calls()))
+	}
+}
+
 func TestRepliesInOtherWords(t *testing.T) {
 	for strategy, replies := range map[string]map[string]string{
 		llm.Pairwise: {"yes": "0", "**No.**": "", "Answer: YES": "0", "NO\n\nThey differ.": "", "YES - the same": "0", "<think>YES?</think>NO": ""},
