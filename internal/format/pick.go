@@ -29,7 +29,7 @@ func Candidates(names []string) []string {
 	})
 }
 
-// Pick returns the reports among the files of a target's folder, and a note on each candidate that it passed over.
+// Pick returns the reports among the files of a target's folder, and notes on what else it saw there.
 // With no reports the target is missing. It is an error if there are none and a candidate looks like data,
 // since that is most likely the report, in a form that cannot be read.
 func Pick(names []string, openFile func(name string) (io.ReadCloser, error)) (reports []string, notes []*fault.Input, err error) {
@@ -55,6 +55,9 @@ func Pick(names []string, openFile func(name string) (io.ReadCloser, error)) (re
 	}
 	if len(reports) == 0 && likeliest != nil {
 		return nil, nil, likeliest
+	}
+	if len(reports) > 1 {
+		notes = append(notes, fault.At(reports[0], 0, "one of %d reports that are read together: two exports of one scan would count twice", len(reports)))
 	}
 	return reports, notes, nil
 }

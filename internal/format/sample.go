@@ -47,7 +47,8 @@ func (f *file) sample(size int) (*sample, error) {
 		}
 		return seen, nil
 	}
-	stream := input.NewStream(f.name, bytes.NewReader(head))
+	unread := bytes.NewReader(head)
+	stream := input.NewStream(f.name, unread)
 	if stream.More() && (stream.Kind() == '{' || stream.Kind() == '[') {
 		seen.emptyList = true
 		for range stream.Elements() {
@@ -57,8 +58,8 @@ func (f *file) sample(size int) (*sample, error) {
 		}
 	}
 	if stream.Err() != nil {
-		seen.emptyList, seen.unfinished = false, len(head) == size && len(seen.keys) > 0
-		if seen.first == '{' || seen.first == '[' {
+		seen.emptyList, seen.unfinished = false, len(head) == size && unread.Len() == 0
+		if !seen.unfinished && (seen.first == '{' || seen.first == '[') {
 			seen.broken, _ = errors.AsType[*fault.Input](input.Place(f.name, 0, errors.Join(err, stream.Err())))
 		}
 		seen.readLaterLine()

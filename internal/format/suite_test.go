@@ -187,8 +187,9 @@ func TestFormatIsToldPastALongStart(t *testing.T) {
 		`{"paths":{"scanned":[` + long + `]},"results":[{"check_id":"a","path":"b"}]}`,
 		`{"errors":[],"results":[{"extra":{"lines":` + long + `},"check_id":"a"}]}`,
 		`{"description":` + long + `,"title":"a"}`,
+		`{"template-id":"cut` + "\n" + strings.Repeat(`{"template-id":"a","host":"b"}`+"\n", 5000),
 	} {
-		if got := convert("f", strings.NewReader(text)); !strings.HasPrefix(got, `{"title":"a"`) {
+		if got := convert("f", strings.NewReader(text)); !strings.Contains(got, `{"title":"a"`) {
 			t.Errorf("%.40s gives %.200s", text, got)
 		}
 	}
