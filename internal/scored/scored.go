@@ -143,6 +143,9 @@ func (sel Selection) score(ctx context.Context, s *cli.Session, all []*Experimen
 				continue
 			}
 		}
+		if errors.Is(err, evaluate.ErrNoExperiment) && !e.guessed {
+			_, err = dataset.Single(s.App, e.Dir, "") // for its advice
+		}
 		if e.err = err; err != nil {
 			continue
 		}

@@ -46,7 +46,7 @@ func run(ctx context.Context, job *stage.Job) error {
 		top.overall("plots/compare_counts.png", "Findings and misses", perRun, means, counts),
 		top.perSubset("plots/compare_metrics.png", "Scores by subset", perRun, means),
 		top.cost(costs),
-		top.combined(costs),
+		top.combined(means, costs),
 	}
 	figures = append(figures, top.perTarget(targets)...)
 

@@ -33,12 +33,13 @@ func (f field) cost(costs map[string]schema.ExperimentCost) chart.Figure {
 	}
 }
 
-// combined sets the ranking beside its price.
-func (f field) combined(costs map[string]schema.ExperimentCost) chart.Figure {
-	figure := chart.Figure{
-		File: "plots/compare_combined.png", Title: "F1 and cost", Note: f.note(perRun),
-		Panels: []chart.Panel{f.bars("F1", chart.Rate, chart.Blue, meanF1)},
+// combined sets the ranking beside its price. A few experiments leave room for precision and recall too.
+func (f field) combined(means scores, costs map[string]schema.ExperimentCost) chart.Figure {
+	ranking := f.bars("F1", chart.Rate, chart.Blue, meanF1)
+	if len(f.shown) <= 7 {
+		ranking = f.grouped("Scores", means, schema.Unweighted, rates[:3])
 	}
+	figure := chart.Figure{File: "plots/compare_combined.png", Title: "F1 and cost", Note: f.note(perRun), Panels: []chart.Panel{ranking}}
 	if !slices.ContainsFunc(f.shown, func(s schema.Standing) bool { return s.TotalCost != nil }) {
 		figure.Note += " No cost is known."
 		return figure

@@ -89,13 +89,18 @@ func (f field) perSubset(file, title, legend string, s scores) chart.Figure {
 
 	figure.Note, figure.Columns = f.note(legend), min(columns, len(s.subsets))
 	for _, subset := range s.subsets {
-		panel := chart.Bars{Title: subset, Unit: chart.Rate, Labels: f.labels()}
-		for _, m := range rates {
-			panel.Series = append(panel.Series, chart.Series{Name: m.title, Color: m.color, Values: f.values(s.in(subset, m))})
-		}
-		figure.Panels = append(figure.Panels, panel)
+		figure.Panels = append(figure.Panels, f.grouped(subset, s, subset, rates))
 	}
 	return figure
+}
+
+// grouped is a panel with a bar for each of some rates, for each experiment.
+func (f field) grouped(title string, s scores, scope string, measures []measure) chart.Panel {
+	panel := chart.Bars{Title: title, Unit: chart.Rate, Labels: f.labels()}
+	for _, m := range measures {
+		panel.Series = append(panel.Series, chart.Series{Name: m.title, Color: m.color, Values: f.values(s.in(scope, m))})
+	}
+	return panel
 }
 
 func (f field) grids(s scores) (panels []chart.Panel) {
