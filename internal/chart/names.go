@@ -69,7 +69,6 @@ func clashes(names, short []string) [][]int {
 
 // dropShared cuts down the start and the end that all the names share.
 func dropShared(names [][]rune) []string {
-	const context = 8 // letters kept on each side of a cut
 	first := names[0]
 	head, tail := len(first), len(first)
 	for _, name := range names {
@@ -86,15 +85,16 @@ func dropShared(names [][]rune) []string {
 		}
 		tail = n
 	}
-	cut := func(shared []rune) string {
-		if len(shared) <= 2*context+1 {
+	cut := func(shared []rune, before, after int) string {
+		if len(shared) <= before+after+1 {
 			return string(shared)
 		}
-		return string(shared[:context]) + "…" + string(shared[len(shared)-context:])
+		return string(shared[:before]) + "…" + string(shared[len(shared)-after:])
 	}
 	out := make([]string, len(names))
 	for i, name := range names {
-		out[i] = cut(name[:head]) + string(name[head:len(name)-tail]) + cut(name[len(name)-tail:])
+		// Most is kept of the start, which tells these names from the rest.
+		out[i] = cut(name[:head], 22, 8) + string(name[head:len(name)-tail]) + cut(name[len(name)-tail:], 3, 6)
 	}
 	return out
 }

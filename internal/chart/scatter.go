@@ -38,7 +38,7 @@ func (s Scatter) heading() (string, []key) {
 	if s.Frontier != "" {
 		legend = append(legend, key{name: s.Frontier, color: Blue.or(0), sample: solidDot})
 		if slices.ContainsFunc(s.Points, func(p Point) bool { return !p.Marked && p.X.known && p.Y.known }) {
-			legend = append(legend, key{name: "the others", color: Vermilion.or(0), sample: hollowDot})
+			legend = append(legend, key{name: "The others", color: Vermilion.or(0), sample: hollowDot})
 		}
 	}
 	if s.Diagonal != "" {

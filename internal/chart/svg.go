@@ -11,8 +11,8 @@ import (
 func (f Figure) SVG() string {
 	s := f.layout()
 	var b strings.Builder
-	// Arial has the widths of the font that the text was measured in.
-	fmt.Fprintf(&b, `<svg role="img" viewBox="%d %d %d %d" width="%[3]d" font-family="Liberation Sans,Arial,Helvetica,sans-serif">`,
+	// Arial has the widths of the font that the text was measured in. textLength holds any other to them.
+	fmt.Fprintf(&b, `<svg role="img" viewBox="%d %d %d %d" width="%[3]d" style="white-space:pre" font-family="Liberation Sans,Arial,Helvetica,sans-serif">`,
 		margin-2, margin-2, s.size.X-2*margin+4, s.size.Y-2*margin+4)
 	for _, r := range s.boxes {
 		fmt.Fprintf(&b, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`, r.Min.X, r.Min.Y, r.Dx(), r.Dy(), hex(r.fill))
@@ -38,8 +38,8 @@ func (f Figure) SVG() string {
 		if t.face.bold {
 			weight = "bold"
 		}
-		fmt.Fprintf(&b, `<text x="%d" y="%d" font-size="%d" font-weight="%s" fill="%s">%s</text>`,
-			t.Min.X, t.Min.Y+t.face.baseline(), t.face.size, weight, hex(t.color), html.EscapeString(t.content))
+		fmt.Fprintf(&b, `<text x="%d" y="%d" textLength="%d" lengthAdjust="spacingAndGlyphs" font-size="%d" font-weight="%s" fill="%s">%s</text>`,
+			t.Min.X, t.Min.Y+t.face.baseline(), t.Dx(), t.face.size, weight, hex(t.color), html.EscapeString(t.content))
 	}
 	b.WriteString("</svg>")
 	return b.String()

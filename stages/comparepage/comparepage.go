@@ -121,11 +121,13 @@ func (c comparison) support(tests tests) g.Group {
 	var items g.Group
 	for _, t := range tests.rows {
 		if t.Metric == metricTitles["f1_score"] && max(t.A, t.B) < schema.Leaders {
-			items = append(items, h.Li(webpage.Text(t.Sentence+" "), h.A(h.Href(pairLink(t.A, t.B, "", "")), g.Text("Head to head"))))
+			items = append(items,
+				h.Dt(h.Class("tag "+string(t.support)), g.Text(string(t.support))),
+				h.Dd(webpage.Text(t.Sentence+" "), h.A(h.Href(pairLink(t.A, t.B, "", "")), g.Text("Head to head"))))
 		}
 	}
 	return g.Group{
-		h.Ul(items),
+		h.Dl(items),
 		g.If(len(c.standings) > schema.Leaders, webpage.Note("These are the pairs among the leaders. The others are under Head to head.")),
 		g.Map(c.remarksOf(schema.RemarkMethod), webpage.Note),
 	}

@@ -36,6 +36,7 @@ func page(t *testing.T, experiments int, cost *float64) []byte {
 			for _, metric := range []string{"f1_score", "recall"} {
 				tests = append(tests, schema.PairTest{
 					ExperimentA: s.Experiment, ExperimentB: name(other), Metric: metric, Sentence: fmt.Sprintf("%s of %d and %d.", metric, place, other),
+					CILow: new(-0.01), CIHigh: new(0.2),
 				})
 			}
 		}
@@ -85,7 +86,7 @@ func TestFromTheRankingToFindingTitles(t *testing.T) {
 
 	b.Click(`#ranking tr:nth-child(3) a[href$="only-a,both"]`)
 	b.Expect(titles, "entry 2", "entry 3")
-	b.ExpectWithin("#about", "f1_score of 0 and 2.")
+	b.ExpectWithin("#about", "f1_score of 0 and 2.", "B less A: -1.00 to +20.00 points")
 	b.Choose("b", name(1))
 	b.Search("saw 3")
 	b.Expect(titles, "entry 3")

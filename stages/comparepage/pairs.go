@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"assay/internal/markup"
 	"assay/internal/stage"
 	"assay/internal/webpage"
 	"assay/schema"
@@ -25,6 +26,9 @@ type test struct {
 	B        int    `json:"b"`
 	Metric   string `json:"metric"`
 	Sentence string `json:"sentence"`
+	Interval string `json:"interval,omitempty"`
+
+	support schema.Support
 }
 
 type tests struct {
@@ -38,7 +42,11 @@ func (c comparison) readTests(job *stage.Job) tests {
 	var t tests
 	stage.Scan(job, schema.Pairwise, func(p schema.PairTest) error {
 		if len(t.rows) < maxTests && (!onlyF1 || p.Metric == "f1_score") {
-			t.rows = append(t.rows, test{c.place[p.ExperimentA], c.place[p.ExperimentB], cmp.Or(metricTitles[p.Metric], p.Metric), p.Sentence})
+			row := test{A: c.place[p.ExperimentA], B: c.place[p.ExperimentB], Metric: cmp.Or(metricTitles[p.Metric], p.Metric), Sentence: p.Sentence, support: p.Support}
+			if p.CILow != nil && p.CIHigh != nil {
+				row.Interval = markup.Points(*p.CILow) + " to " + markup.Points(*p.CIHigh)
+			}
+			t.rows = append(t.rows, row)
 		}
 		return nil
 	})

@@ -38,7 +38,8 @@ function introduce(a, b, shared) {
   byId("about").replaceChildren(definitions([
     ["A", el("b", "", experiments[a].name)],
     ["B", el("b", "", experiments[b].name)],
-    ...tests.filter((t) => t.a === Math.min(a, b) && t.b === Math.max(a, b)).map((t) => [t.metric, t.sentence]),
+    ...tests.filter((t) => t.a === Math.min(a, b) && t.b === Math.max(a, b)).map((t) => [t.metric, el("div", "", t.sentence,
+      t.interval && el("div", "note", `95% interval of ${t.a === a ? "A less B" : "B less A"}: ${t.interval} points`))]),
     ["Left out", unshared > 0 && `Entries that only one of the two was scored on: ${count(unshared)}`],
   ]));
 }

@@ -66,7 +66,6 @@ func (c comparison) ranking() g.Group {
 		linked("True positives", foundByA, func(s standing) string { return markup.Count(s.TruePositives) }),
 		plain("False positives", func(s standing) string { return markup.Count(s.FalsePositives) }),
 		linked("False negatives", missedByA, func(s standing) string { return markup.Count(s.FalseNegatives) }),
-		plain("Pooled F1", func(s standing) string { return markup.Optional(markup.Percent, s.CumulativeF1) }),
 		plain("Runs", func(s standing) string { return fmt.Sprint(s.Runs) }),
 		plain("Cost of a run", func(s standing) string { return markup.Optional(markup.Money, s.TotalCost) }),
 	}
@@ -76,7 +75,7 @@ func (c comparison) ranking() g.Group {
 	return g.Group{
 		g.Map(c.remarksOf(schema.RemarkConclusion), func(text string) g.Node { return h.P(webpage.Text(text)) }),
 		webpage.Table(schema.Standings.Name, c.standings, columns...),
-		webpage.Note("Unweighted means over runs, ± one standard deviation. Pooled F1 scores all of an experiment's runs as one. " +
+		webpage.Note("Unweighted means over runs, ± one standard deviation. " +
 			"An experiment's own report.html lists its false positives and the judge's reasons."),
 	}
 }
@@ -84,7 +83,7 @@ func (c comparison) ranking() g.Group {
 func (c comparison) frontier() g.Group {
 	plot := chart.Scatter{
 		X: chart.Axis{Label: "Cost of a run", Unit: chart.Money}, Y: chart.Axis{Label: "F1", Unit: chart.Rate},
-		Frontier: "no other is better on both F1 and cost",
+		Frontier: "Unbeaten on F1 and cost together",
 	}
 	for _, s := range c.standings {
 		plot.Points = append(plot.Points, chart.Point{
@@ -112,7 +111,7 @@ func (c comparison) targetNames() []string {
 
 // byTarget has a table for every few targets, so that it fits a sheet of paper.
 func (c comparison) byTarget() g.Group {
-	const perTable, maxCells = 5, 5000
+	const perTable, maxCells = 3, 5000
 	scores := map[[2]string]*schema.TargetStanding{}
 	for i, t := range c.targets {
 		scores[[2]string{t.Experiment, t.Target}] = &c.targets[i]
@@ -126,9 +125,10 @@ func (c comparison) byTarget() g.Group {
 			columns = append(columns, webpage.Col(target, func(s schema.Standing) webpage.Cell {
 				t := scores[[2]string{s.Experiment, target}]
 				if t == nil {
-					return webpage.Cell{Text: markup.Unknown}
+					return webpage.Name(markup.Unknown, "")
 				}
 				cell := webpage.Cell{Text: markup.MeanStd(markup.Percent, t.F1, t.F1Std), Link: c.link(s.Experiment, target, "")}
+				cell.Bar = &webpage.Bar{Rate: t.F1, Spread: t.F1Std}
 				if t.MissingRuns > 0 {
 					cell.Text += fmt.Sprintf(" (%d missing)", t.MissingRuns)
 				}

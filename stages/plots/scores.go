@@ -16,10 +16,10 @@ type metric struct {
 
 var (
 	rates = []metric{
-		{"Precision", chart.Sky, func(s schema.ScopeScore) chart.Value { return chart.Of(s.Precision, s.PrecisionStd) }},
-		{"Recall", chart.Orange, func(s schema.ScopeScore) chart.Value { return chart.Of(s.Recall, s.RecallStd) }},
+		{"Precision", chart.Orange, func(s schema.ScopeScore) chart.Value { return chart.Of(s.Precision, s.PrecisionStd) }},
+		{"Recall", chart.Green, func(s schema.ScopeScore) chart.Value { return chart.Of(s.Recall, s.RecallStd) }},
 		{"F1", chart.Blue, func(s schema.ScopeScore) chart.Value { return chart.Of(s.F1, s.F1Std) }},
-		{"F0.5", chart.Green, func(s schema.ScopeScore) chart.Value { return chart.Of(s.F05, s.F05Std) }},
+		{"F0.5", chart.Pink, func(s schema.ScopeScore) chart.Value { return chart.Of(s.F05, s.F05Std) }},
 	}
 	counts = []metric{
 		{"True positives", chart.Blue, func(s schema.ScopeScore) chart.Value { return chart.Of(s.TruePositives, s.TruePositivesStd) }},
