@@ -54,7 +54,7 @@ func TestCompareCorrectsForTheNumberOfPairs(t *testing.T) {
 
 	bed.experiment("all/c", 1, 1, 8, 3)
 	bed.experiment("all/d", 1, 7, 2, 3)
-	bed.says(bed.assay("compare", "-p", "all", "-d", "dataset.yaml", "-o", "out", "--no-plots"), "do not establish its lead over any other")
+	bed.says(bed.assay("compare", "-p", "all", "-d", "dataset.yaml", "-o", "out", "--no-plots"), "do not establish its lead over any other", "would pass a test alone")
 	if test := testbedRows(bed, "out", schema.Pairwise)[0]; *test.PValue >= 0.05 || *test.PHolm != 6**test.PValue || *test.RunsNeeded <= 3 {
 		t.Errorf("got %s", test.Sentence)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"assay/internal/inference"
 	"assay/internal/markup"
 	"assay/schema"
 )
@@ -74,8 +75,12 @@ func tally(tests []schema.PairTest) string {
 		return ""
 	}
 	count := map[schema.Support]float64{}
+	lostToCorrection := 0
 	for _, test := range tests {
 		count[test.Support]++
+		if test.Support == schema.Unsettled && *test.PValue < inference.Alpha {
+			lostToCorrection++
+		}
 	}
 	parts := []string{"the runs support a difference in F1 for " + markup.Count(count[schema.Supported])}
 	if count[schema.Supported] == 0 {
@@ -93,7 +98,11 @@ func tally(tests []schema.PairTest) string {
 			parts = append(parts, markup.Count(n)+" "+rest.words)
 		}
 	}
-	return fmt.Sprintf("Of %s, %s.", markup.Plural(len(tests), "pair"), strings.Join(parts, "; "))
+	text := fmt.Sprintf("Of %s, %s.", markup.Plural(len(tests), "pair"), strings.Join(parts, "; "))
+	if lostToCorrection > 0 {
+		text += fmt.Sprintf(" %s would pass a test alone, but not the correction for so many pairs.", markup.Plural(lostToCorrection, "pair"))
+	}
+	return text
 }
 
 func frontier(table []schema.Standing) string {

@@ -46,7 +46,7 @@ func run(ctx context.Context, job *stage.Job) error {
 		top.overall("plots/compare_counts.png", "Findings and misses", perRun, means, counts),
 		top.perSubset("plots/compare_metrics.png", "Scores by subset", perRun, means),
 		top.cost(costs),
-		top.combined(means, costs),
+		top.combined(means, costs, ranked[len(top.shown):]),
 	}
 	figures = append(figures, top.perTarget(targets)...)
 
@@ -67,7 +67,7 @@ func run(ctx context.Context, job *stage.Job) error {
 
 // What the bars stand for.
 const (
-	perRun  = "Means over runs; whiskers are one standard deviation."
+	perRun  = "Means over runs, ± one standard deviation."
 	allRuns = "The findings of all runs, pooled and assigned again."
 )
 

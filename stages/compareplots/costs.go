@@ -34,26 +34,33 @@ func (f field) cost(costs map[string]schema.ExperimentCost) chart.Figure {
 }
 
 // combined sets the ranking beside its price. A few experiments leave room for precision and recall too.
-func (f field) combined(means scores, costs map[string]schema.ExperimentCost) chart.Figure {
+// Of the rest, which rank too low to be shown, the scatter keeps those on the frontier: the cheapest is often among them.
+func (f field) combined(means scores, costs map[string]schema.ExperimentCost, rest []schema.Standing) chart.Figure {
 	ranking := f.bars("F1", chart.Rate, chart.Blue, meanF1)
 	if len(f.shown) <= 7 {
 		ranking = f.grouped("Scores", means, schema.Unweighted, rates[:3])
 	}
 	figure := chart.Figure{File: "plots/compare_combined.png", Title: "F1 and cost", Note: f.note(perRun), Panels: []chart.Panel{ranking}}
-	if !slices.ContainsFunc(f.shown, func(s schema.Standing) bool { return s.TotalCost != nil }) {
+	plotted := slices.Concat(f.shown, slices.DeleteFunc(slices.Clone(rest), func(s schema.Standing) bool { return !unbeaten(s) }))
+	if len(plotted) > len(f.shown) {
+		figure.Note += " The scatter adds the other experiments that are unbeaten."
+	}
+	if !slices.ContainsFunc(plotted, func(s schema.Standing) bool { return s.TotalCost != nil }) {
 		figure.Note += " No cost is known."
 		return figure
 	}
 	scatter := chart.Scatter{Title: "F1 against cost", X: costAxis, Y: f1Axis, Frontier: "Unbeaten on F1 and cost together"}
-	for _, s := range f.shown {
+	for _, s := range plotted {
 		scatter.Points = append(scatter.Points, chart.Point{
 			Label: s.Experiment, X: chart.Maybe(s.TotalCost, costs[s.Experiment].TotalCostStd), Y: meanF1(s),
-			Marked: s.Frontier != nil && *s.Frontier,
+			Marked: unbeaten(s),
 		})
 	}
 	figure.Panels = append(figure.Panels, scatter)
 	return figure
 }
+
+func unbeaten(s schema.Standing) bool { return s.Frontier != nil && *s.Frontier }
 
 // perTarget has a figure for each target, with the experiments in their overall order.
 func (f field) perTarget(rows []schema.TargetStanding) (figures []chart.Figure) {

@@ -25,7 +25,7 @@ var rates = []measure{
 var counts = []measure{
 	{"True positives", chart.Count, chart.Blue, func(s schema.ScopeScore) (float64, float64) { return s.TruePositives, s.TruePositivesStd }},
 	{"False positives", chart.Count, chart.Vermilion, func(s schema.ScopeScore) (float64, float64) { return s.FalsePositives, s.FalsePositivesStd }},
-	{"Missed", chart.Count, chart.Grey, func(s schema.ScopeScore) (float64, float64) { return s.FalseNegatives, s.FalseNegativesStd }},
+	{"False negatives", chart.Count, chart.Grey, func(s schema.ScopeScore) (float64, float64) { return s.FalseNegatives, s.FalseNegativesStd }},
 	{"Duplicates", chart.Count, chart.Sky, func(s schema.ScopeScore) (float64, float64) { return s.Duplicates, s.DuplicatesStd }},
 }
 
@@ -75,19 +75,16 @@ func (f field) columns() int {
 // perSubset has a panel of bars for each subset or, where those would run to several pages, a grid for each rate.
 func (f field) perSubset(file, title, legend string, s scores) chart.Figure {
 	const columns, mostGroups = 3, 18
-	figure := chart.Figure{File: file, Title: title}
+	figure := chart.Figure{File: file, Title: title, Note: f.note(legend)}
 	if panelRows := (len(s.subsets) + columns - 1) / columns; panelRows*len(f.shown) > mostGroups {
-		if legend == perRun {
-			legend = "Means over runs."
-		}
-		figure.Note, figure.Panels, figure.Columns = f.note(legend), f.grids(s), 2
+		figure.Panels, figure.Columns = f.grids(s), 2
 		if len(s.subsets) > 2*columns {
 			figure.Columns = 1
 		}
 		return figure
 	}
 
-	figure.Note, figure.Columns = f.note(legend), min(columns, len(s.subsets))
+	figure.Columns = min(columns, len(s.subsets))
 	for _, subset := range s.subsets {
 		figure.Panels = append(figure.Panels, f.grouped(subset, s, subset, rates))
 	}

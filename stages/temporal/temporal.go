@@ -75,9 +75,9 @@ func run(_ context.Context, job *stage.Job) error {
 	}
 	stage.Write(job, schema.Timeline, timeline)
 
-	switch {
-	case undated == 0:
-	case undated == total:
+	switch undated {
+	case 0:
+	case total:
 		job.Warn("", 0, "no timestamp on %d of %s, so there is no curve to draw", undated, markup.Plural(total, "finding"))
 	default:
 		job.Warn("", 0, "no timestamp on %d of %s: they count at the end of their curve, and a run with none on a target has no curve there",
