@@ -1,5 +1,9 @@
 -- Views over the tables. An output folder's views.sql gets each one whose tables it has.
 
+-- needs:
+-- DuckDB 1.5.1 at times loses rows when it joins a grouped query to several Parquet files, unless this is off.
+SET disabled_optimizers = if(version() LIKE 'v1.5.%', 'join_filter_pushdown', current_setting('disabled_optimizers'));
+
 -- needs: summary cost_summary
 -- The headline figures of each experiment, best first.
 CREATE OR REPLACE VIEW leaderboard AS

@@ -51,7 +51,7 @@ func views(files []string) []byte {
 		script = fmt.Appendf(script, "CREATE OR REPLACE VIEW %s AS FROM read_parquet([%s], union_by_name = true, hive_partitioning = false);\n",
 			quote(name, `"`), strings.Join(byTable[name], ", "))
 	}
-	const marker = "\n-- needs: "
+	const marker = "\n-- needs:"
 	for _, view := range strings.Split(pipelines.Views, marker)[1:] {
 		needs, sql, _ := strings.Cut(view, "\n")
 		if !slices.ContainsFunc(strings.Fields(needs), func(name string) bool { return byTable[name] == nil }) {
