@@ -106,7 +106,7 @@ func newScale(unit Unit, values []Value, length int) scale {
 		s.high = max(s.high, 1)
 	}
 	size, prefix, suffix := unit.tickUnit(s.high)
-	step := roundStep((s.high - s.low) / size / float64(min(5, max(2, length/70))))
+	step := roundStep((s.high - s.low) / size / float64(min(5, max(4, length/70))))
 	if unit == Count {
 		step = max(step, 1)
 	}
