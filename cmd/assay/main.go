@@ -42,6 +42,7 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 		newImportCommand(app),
 		newConvertReportCommand(app),
 		newCalibrateCommand(app),
+		newReviewCommand(app),
 	)
 
 	group("Exams and gates:",

@@ -31,7 +31,7 @@ func newRunCommand(app *cli.App) *cobra.Command {
 		Short: "Run a graph of your own",
 		Long: `Run a graph of your own. A step is a built-in stage, or any executable that takes --in, --param and --out.
 
-With -d the graph gets the sources of evaluate: dataset, gt, and for the experiments files and recorded.
+With -d the graph gets the sources of evaluate: dataset, gt, overrides, and for the experiments files and recorded.
 --in gives it any other.`,
 		Example: `  assay run my-graph.yaml -p experiments -d dataset.yaml -o out
   assay run my-graph.yaml --in notes=notes/ --param match.judge=rules -o out`,

@@ -36,6 +36,7 @@ import (
 	"assay/stages/recording"
 	"assay/stages/replay"
 	"assay/stages/report"
+	"assay/stages/review"
 	"assay/stages/scan"
 	"assay/stages/scorecard"
 	"assay/stages/subset"
@@ -64,7 +65,7 @@ func stages(app *cli.App) []stage.Stage {
 
 		// Findings, judges and truth.
 		extractStage(app, false),
-		labels.Stage, agreement.Stage,
+		labels.Stage, agreement.Stage, review.Stage,
 
 		// The exam.
 		corpus.Stage,

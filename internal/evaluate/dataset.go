@@ -4,6 +4,7 @@ package evaluate
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"assay/internal/dataset"
 	"assay/internal/fault"
 	"assay/internal/graph"
+	"assay/internal/override"
 	"assay/internal/truth"
 )
 
@@ -33,6 +35,7 @@ type Dataset struct {
 	File       artifact.File
 	TruthDir   string
 	TruthFiles []artifact.File
+	Overrides  []artifact.File // one, or none before the first review
 	Subsets    []dataset.Subset
 	TargetIDs  []string
 
@@ -57,11 +60,15 @@ func (f DatasetFlags) Open() (*Dataset, error) {
 	if err := d.findTruth(); err != nil {
 		return nil, err
 	}
+	if err := d.findOverrides(); err != nil {
+		return nil, err
+	}
 	d.Truth = sync.OnceValues(func() (truth.Truth, error) {
-		loaded, err := truth.Load(byPath(file), d.TruthFiles, nil)
+		loaded, err := truth.Load(byPath(file), d.TruthFiles, d.Overrides, nil)
 		if place, ok := errors.AsType[*fault.Input](err); ok {
-			if i := slices.IndexFunc(d.TruthFiles, func(f artifact.File) bool { return f.Name == place.File }); i >= 0 {
-				err = fault.At(d.TruthFiles[i].Path, place.Line, "%s", place.Cause)
+			files := slices.Concat(d.TruthFiles, d.Overrides)
+			if i := slices.IndexFunc(files, func(f artifact.File) bool { return f.Name == place.File }); i >= 0 {
+				err = fault.At(files[i].Path, place.Line, "%s", place.Cause)
 			}
 		}
 		return loaded, err
@@ -75,9 +82,22 @@ func byPath(file artifact.File) artifact.File {
 	return file
 }
 
-// Sources returns the sources "dataset" and "gt", which the truth stage reads.
+// Sources returns the sources "dataset", "gt" and "overrides", which the truth stage reads.
 func (d *Dataset) Sources() []graph.Source {
-	return []graph.Source{{Name: "dataset", Files: []artifact.File{d.File}}, {Name: "gt", Files: d.TruthFiles}}
+	return []graph.Source{{Name: "dataset", Files: []artifact.File{d.File}}, {Name: "gt", Files: d.TruthFiles}, {Name: "overrides", Files: d.Overrides}}
+}
+
+// Beside returns the path of a file in the dataset's folder.
+func (d *Dataset) Beside(name string) string { return filepath.Join(filepath.Dir(d.File.Path), name) }
+
+func (d *Dataset) findOverrides() error {
+	path := d.Beside(override.FileName)
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	file, err := artifact.FromDisk(override.FileName, path)
+	d.Overrides = []artifact.File{file}
+	return err
 }
 
 func (d *Dataset) findTruth() error {
@@ -111,6 +131,10 @@ func (d *Dataset) findTruth() error {
 			name = base
 		}
 		paths[name] = places[i]
+	}
+	// The truth's folder may be the dataset's, and then has it already.
+	if added := d.Beside(truth.AddedFile); exists(added) && (paths[truth.AddedFile] == "" || !sameFolder(added, paths[truth.AddedFile])) {
+		paths["review/"+truth.AddedFile] = added
 	}
 	for name, path := range paths {
 		file, err := artifact.FromDisk(name, path)

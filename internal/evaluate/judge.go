@@ -49,7 +49,7 @@ func (d *Dataset) judgeFor(e *Experiment, opts Options) (string, error) {
 // DefaultJudge is what "auto" means for findings that no judge has seen. With nil models it is never one of them.
 func (d *Dataset) DefaultJudge(models *llm.Service) (string, error) {
 	loaded, err := d.Truth()
-	if err != nil || !slices.ContainsFunc(loaded.Entries, func(e schema.TruthEntry) bool { return !rules.CanJudge(e) }) {
+	if err != nil || !slices.ContainsFunc(loaded.Original(), func(e schema.TruthEntry) bool { return !rules.CanJudge(e) }) {
 		return rules.Name, err
 	}
 	if models != nil {

@@ -79,7 +79,13 @@ func (o *Outcome) chooseModel(ctx context.Context, s *cli.Session, opts Options)
 		return nil, nil
 	}
 	result, runErr := s.Runner.Run(ctx, matchOnly(o.request))
-	if runErr != nil || cli.Unanswered(result.Files("match")) == nil {
+	if runErr != nil {
+		return nil, runErr
+	}
+	// An entry that a review added is a gap too, though without a model it leaves nothing undecided.
+	overrides, runErr := graph.Rows(result, "truth", schema.Overrides)
+	added := slices.ContainsFunc(overrides, func(o schema.Override) bool { return o.Decision == schema.OverrideNewEntry })
+	if runErr != nil || !added && cli.Unanswered(result.Files("match")) == nil {
 		return nil, runErr
 	}
 	return params, err

@@ -103,8 +103,8 @@ func (e *Experiment) Adopt(app *cli.App, d *Dataset) error {
 		if err != nil {
 			return err
 		}
-		// A target with no truth yet was not recorded on none.
-		entries := truth.ByTarget(loaded.Entries)[target]
+		// A target with no truth yet was not recorded on none, and what reviews added came later.
+		entries := truth.ByTarget(loaded.Original())[target]
 		if entries == nil {
 			continue
 		}

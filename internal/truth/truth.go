@@ -13,33 +13,37 @@ import (
 	"assay/internal/digest"
 	"assay/internal/fault"
 	"assay/internal/input"
+	"assay/internal/override"
 	"assay/schema"
 )
 
 // Truth is a dataset's targets, in its order, and their entries, by target and id.
 type Truth struct {
-	Targets  []schema.Target
-	Entries  []schema.TruthEntry
-	Warnings []*fault.Input
+	Targets   []schema.Target
+	Entries   []schema.TruthEntry
+	Overrides []schema.Override // sorted; only those that can take effect
+	FileOf    map[string]string // by target: the name of the first file with entries of it
+	Warnings  []*fault.Input
 }
 
 // IsFile reports whether a file in the truth's folder is read as truth without being named by gt_file.
 func IsFile(name string) bool {
 	base := strings.TrimSuffix(strings.ToLower(path.Base(name)), ".gz")
 	return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv"}, path.Ext(base)) &&
-		!input.Stray(path.Base(name)) && base != "metadata.json"
+		!input.Stray(path.Base(name)) && base != "metadata.json" && base != override.FileName
 }
 
 // NameOf returns the name by which Load knows the file that a gt_file names.
 func NameOf(gtFile string) string { return strings.TrimPrefix(path.Clean("/"+gtFile), "/") }
 
-// Load reads a dataset and its truth. If only is not empty, it keeps just those targets.
-func Load(datasetFile artifact.File, files []artifact.File, only []string) (Truth, error) {
+// Load reads a dataset, its truth and its overrides. If only is not empty, it keeps just those targets.
+func Load(datasetFile artifact.File, files, overrides []artifact.File, only []string) (Truth, error) {
 	subsets, err := artifact.Parse(datasetFile, dataset.Parse)
 	if err != nil {
 		return Truth{}, err
 	}
 	l := loader{subsets: subsets, ids: dataset.TargetIDs(subsets), subsetOf: map[string]*dataset.Subset{}, seen: map[string]string{}}
+	l.FileOf = map[string]string{}
 	for i := range subsets {
 		subset := &subsets[i]
 		for _, target := range subset.Targets {
@@ -64,7 +68,11 @@ func Load(datasetFile artifact.File, files []artifact.File, only []string) (Trut
 	if l.Entries == nil {
 		return Truth{}, fault.At(datasetFile.Name, 0, "no truth entry belongs to any of its targets")
 	}
-	l.finish(datasetFile.Name, func(id string) bool { return len(only) == 0 || slices.Contains(only, id) })
+	keep := func(id string) bool { return len(only) == 0 || slices.Contains(only, id) }
+	if err := l.readOverrides(overrides, keep); err != nil {
+		return Truth{}, err
+	}
+	l.finish(datasetFile.Name, keep)
 	return l.Truth, nil
 }
 
@@ -96,7 +104,8 @@ type loader struct {
 
 func (l *loader) read(file artifact.File) error {
 	var owners []dataset.Subset // the subsets that name the file
-	pooled := false
+	added := path.Base(file.Name) == AddedFile
+	pooled := added
 	for _, subset := range l.subsets {
 		if subset.GTFile == file.Name {
 			owners = append(owners, subset)
@@ -121,14 +130,14 @@ func (l *loader) read(file artifact.File) error {
 			l.Warnings = append(l.Warnings, fault.At(file.Name, entry.SourceLine,
 				"the dataset has no target %q, so its entries are left out; the nearest is %q", entry.Target, dataset.Nearest(entry.Target, l.ids)))
 		}
-		if subset == nil || subset.GTFile != "" && subset.GTFile != file.Name {
+		if subset == nil || subset.GTFile != "" && subset.GTFile != file.Name && !added {
 			continue
 		}
 		if first, repeated := l.seen[entry.TruthID]; repeated {
 			return fault.At(file.Name, entry.SourceLine, "truth id %q is repeated; it is first at %s", entry.TruthID, first)
 		}
 		l.seen[entry.TruthID] = fmt.Sprintf("%s:%d", file.Name, entry.SourceLine)
-		entry.Subset = subset.Name
+		entry.Subset, l.FileOf[entry.Target] = subset.Name, cmp.Or(l.FileOf[entry.Target], file.Name)
 		l.Entries = append(l.Entries, entry.TruthEntry)
 	}
 	return nil
@@ -152,7 +161,7 @@ func (l *loader) finish(datasetName string, keep func(target string) bool) {
 	slices.SortFunc(l.Entries, func(a, b schema.TruthEntry) int {
 		return cmp.Or(cmp.Compare(a.Target, b.Target), cmp.Compare(a.TruthID, b.TruthID))
 	})
-	sum, byTarget := digestOf(l.Entries), ByTarget(l.Entries)
+	sum, byTarget := digestOf(l.Entries, l.Overrides), ByTarget(l.Entries)
 	for _, subset := range l.subsets {
 		for _, target := range subset.Targets {
 			if !keep(target.ID) {
@@ -166,13 +175,16 @@ func (l *loader) finish(datasetName string, keep func(target string) bool) {
 	}
 }
 
-// digestOf covers what entries say, and not how or where they were saved.
+// digestOf covers what entries and overrides say, and not how or where they were saved.
 // Baselines hold it, so a field added later must leave it unchanged where that field is empty.
-func digestOf(entries []schema.TruthEntry) string {
+func digestOf(entries []schema.TruthEntry, overrides []schema.Override) string {
 	var parts []string
 	for _, e := range entries {
 		parts = append(parts, e.Target, e.TruthID, e.Name, e.Category, e.Description, e.AdditionalInfo,
 			e.CWE, e.AcceptableCWEs, e.TestCase, e.File, e.URL, fmt.Sprint(e.Points, e.IsVulnerable, e.Line, e.EndLine))
+	}
+	for _, o := range overrides {
+		parts = append(parts, o.Target, string(o.Decision), o.TruthID, o.FindingText, o.Place)
 	}
 	return digest.OfStrings(parts...).String()
 }

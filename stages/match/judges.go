@@ -8,6 +8,7 @@ import (
 	"assay/internal/judge/offline"
 	"assay/internal/judge/recorded"
 	"assay/internal/judge/rules"
+	"assay/internal/override"
 	"assay/internal/stage"
 	"assay/schema"
 )
@@ -20,6 +21,7 @@ func usesModel(params stage.Params) bool {
 // panelFor returns the judges that the parameters ask for.
 func panelFor(job *stage.Job, models *llm.Service) (p panel, err error) {
 	p.replicates = func(string) int { return job.Params.Int("replicates") }
+	p.overrides = override.NewSet(stage.Read(job, schema.Overrides))
 	switch job.Params["judge"] {
 	case llm.Kind:
 	case recorded.Name:

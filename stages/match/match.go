@@ -32,7 +32,7 @@ func New(models *llm.Service) stage.Stage {
 			stage.Table(schema.Findings), stage.Table(schema.Truth),
 			stage.Table(schema.Locations).OrNone(), stage.Table(schema.Attempts).OrNone(),
 			stage.Table(schema.Recorded).OrNone(), stage.Table(schema.RecordedTruth).OrNone(),
-			stage.Table(schema.Answers).OrNone(),
+			stage.Table(schema.Answers).OrNone(), stage.Table(schema.Overrides).OrNone(),
 		},
 		Outputs:  []stage.Port{stage.Table(schema.Verdicts), stage.Table(schema.Judgings), stage.Table(schema.Answers), stage.Table(schema.JudgeUsage)},
 		Volatile: usesModel,

@@ -10,6 +10,7 @@ import (
 	"assay/internal/judge"
 	"assay/internal/judge/llm"
 	"assay/internal/judge/rules"
+	"assay/internal/override"
 	"assay/internal/similarity"
 	"assay/schema"
 )
@@ -19,6 +20,7 @@ type panel struct {
 	judges     []judge.Judge // the first gives the panel its name
 	model      *llm.Judge    // the last of them, if that is a model
 	replicates func(run string) int
+	overrides  override.Set
 	caveat     string
 }
 
@@ -46,10 +48,11 @@ func (p panel) decideAll(ctx context.Context, cases []judge.Case) ([]schema.Verd
 // decide returns a case's verdicts, by finding and then by entry.
 func (p panel) decide(ctx context.Context, c judge.Case) ([]schema.Verdict, error) {
 	rulings := make([][]ruling, len(c.Questions))
+	people := newBench(p.overrides, c)
 	for i, j := range p.judges {
 		err := ask(ctx, j, c, rulings, func(q int) []int {
 			if i == 0 {
-				return c.Questions[q].Entries
+				return people.open(q, c.Questions[q].Entries)
 			}
 			return reopen(&rulings[q])
 		})
@@ -57,13 +60,14 @@ func (p panel) decide(ctx context.Context, c judge.Case) ([]schema.Verdict, erro
 			return nil, err
 		}
 	}
+	people.rule(rulings, p.model != nil)
 	// A trap is a place, so rules decide on it under any judge. A finding that matched a real entry hits none.
 	if traps := slices.DeleteFunc(indexesOf(c.Truth, false), func(i int) bool { return !rules.CanJudge(c.Truth[i]) }); len(traps) > 0 {
 		err := ask(ctx, rules.Judge{}, c, rulings, func(q int) []int {
 			if len(rulings[q]) > 0 {
 				return nil
 			}
-			return traps
+			return people.open(q, traps)
 		})
 		if err != nil {
 			return nil, err

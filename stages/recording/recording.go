@@ -15,6 +15,7 @@ import (
 	"assay/internal/input"
 	"assay/internal/judge"
 	"assay/internal/natural"
+	"assay/internal/override"
 	"assay/internal/stage"
 	"assay/internal/truth"
 	"assay/schema"
@@ -24,9 +25,9 @@ import (
 // recording does not fit the truth. With no files, its tables are empty.
 var Stage = stage.Stage{
 	Name:    "recording",
-	Version: 1 + format.Version,
+	Version: 2 + format.Version,
 	Summary: "Read the verdicts that EthiBench recorded",
-	Inputs:  []stage.Port{stage.Files("recording"), stage.Table(schema.Truth)},
+	Inputs:  []stage.Port{stage.Files("recording"), stage.Table(schema.Truth), stage.Table(schema.Overrides).OrNone()},
 	Outputs: []stage.Port{stage.Table(schema.Recorded), stage.Table(schema.RecordedTruth), stage.Table(schema.Problems)},
 	Run:     run,
 }
@@ -36,11 +37,13 @@ type reader struct {
 	files   map[string]artifact.File
 	entries map[string][]schema.RecordedEntry // by target
 	subsets map[string]int                    // the number of entries in each
+	spare   map[string]int                    // how many more each subset had if it was recorded after the reviews
+	added   map[string]schema.TruthEntry      // by id: those that reviews added, and that the recording has not shown to know
 	answers []schema.RecordedAnswer
 }
 
 func run(_ context.Context, job *stage.Job) error {
-	r := reader{job: job, files: map[string]artifact.File{}, entries: map[string][]schema.RecordedEntry{}, subsets: map[string]int{}}
+	r := reader{job: job, files: map[string]artifact.File{}, entries: map[string][]schema.RecordedEntry{}, subsets: map[string]int{}, spare: map[string]int{}, added: map[string]schema.TruthEntry{}}
 	matchings := map[string][]artifact.File{} // by run folder
 	for _, file := range job.Artifacts("recording") {
 		r.files[file.Name] = file
@@ -48,10 +51,8 @@ func run(_ context.Context, job *stage.Job) error {
 			matchings[path.Dir(dir)] = append(matchings[path.Dir(dir)], file)
 		}
 	}
-	var entries []schema.RecordedEntry
 	if len(matchings) > 0 {
-		var err error
-		if entries, err = r.readTruth(); err != nil {
+		if err := r.readTruth(); err != nil {
 			return err
 		}
 	}
@@ -60,31 +61,45 @@ func run(_ context.Context, job *stage.Job) error {
 			return err
 		}
 	}
+	var entries []schema.RecordedEntry
+	for _, target := range slices.Sorted(maps.Keys(r.entries)) {
+		entries = append(entries, r.entries[target]...)
+	}
 	stage.Write(job, schema.Recorded, r.answers)
 	stage.Write(job, schema.RecordedTruth, entries)
 	return nil
 }
 
-// readTruth takes each target's snapshot or, failing that, its truth of today.
-func (r *reader) readTruth() (all []schema.RecordedEntry, err error) {
+// readTruth takes each target's snapshot or, failing that, its truth of today without what reviews added.
+func (r *reader) readTruth() (err error) {
+	overrides := override.NewSet(stage.Read(r.job, schema.Overrides))
 	current := truth.ByTarget(stage.Read(r.job, schema.Truth))
 	for _, target := range slices.Sorted(maps.Keys(current)) {
-		entries := current[target]
+		entries := slices.DeleteFunc(slices.Clone(current[target]), overrides.Added)
 		snapshot, hasSnapshot := r.files[ethibench.SnapshotFile(target)]
 		if hasSnapshot {
 			if entries, err = artifact.Parse(snapshot, ethibench.ParseSnapshot); err != nil {
-				return nil, err
+				return err
 			}
 		}
-		for i := range entries {
-			r.entries[target] = append(r.entries[target], schema.RecordedEntry{
-				Target: target, TruthID: entries[i].TruthID, EntryText: judge.EntryText(&entries[i]).String(), Assumed: !hasSnapshot,
-			})
+		for _, entry := range entries {
+			r.know(target, entry, !hasSnapshot)
 		}
-		all = append(all, r.entries[target]...)
+		for _, entry := range current[target] {
+			if overrides.Added(entry) && !slices.ContainsFunc(entries, func(e schema.TruthEntry) bool { return e.TruthID == entry.TruthID }) {
+				r.added[entry.TruthID] = entry
+				r.spare[entry.Subset]++
+			}
+		}
 		r.subsets[current[target][0].Subset] += len(entries)
 	}
-	return all, r.job.Err()
+	return r.job.Err()
+}
+
+func (r *reader) know(target string, entry schema.TruthEntry, assumed bool) {
+	r.entries[target] = append(r.entries[target], schema.RecordedEntry{
+		Target: target, TruthID: entry.TruthID, EntryText: judge.EntryText(&entry).String(), Assumed: assumed,
+	})
 }
 
 func (r *reader) readRun(dir string, matchings []artifact.File) error {
@@ -109,7 +124,6 @@ func (r *reader) readRun(dir string, matchings []artifact.File) error {
 		for i, selections := range replicates {
 			for _, answer := range findings {
 				selection, judged := selections[answer.UUID]
-				entries := r.entries[answer.Target]
 				if !judged || selection.Undecided != nil {
 					continue
 				}
@@ -120,7 +134,11 @@ func (r *reader) readRun(dir string, matchings []artifact.File) error {
 				for _, id := range selection.Selected {
 					answer.TruthID = id
 					r.answers = append(r.answers, answer)
-					if entries != nil && !slices.ContainsFunc(entries, func(e schema.RecordedEntry) bool { return e.TruthID == id }) {
+					if entry, ok := r.added[id]; ok { // so the recording is newer than that review
+						r.know(entry.Target, entry, true)
+						delete(r.added, id)
+					}
+					if entries := r.entries[answer.Target]; entries != nil && !slices.ContainsFunc(entries, func(e schema.RecordedEntry) bool { return e.TruthID == id }) {
 						unknown[id] = true
 					}
 				}
@@ -148,7 +166,7 @@ func (r *reader) checkCounts(dir string) {
 		results, err := artifact.Parse(file, parseList[counts])
 		if err != nil || len(results) == 0 {
 			r.job.Warn(file.Name, 0, "cannot be read, so the recording is not checked against the truth")
-		} else if then := int(results[0].TP + results[0].FN); then != r.subsets[subset] {
+		} else if then := int(results[0].TP + results[0].FN); then < r.subsets[subset] || then > r.subsets[subset]+r.spare[subset] {
 			r.job.Warn(file.Name, 0, "was scored on %d truth entries, but %s has %d: the verdicts may be of other truth", then, subset, r.subsets[subset])
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // Stage stacks each table's runs and writes the experiment's name on every row. The name comes
 // this late so that a renamed or copied experiment reruns nothing before it.
 var Stage = newStage(
-	labelled(schema.Targets), labelled(schema.Truth), labelled(schema.Attempts),
+	labelled(schema.Targets), labelled(schema.Truth), labelled(schema.Overrides), labelled(schema.Attempts),
 	labelled(schema.Findings), labelled(schema.Locations),
 	labelled(schema.Verdicts), labelled(schema.Judgings), labelled(schema.Assignments),
 	labelled(schema.Metrics), labelled(schema.ReplicateScores), labelled(schema.RunScores), labelled(schema.Summary),
@@ -32,7 +32,7 @@ type copier struct {
 func newStage(copiers ...copier) stage.Stage {
 	s := stage.Stage{
 		Name:    "tables",
-		Version: 1,
+		Version: 2,
 		Summary: "Stack the runs' tables and name their experiment",
 		Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the experiment's name"}},
 		Run: func(_ context.Context, job *stage.Job) error {

@@ -14,11 +14,11 @@ import (
 // Stage ties the entries of the truth's files to the dataset's targets.
 var Stage = stage.Stage{
 	Name:    "truth",
-	Version: 1,
+	Version: 2,
 	Summary: "Read a dataset and its ground truth",
 	Params:  []stage.Param{{Name: "targets", Type: stage.String, Help: "keep only these targets, separated by commas"}},
-	Inputs:  []stage.Port{stage.Files("dataset"), stage.Files("truth")},
-	Outputs: []stage.Port{stage.Table(schema.Targets), stage.Table(schema.TargetNames), stage.Table(schema.Truth), stage.Table(schema.Problems)},
+	Inputs:  []stage.Port{stage.Files("dataset"), stage.Files("truth"), stage.Files("overrides")},
+	Outputs: []stage.Port{stage.Table(schema.Targets), stage.Table(schema.TargetNames), stage.Table(schema.Truth), stage.Table(schema.Overrides), stage.Table(schema.Problems)},
 	Run:     run,
 }
 
@@ -28,7 +28,7 @@ func run(_ context.Context, job *stage.Job) error {
 		return errors.New("the truth stage needs one dataset file")
 	}
 	only := strings.FieldsFunc(job.Params["targets"], func(r rune) bool { return r == ',' })
-	loaded, err := truth.Load(datasets[0].File, job.Artifacts("truth"), only)
+	loaded, err := truth.Load(datasets[0].File, job.Artifacts("truth"), job.Artifacts("overrides"), only)
 	if err != nil {
 		return err
 	}
@@ -42,5 +42,6 @@ func run(_ context.Context, job *stage.Job) error {
 	stage.Write(job, schema.TargetNames, names)
 	stage.Write(job, schema.Targets, loaded.Targets)
 	stage.Write(job, schema.Truth, loaded.Entries)
+	stage.Write(job, schema.Overrides, loaded.Overrides)
 	return nil
 }

@@ -30,6 +30,7 @@ type vocabulary struct {
 	meanings []meaning       // by term
 	byCWE    map[string]classes
 	names    []string // by class
+	mainCWEs []string // by class
 	broad    classes
 	families map[string]classes
 }
@@ -97,6 +98,9 @@ func parseVocabulary(text []byte) (*vocabulary, error) {
 			return nil, fmt.Errorf("no room for the class %q", c.Name)
 		}
 		v.names = append(v.names, c.Name)
+		if v.mainCWEs = append(v.mainCWEs, ""); len(c.CWEs) > 0 {
+			v.mainCWEs[i] = "CWE-" + strconv.Itoa(c.CWEs[0])
+		}
 		if c.Family != "" {
 			v.families[c.Family] |= class
 		}

@@ -16,7 +16,7 @@ const Name = "recorded"
 // The reasons that it gives. A recording holds none of its own.
 const (
 	reasonMatch      = "recorded by EthiBench"
-	reasonNewFinding = "the finding is new or edited since the recording"
+	ReasonNewFinding = "the finding is new or edited since the recording"
 	reasonNewEntry   = "the truth entry is new or edited since the recording"
 )
 
@@ -97,7 +97,7 @@ func (j *Judge) Decide(_ context.Context, c judge.Case) ([]judge.Answer, error) 
 		for _, entry := range q.Entries {
 			switch answer := &answers[i]; {
 			case found == nil:
-				answer.Undecided = append(answer.Undecided, judge.Pair{Entry: entry, Reason: reasonNewFinding})
+				answer.Undecided = append(answer.Undecided, judge.Pair{Entry: entry, Reason: ReasonNewFinding})
 			case recordedID[entry] == "":
 				answer.Undecided = append(answer.Undecided, judge.Pair{Entry: entry, Reason: reasonNewEntry})
 			case slices.Contains(found.matched, recordedID[entry]):
