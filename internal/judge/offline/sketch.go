@@ -18,6 +18,7 @@ type sketch struct {
 	siteWide    bool     // it is about a setting of the server, so its endpoints are only examples
 	endpoints   []string // all that it mentions
 	headline    []string // those in its title
+	subject     []term   // what its title says beyond the class, where one class is many flaws
 	places      []place  // those given as locations
 }
 
@@ -48,6 +49,7 @@ func sketchAll(ctx context.Context, findings []judge.Question) ([]sketch, error)
 		d := r.finding(q)
 		s := sketch{precise: d.head &^ r.broad, endpoints: d.endpoints, headline: slices.Collect(endpoints(strings.ToLower(q.Finding.Title))), places: placesOf(q)}
 		s.siteWide = s.precise&r.families["header"] != 0
+		hasSubject := s.precise != 0 && !s.siteWide && s.precise&r.families["leak"] == 0
 		for _, m := range d.mentions {
 			if m.part == steps {
 				break // they tell how a tool went about it, more than what it found
@@ -55,6 +57,9 @@ func sketchAll(ctx context.Context, findings []judge.Question) ([]sketch, error)
 			users[m.term]++
 			if s.text = append(s.text, component{m.term, float32(math.Sqrt(m.count))}); m.part == title {
 				s.title = append(s.title, component{m.term, 1})
+				if meaning := r.meaning(m.term); hasSubject && meaning.weight == 1 && meaning.cues == nil {
+					s.subject = append(s.subject, m.term)
+				}
 			}
 		}
 		sketches[i] = s
@@ -123,6 +128,9 @@ func likeness(a, b *sketch) float64 {
 	}
 	sameRoute := func(x, y string) bool { return strings.HasSuffix(x, y) || strings.HasSuffix(y, x) }
 	if a.precise != 0 && b.precise != 0 && a.precise&b.precise == 0 || disagree(a.places, b.places, samePlace) || disagree(a.headline, b.headline, sameRoute) {
+		return math.Inf(-1)
+	}
+	if disagree(a.subject, b.subject, func(x, y term) bool { return x == y }) {
 		return math.Inf(-1)
 	}
 	const forClass, forEndpoints = 0.15, 0.15
