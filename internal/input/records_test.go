@@ -81,6 +81,7 @@ var recordCases = []struct{ name, text, want string }{
 	{"as typed", "```json\n// note\n[{\"title\":\"// a,] NaN\\\\\", \"n\": NaN, }, // b\n# c\n{\"title\":\"b\",\"n\":-Infinity},\n]\n```", `3=// a,] NaN\ | 5=b`},
 	{"record like a wrapper", "{\"title\":\"a\",\"findings\":[]}\n{\"title\":\"b\"}", "stop f:1: this object holds a list of records, and line 2 is a record by itself: use one form"},
 	{"zeroed by a crash", "{\"title\":\"a\"}\n\x00\x00", `1=a | skip f:2: expected a JSON object, found "\x00\x00"`},
+	{"curly quotes", `{“title”:"a"}`, "skip f:1: invalid JSON: invalid character '“'"},
 	{"two titles", `{"title":"a","Title":"b"}`, `skip f:1: "title" and "Title" name the same field: keep one`},
 	{"half a surrogate pair", `{"title":"a\ud83d"}`, "1=a\ufffd"},
 }

@@ -2,9 +2,11 @@ package input
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -232,7 +234,12 @@ func (s *Stream) fail(err error) {
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
 		s.err = brokenJSON{fault.At(s.name, s.text.lineAt(s.text.end()-1), cutOff)}
 	case isSyntax:
-		s.err = brokenJSON{fault.At(s.name, s.text.lineAt(s.origin+syntax.ByteOffset), "invalid JSON: %v", syntax.Err)}
+		offset, cause := max(s.origin+syntax.ByteOffset, s.text.mark), syntax.Err.Error()
+		// The decoder may have seen only the first byte of a character.
+		if char, size := utf8.DecodeRune(s.text.ahead(offset, utf8.UTFMax)); size > 1 {
+			cause = fmt.Sprintf("invalid character %q", char)
+		}
+		s.err = brokenJSON{fault.At(s.name, s.text.lineAt(offset), "invalid JSON: %s", cause)}
 	default:
 		s.err = Place(s.name, s.text.line, err)
 	}

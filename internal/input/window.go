@@ -65,6 +65,12 @@ func (w *window) at(offset int64) (byte, bool) {
 	return w.data[offset-w.base], true
 }
 
+// ahead returns n bytes from an offset on, or all that are left.
+func (w *window) ahead(offset, n int64) []byte {
+	w.at(offset + n - 1)
+	return w.slice(min(offset, w.end()), min(offset+n, w.end()))
+}
+
 // find returns the offset of the next c, or that of the text's end.
 func (w *window) find(c byte, from int64) int64 {
 	for {

@@ -160,10 +160,7 @@ func (s *xmlSource) ReadByte() (byte, error) {
 // Read is never called: the decoder prefers ReadByte.
 func (s *xmlSource) Read([]byte) (int, error) { return 0, errors.ErrUnsupported }
 
-func (s *xmlSource) ahead(n int64) []byte {
-	s.text.at(s.text.next + n - 1)
-	return s.text.slice(s.text.next, min(s.text.next+n, s.text.end()))
-}
+func (s *xmlSource) ahead(n int64) []byte { return s.text.ahead(s.text.next, n) }
 
 func isXMLCharacter(number string) bool {
 	code := int64(digits(number))
