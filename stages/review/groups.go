@@ -18,6 +18,7 @@ import (
 type group struct {
 	schema.ReviewGroup
 	members []*member
+	truth   []schema.TruthEntry // the target's
 	atlas   offline.Atlas
 }
 
@@ -31,7 +32,7 @@ func groupsOf(ctx context.Context, piles map[string][]*member, entries map[strin
 		}
 		atlas := offline.NewAtlas(entries[target])
 		for _, part := range parts {
-			g := &group{atlas: atlas}
+			g := &group{truth: entries[target], atlas: atlas}
 			for _, i := range part {
 				g.members = append(g.members, piles[target][i])
 			}
@@ -101,6 +102,10 @@ func (g *group) draft() review.Entry {
 				entry.CWE, most = cwe, votes[cwe]
 			}
 		}
+	}
+	// The truth's own word for the class keeps the entry in that row of a scorecard.
+	if i := slices.IndexFunc(g.truth, func(e schema.TruthEntry) bool { return e.CWE != "" && e.CWE == entry.CWE && e.Category != "" }); i >= 0 {
+		entry.Category = g.truth[i].Category
 	}
 	if slices.Sort(scores); scores != nil {
 		entry.CVSS = &scores[len(scores)/2]

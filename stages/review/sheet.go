@@ -15,7 +15,7 @@ import (
 
 // What the sheet lists at most, so that an editor opens it and --apply reads it.
 const (
-	groupBytes   = input.MaxYAML * 3 / 4
+	groupBytes   = input.MaxYAML * 5 / 8
 	memberBytes  = input.MaxYAML / 8 // in one group
 	mostConfused = 30
 	mostUnfound  = 200
