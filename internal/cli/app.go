@@ -34,15 +34,11 @@ type App struct {
 	exits []func()
 }
 
-var ballast []byte //nolint:unused // only its size matters
-
 // Main runs the command that build returns, and exits with its status.
 func Main(build func(*App) *cobra.Command) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
-	// The collector runs whenever the heap has doubled, which from a few megabytes is all the time.
-	// This raises the start; its pages are never touched, and so take no memory.
-	ballast = make([]byte, 16<<20)
+	paceCollector()
 	os.Exit(Run(ctx, build, os.Args[1:], os.Stdout, os.Stderr))
 }
 
