@@ -40,7 +40,13 @@ func (d *Dataset) AllSources(app *cli.App, dirs []string, parent string) (source
 		if err != nil {
 			return nil, err
 		}
-		sources = append(append(sources, runs...), graph.Source{Name: "recorded", Partition: graph.Partition{Experiment: o.Name}, Files: recording})
+		answers, err := earlierTables(app, o.Out)
+		if err != nil {
+			return nil, err
+		}
+		own := graph.Partition{Experiment: o.Name}
+		sources = append(append(sources, runs...), graph.Source{Name: "recorded", Partition: own, Files: recording},
+			graph.Source{Name: "answers", Partition: own, Files: answers}, graph.Source{Name: "earlier", Partition: own, Files: answers})
 	}
 	return sources, nil
 }
