@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/judge/recorded"
 	"assay/internal/markup"
 	"assay/internal/score"
 	"assay/internal/stage"
@@ -28,6 +29,9 @@ func (r results) markdown() []byte {
 		if judging.Caveat != "" && !slices.Contains(notes, judging.Caveat) {
 			notes = append(notes, judging.Caveat)
 		}
+	}
+	if overall.Judge == recorded.Name && notes == nil {
+		notes = []string{"The verdicts are EthiBench's. The truth that was current when assay first read them is taken for the recorded one, and kept as a snapshot."}
 	}
 	for _, note := range append(score.Gaps(overall, r.cost), notes...) {
 		fmt.Fprintf(&md, "\n> %s\n", markup.Markdown(note))
