@@ -69,5 +69,6 @@ type ExperimentCost struct {
 	CostPerTarget *float64 `parquet:"cost_per_target,optional"`
 	CostPerTP     *float64 `parquet:"cost_per_tp,optional"`
 	Runs          int64    `parquet:"n_runs"`
-	Unpriced      int64    `parquet:"unpriced_attempts"` // targets in runs that ran and gave no total cost
+	Priced        int64    `parquet:"priced_attempts"`   // targets in runs that gave a total cost
+	Unpriced      int64    `parquet:"unpriced_attempts"` // those that ran and gave none
 }

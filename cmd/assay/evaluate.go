@@ -48,6 +48,9 @@ A scanner's own report may stand in place of findings.jsonl. Only what changed i
 			if opts.list {
 				return listExperiments(app, opts)
 			}
+			for i, id := range opts.Targets {
+				opts.Targets[i] = strings.TrimSpace(id)
+			}
 			opts.Judge = cmp.Or(opts.Judge, app.Env.Get("ASSAY_JUDGE"), evaluate.Auto)
 			session, batch, err := runEvaluate(cmd.Context(), app, opts)
 			if err != nil {

@@ -44,12 +44,18 @@ func (o *Outcome) Overall() schema.ScopeScore { return score.Overall(o.Summary) 
 // Batch returns the experiments in parent, and notes the folders that are none. Where out is
 // set, each one's output folder is out/NAME/evaluation_outputs. One that cannot be read has Err set.
 func (d *Dataset) Batch(app *cli.App, parent, out string) ([]*Outcome, error) {
-	names, err := Folders(parent)
+	found, err := list(parent, nil)
 	if err != nil {
 		return nil, err
 	}
+	for _, warning := range found.missed(func(dir string) bool {
+		_, err := d.Experiment(dir)
+		return err == nil
+	}) {
+		app.Warn("%v", warning)
+	}
 	var batch []*Outcome
-	for _, name := range names {
+	for _, name := range found.folders {
 		dir := filepath.Join(parent, name)
 		e, err := d.Experiment(dir)
 		switch {

@@ -8,15 +8,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
 
 	"assay/internal/artifact"
 	"assay/internal/dataset"
 	"assay/internal/fault"
 	"assay/internal/format"
 	"assay/internal/graph"
-	"assay/internal/input"
-	"assay/internal/natural"
-	"assay/internal/publish"
 	"assay/schema"
 )
 
@@ -55,74 +53,73 @@ func NameOf(dir string) string {
 // Experiment looks for runs in dir. Its output folder is the default one.
 func (d *Dataset) Experiment(dir string) (*Experiment, error) {
 	e := &Experiment{Name: NameOf(dir), Dir: dir, Out: filepath.Join(dir, OutputsDir)}
-	targets, others, err := d.sortFolders(dir)
+	top, err := d.list(dir)
 	if err != nil {
 		return nil, err
 	}
-	if targets != nil {
-		e.runs = []runFolder{{schema.OnlyRun, dir, targets}}
+	if top.targets != nil {
+		e.runs = []runFolder{{schema.OnlyRun, dir, top.targets}}
 	}
-	for _, name := range others {
+	var bare []string // folders with no folder in them
+	for _, name := range top.folders {
 		runDir := filepath.Join(dir, name)
-		inside, unknown, err := d.sortFolders(runDir)
+		run, err := d.list(runDir)
 		switch {
 		case err != nil:
 			return nil, err
-		case inside != nil && targets != nil:
-			return nil, fault.At(dir, 0, "holds both a target's folder (%s) and a run's (%s); move the targets into a run's folder", targets[0], name)
-		case inside != nil:
-			e.runs = append(e.runs, runFolder{name, runDir, inside})
-			for _, folder := range unknown {
+		case run.targets != nil && top.targets != nil:
+			return nil, fault.At(dir, 0, "holds both a target's folder (%s) and a run's (%s); move the targets into a run's folder", top.targets[0], name)
+		case run.targets != nil:
+			e.runs = append(e.runs, runFolder{name, runDir, run.targets})
+			for _, folder := range run.folders {
 				e.warnings = append(e.warnings, dataset.UnknownFolder(filepath.Join(runDir, folder), d.TargetIDs))
 			}
-		case targets == nil && unknown != nil:
+		case top.targets == nil && run.folders != nil:
 			e.warnings = append(e.warnings, fault.At(runDir, 0, "is no run, and is left out: %q in it matches no target; the nearest is %q",
-				unknown[0], dataset.Nearest(unknown[0], d.TargetIDs)))
-		case targets == nil && e.runs != nil:
-			e.warnings = append(e.warnings, fault.At(runDir, 0, "is no run, and is left out: it holds no target's folder"))
+				run.folders[0], dataset.Nearest(run.folders[0], d.TargetIDs)))
 		default:
-			e.warnings = append(e.warnings, dataset.UnknownFolder(runDir, d.TargetIDs))
+			bare = append(bare, runDir)
 		}
 	}
+	for _, folder := range bare {
+		if top.targets == nil && e.runs != nil {
+			e.warnings = append(e.warnings, fault.At(folder, 0, "is no run, and is left out: it holds no target's folder"))
+		} else {
+			e.warnings = append(e.warnings, dataset.UnknownFolder(folder, d.TargetIDs))
+		}
+	}
+	e.warnings = append(e.warnings, top.missed(func(folder string) bool {
+		run, _ := d.list(folder)
+		return run.targets != nil
+	})...)
 	if e.runs == nil {
 		return e, fmt.Errorf("%s: %w", dir, ErrNoExperiment)
+	}
+	for _, run := range e.runs {
+		if !utf8.ValidString(e.Name) || !utf8.ValidString(run.name) {
+			return nil, fault.At(run.dir, 0, "the name of the experiment or the run is not UTF-8, so no table can hold it; rename the folder")
+		}
 	}
 	return e, nil
 }
 
-// sortFolders parts the folders in dir into those of targets and the others.
-func (d *Dataset) sortFolders(dir string) (targets, others []string, err error) {
-	names, err := Folders(dir)
-	if err != nil {
-		return nil, nil, err
+// checkOut refuses an output folder that is read as input: the next run would miss that, or misread it.
+func (e *Experiment) checkOut(d *Dataset) error {
+	if info, err := os.Stat(e.Out); err == nil && !info.IsDir() {
+		return fault.At(e.Out, 0, "is a file; -o names a folder")
 	}
-	for _, id := range d.TargetIDs {
-		top := id
-		for path.Dir(top) != "." && fs.ValidPath(top) {
-			top = path.Dir(top) // an id with slashes is folders in folders
-		}
-		if slices.Contains(names, top) && (top == id || exists(filepath.Join(dir, id))) {
-			targets, others = append(targets, id), append(others, top)
+	kept := filepath.Join(e.Dir, RecordedDir)
+	inputs := []string{e.Dir, d.TruthDir, kept}
+	for _, run := range e.runs {
+		inputs = append(inputs, run.dir)
+		for _, target := range run.targets {
+			inputs = append(inputs, filepath.Join(run.dir, target))
 		}
 	}
-	return targets, slices.DeleteFunc(names, func(name string) bool { return slices.Contains(others, name) }), nil
-}
-
-// Folders lists, in natural order, the folders in dir that are neither hidden, stray nor assay's own.
-func Folders(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, fault.Path(dir, err)
+	if sameFolder(filepath.Dir(filepath.Clean(e.Out)), kept) || slices.ContainsFunc(inputs, func(dir string) bool { return sameFolder(dir, e.Out) }) {
+		return fault.At(e.Out, 0, "is where findings, verdicts or truth are read from; give the results a folder of their own with -o")
 	}
-	var names []string
-	for _, entry := range entries {
-		name := entry.Name()
-		if isDir(dir, entry) && name[0] != '.' && !input.Stray(name) && name != OutputsDir && name != RecordedDir && !publish.IsOutput(filepath.Join(dir, name)) {
-			names = append(names, name)
-		}
-	}
-	slices.SortFunc(names, natural.Compare)
-	return names, nil
+	return nil
 }
 
 // Sources returns the source "files" of each run, for the given targets or, with none, for all.

@@ -68,10 +68,13 @@ func (e *Experiment) RecordingFiles() ([]artifact.File, error) {
 	return files, nil
 }
 
-// Adopt must come before anything is published in the experiment's own output folder. If EthiBench
-// wrote that folder, Adopt moves it aside, where it is only read from then on, and adds a snapshot
+// Adopt must come before anything is published in the experiment's output folder. If it is its own and
+// EthiBench wrote it, Adopt moves it aside, where it is only read from then on, and adds a snapshot
 // of each target's truth that it lacks.
 func (e *Experiment) Adopt(app *cli.App, d *Dataset) error {
+	if err := e.checkOut(d); err != nil {
+		return err
+	}
 	own, kept := filepath.Join(e.Dir, OutputsDir), filepath.Join(e.Dir, RecordedDir)
 	if !sameFolder(e.Out, own) {
 		return nil

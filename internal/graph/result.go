@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -125,7 +126,8 @@ func (n *node) digests(common Partition) map[string]digest.Digest {
 	return digests
 }
 
-// Problems returns the steps' warnings, each with the path that the user knows its file by.
+// Problems returns the steps' warnings, each with the path that the user knows its file by,
+// or else with its experiment.
 func (r *Result) Problems() ([]*fault.Input, error) {
 	var problems []*fault.Input
 	for _, n := range r.nodes {
@@ -139,7 +141,8 @@ func (r *Result) Problems() ([]*fault.Input, error) {
 				return nil, err
 			}
 			for _, row := range rows {
-				problems = append(problems, &fault.Input{File: n.pathOf(row.File), Line: int(row.Line), Cause: row.Cause})
+				file := cmp.Or(n.pathOf(row.File), n.partition.Experiment)
+				problems = append(problems, &fault.Input{File: file, Line: int(row.Line), Cause: row.Cause})
 			}
 		}
 	}
@@ -213,8 +216,10 @@ func (n *node) why(common Partition, before map[string]digest.Digest) string {
 		return fmt.Sprintf("%s and %d more changed", changed[0], len(changed)-1)
 	case changed != nil:
 		return changed[0] + " changed"
+	case len(waits) > 1:
+		return "unless the steps before it give known results"
 	case waits != nil:
-		return "unless " + strings.Join(waits, ", ") + " gives a known result"
+		return "unless " + waits[0] + " gives a known result"
 	}
 	return "no cached result for these inputs and parameters"
 }

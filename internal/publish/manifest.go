@@ -156,21 +156,6 @@ func Tables(dir, command string) ([]artifact.File, error) {
 	return files, nil
 }
 
-// IsEthiBench reports whether dir holds verdicts that EthiBench recorded, which must never be overwritten.
-func IsEthiBench(dir string) bool {
-	exists := func(parts ...string) bool {
-		_, err := os.Stat(filepath.Join(dir, filepath.Join(parts...)))
-		return err == nil
-	}
-	// The views tell assay's own folder even when its manifest was deleted.
-	if exists(manifestName) || isOurViews(filepath.Join(dir, ViewsName)) {
-		return false
-	}
-	runs, _ := os.ReadDir(dir)
-	return exists("raw_matchings") ||
-		slices.ContainsFunc(runs, func(run fs.DirEntry) bool { return exists(run.Name(), "raw_matchings") })
-}
-
 // IsOutput reports whether a command has published in dir.
 func IsOutput(dir string) bool {
 	if _, err := os.Lstat(filepath.Join(dir, manifestName)); err != nil {

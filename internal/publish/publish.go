@@ -58,6 +58,9 @@ func Write(ctx context.Context, out Output) error {
 	if err != nil || c.none() {
 		return err
 	}
+	if err := c.sparesVerdicts(out.Dir); err != nil {
+		return err
+	}
 	return c.apply(ctx, out.Dir, out.Command)
 }
 

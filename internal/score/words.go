@@ -38,6 +38,8 @@ func Gaps(overall schema.ScopeScore, cost schema.ExperimentCost) []string {
 	}
 	if cost.Unpriced > 0 && cost.TotalCost != nil {
 		gaps = append(gaps, fmt.Sprintf("%s over all runs gave no cost, so the mean cost is of the other runs.", markup.Plural(cost.Unpriced, "target")))
+	} else if cost.Unpriced > 0 && cost.Priced > 0 {
+		gaps = append(gaps, fmt.Sprintf("%s over all runs gave no cost, so no run has a total; target_costs has the others.", markup.Plural(cost.Unpriced, "target")))
 	}
 	return gaps
 }

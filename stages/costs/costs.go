@@ -47,6 +47,8 @@ func run(_ context.Context, job *stage.Job) error {
 		}
 		if cost.TotalCost == nil {
 			total.Unpriced++
+		} else {
+			total.Priced++
 		}
 		byRun[cost.Run], byTarget[cost.Target] = append(byRun[cost.Run], cost.Spend), append(byTarget[cost.Target], cost.Spend)
 	}

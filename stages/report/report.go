@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"assay/internal/ethibench"
 	"assay/internal/markup"
@@ -76,10 +77,18 @@ func (r results) folder(run string) string {
 	switch {
 	case run == "":
 		return ethibench.CumulativeDir
-	case r.pooled():
-		return markup.FileName(run)
+	case !r.pooled():
+		return ""
+	case slices.Contains(topNames, strings.ToLower(run)):
+		return run + "%" // FileName gives no such name
 	}
-	return ""
+	return markup.FileName(run)
+}
+
+// topNames are what stands beside the runs' folders.
+var topNames = []string{
+	ethibench.CumulativeDir, ethibench.ResultsAvgAll, "tables", "plots",
+	"manifest.json", "metrics_summary.json", "report.html", "summary.md", "views.sql",
 }
 
 func (r results) writeScores() {
