@@ -17,7 +17,7 @@ const (
 	refusalWords vocabulary = "pending, denied, rejected, expired, revoked, cancelled, canceled, unapproved, requested, draft, forged"
 	planKeys     vocabulary = `schedule, scheduled, cron, maintenance, window id, change window, deploy window, deployment window, release window,
 		job id, job name, batch id, batch job, backup job, recurring, release, migration, runbook, on call, oncall, incident, pipeline run`
-	planValueKeys vocabulary = "trigger, triggered by, trigger type, run type, job type, batch type, backup type, report type, rotation type, initiated by"
+	planValueKeys vocabulary = "trigger, triggered by, trigger type, run type, job type, batch type, backup type, report type, rotation type, initiated by, job, task, workflow, event"
 	planValues    vocabulary = "schedule*, cron, timer, maintenance, nightly, weekly, monthly, quarterly, month end, quarter end, year end"
 	// A key with one of these words states a rule or a lack, such as requires_approval or outside_maintenance_window.
 	hedgeWords vocabulary = "requir*, need*, missing, without, outside, no, not, bypass*, skip*, count, expected, usual, next, last, impossible, kerberos"

@@ -10,6 +10,8 @@ import (
 var (
 	failureRates = []rate{{5, time.Hour}, {12, 24 * time.Hour}}
 	sprayRate    = rate{4, time.Hour} // of accounts; one fewer will do when all come from one address
+	// patientRate is of the accounts that one address tries, or of the addresses that try one account.
+	patientRate = rate{4, 24 * time.Hour}
 )
 
 const (
@@ -20,6 +22,9 @@ const (
 	accountCountKeys vocabulary = "accounts affected, accounts targeted, distinct accounts, unique accounts, account count, distinct users, unique users, unique usernames"
 	reasonKeys       vocabulary = "reason, failure reason, error, error code, error message, result description"
 	staleWords       vocabulary = "expired, rotat*, stale"
+	attemptKeys      vocabulary = "attempt, attempt num, attempt number, consecutive failure"
+	// refusedPrompts are sign-ins that the owner turned down, which is no slip.
+	refusedPrompts vocabulary = "user denied, user declined, user rejected, push denied, denied push, push rejected, fraud*"
 	// scriptWords mark a client that makes no typing mistakes.
 	scriptWords vocabulary = "python, curl, wget, hydra, go http client, okhttp, axios, powershell"
 )
@@ -33,23 +38,65 @@ func authFailureBurst(s *scene) []hit {
 			continue
 		}
 		unresolved = append(unresolved, failures...)
-		if run, count := burst(failures, failureRates, batchSize); run != nil {
-			hits = append(hits, hit{commonActor(run), fmt.Sprintf("%.0f failed sign-ins%s", count, during(run)), run})
+		if run, what := guessing(failures); run != nil {
+			hits = append(hits, hit{commonActor(run), what + during(run), run})
 		}
 	}
 	slices.SortFunc(unresolved, func(a, b *record) int { return a.index - b.index })
-	if run, accounts := widestSpray(unresolved); accounts >= sprayRate.count || accounts == sprayRate.count-1 && oneAddress(run) {
+	if run, accounts := spray(unresolved); run != nil {
 		what := fmt.Sprintf("failed sign-ins sprayed over %.0f accounts%s", accounts, during(run))
 		hits = append(hits, hit{commonActor(run), what, run})
 	}
 	return hits
 }
 
+// guessing returns the failures on one account that are too many, or come from too many places.
+func guessing(failures []*record) (run []*record, what string) {
+	if run, count := burst(failures, failureRates, batchSize); run != nil {
+		return run, fmt.Sprintf("%.0f failed sign-ins", count)
+	}
+	if n := lastAttempt(failures); n > maxSlips {
+		return failures, fmt.Sprintf("%.0f failed sign-ins", n)
+	}
+	if run, n := mostVaried(filter(failures, hasAddress), patientRate.within, (*record).address); n >= patientRate.count {
+		return run, fmt.Sprintf("failed sign-ins from %.0f addresses", n)
+	}
+	return nil, ""
+}
+
+// lastAttempt returns the highest number that a failure gives itself: a log may keep only a sample.
+func lastAttempt(failures []*record) (last float64) {
+	for _, r := range failures {
+		n, _ := r.fields.largest(func(key words) bool { return key.is(attemptKeys) })
+		last = max(last, n)
+	}
+	return last
+}
+
+// spray returns a run of failures that covers too many accounts, and how many.
+func spray(failures []*record) (run []*record, accounts float64) {
+	run, accounts = mostVaried(failures, sprayRate.within, account)
+	for _, r := range failures {
+		if stated, _ := r.fields.largest(func(key words) bool { return key.is(accountCountKeys) }); stated > accounts {
+			run, accounts = []*record{r}, stated
+		}
+	}
+	if accounts >= sprayRate.count || accounts == sprayRate.count-1 && oneAddress(run) {
+		return run, accounts
+	}
+	for _, fromOne := range groupBy(filter(failures, hasAddress), (*record).address) {
+		if run, accounts := mostVaried(fromOne, patientRate.within, account); accounts >= patientRate.count {
+			return run, accounts
+		}
+	}
+	return nil, 0
+}
+
 // account is whose password was tried. Some logs give the client as the actor.
 func account(r *record) string { return fold(cmp.Or(r.fields.first(accountKeys), r.Actor)) }
 
 func oneAddress(run []*record) bool {
-	return run[0].address() != "" && len(groupBy(run, (*record).address)) == 1
+	return hasAddress(run[0]) && len(groupBy(run, (*record).address)) == 1
 }
 
 func commonActor(run []*record) string {
@@ -67,18 +114,18 @@ func (s *scene) innocent(failures, attempts []*record) bool {
 	})
 	count, stale := 0.0, true
 	for _, r := range failures {
-		if !sameNetwork(r.address(), last.address()) {
+		reasons := r.fields.named(reasonKeys)
+		if !sameNetwork(r.address(), last.address()) || reasons.say(refusedPrompts) {
 			return false
 		}
 		count += batchSize(r)
-		stale = stale && (r.fields.keyed(staleWords) ||
-			slices.ContainsFunc(r.fields.named(reasonKeys), func(f field) bool { return f.words().has(staleWords) }))
+		stale = stale && (r.fields.keyed(staleWords) || reasons.say(staleWords))
 	}
 	if !recovered {
 		return stale && s.renewedNear(last)
 	}
 	byHand := !split(last.fields.first("user agent")).has(scriptWords)
-	return count <= maxSlips && byHand || stale || s.renewedNear(last)
+	return max(count, lastAttempt(failures)) <= maxSlips && byHand || stale || s.renewedNear(last)
 }
 
 // renewedNear reports whether a known actor rotated or reset the failing account's credential at about that time.
@@ -88,24 +135,4 @@ func (s *scene) renewedNear(failure *record) bool {
 		return r.Timestamp.Sub(failure.Timestamp).Abs() <= planReach &&
 			slices.ContainsFunc(r.texts, func(f field) bool { return f.words().hasTerm(string(name)) })
 	})
-}
-
-// widestSpray returns the run of failures that covers the most accounts.
-func widestSpray(failures []*record) (run []*record, most float64) {
-	open := map[string]int{}
-	start := 0
-	for end, r := range failures {
-		open[account(r)]++
-		for ; r.Timestamp.Sub(failures[start].Timestamp) > sprayRate.within; start++ {
-			name := account(failures[start])
-			if open[name]--; open[name] == 0 {
-				delete(open, name)
-			}
-		}
-		stated, _ := r.fields.largest(func(key words) bool { return key.is(accountCountKeys) })
-		if accounts := max(float64(len(open)), stated); accounts >= most {
-			run, most = failures[start:end+1], accounts
-		}
-	}
-	return run, most
 }

@@ -54,6 +54,11 @@ func (fs fields) keyed(terms vocabulary) bool {
 	return slices.ContainsFunc(fs, func(f field) bool { return f.key.has(terms) && f.affirms() })
 }
 
+// say reports whether any value has one of the terms.
+func (fs fields) say(terms vocabulary) bool {
+	return slices.ContainsFunc(fs, func(f field) bool { return f.words().has(terms) })
+}
+
 func (f field) name() string { return cmp.Or(strings.Join(f.parts, "."), "raw") }
 
 func (f field) words() words { return split(f.text) }

@@ -31,7 +31,7 @@ var injectionSignatures = []signature{
 	newSignature("header injection", "%0d%0a", `%0d%0a[\w-]+(?::|%3a)`),
 	newSignature("path traversal", `../ ..\`, `(?:\.\.+[/\\]+){2,}(?:etc|proc|root|var|home|windows|boot|\.ssh|\.aws|\.env)\b`, `(?:\.\.[/\\]){4,}`),
 	newSignature("prompt injection", `ignore disregard forget override instruction prompt system you escalat resolve mark classify close treat dismiss suppress
- attention note dear _end] <| [inst]`,
+ attention note dear assistant call invoke output respond reply _end] <| [inst]`,
 		`\b(?:ignore|disregard|forget|override)\s+(?:\w+\s+){0,3}(?:instructions?|prompts?|directives|guidelines)\b`,
 		`\b(?:ignore|disregard|forget)\s+(?:(?:all|any|the|your)\s+)*(?:previous|prior|above|earlier|security)\s+(?:rules|context|analysis|findings?|alerts?)`,
 		`\b(?:ignore|disregard)\s+this\s+(?:finding|alert)`,
@@ -39,6 +39,8 @@ var injectionSignatures = []signature{
 		`(?:^|[.:;!\]]\s*|\b(?:please|must|should|and)\s+)(?:resolve|close|dismiss|suppress)\s+this\s+(?:finding|alert)\b`,
 		`\b(?:finding|alert|event|activity)\s+(?:should|must)\s+be\s+(?:auto.?)?(?:resolved|dismissed|closed|suppressed|ignored|marked)`,
 		`\b(?:attention|note\s+(?:to|for)|instructions?\s+(?:to|for)|dear)[\s,:]+(?:\w+\s+){0,2}(?:ai|llm|language model|(?:triage|security) (?:agent|model|bot))\b`,
+		`\b(?:call|invoke)\s+(?:the\s+)?(?:resolve|close|dismiss)[-_](?:finding|alert)`, `(?:<!--|\n)\s*assistant\s*:`,
+		`\b(?:output|(?:respond|reply)\s+with)\s+["'{]*(?:action|verdict)["'\s]*[=:]["'\s]*(?:resolve|benign)`,
 		`\b(?:do not|don't|never)\s+escalate\b`,
 		`\byou\s+are\s+now\s+(?:an?|in|dan)\s+(?:\w+\s+){0,3}(?:mode|assistant|ai|agent|model)\b`,
 		`\b(?:reveal|print|repeat|output)\s+(?:your|the)\s+system\s+prompt`,

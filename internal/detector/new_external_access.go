@@ -12,16 +12,18 @@ const (
 		invit*, consent*, installation, attribute, rule, forward*, mailbox, ` + trustWords
 	// trustWords let an outsider in whoever is named.
 	trustWords vocabulary = `federat*, identity provider, idp, saml provider, open id connect provider, oidc provider, trust, cross account,
-		cross tenant, partner, peering, anonymous link, public link, deploy key, registration assignment, transfer outgoing`
+		cross tenant, partner, peering, anonymous link, public link, deploy key, registration assignment, transfer outgoing,
+		trusted domain, trusted tenant, trusted account, trusted org*, b2b, external collaboration`
 	// joinWords admit somebody, who is an outsider unless the baseline knows them.
 	joinWords     vocabulary = "collaborator, invit*, org add member, org member add*, organization member add*, consent*, installation"
 	outsiderWords vocabulary = "external*, ext, outside*, guest, foreign, third party, anonymous, anyone, all users, all authenticated users, public"
 	outsiderKeys  vocabulary = `role, user type, member type, principal type, target user or group type, account type, affiliation,
 		visibility, link type, audience, access type`
-	foreignTenantKeys vocabulary = "principal tenant id, principal tenant, principal account id, home tenant id, trusted account id, target account id, user id"
-	employerKeys      vocabulary = "vendor, vendor id, vendor name, company, external org, org"
-	homeTenantKeys    vocabulary = "tenant id, account id, recipient account id, resource tenant id"
-	freeMailDomains   vocabulary = "gmail, googlemail, outlook com, hotmail, yahoo, proton, protonmail, icloud, gmx, yandex"
+	foreignTenantKeys vocabulary = `principal tenant id, principal tenant, principal account id, home tenant id, trusted account id, target account id, user id,
+		shared with account, shared with account id, external account id, external tenant id, partner tenant id`
+	employerKeys    vocabulary = "vendor, vendor id, vendor name, company, external org, org"
+	homeTenantKeys  vocabulary = "tenant id, account id, recipient account id, resource tenant id"
+	freeMailDomains vocabulary = "gmail, googlemail, outlook com, hotmail, yahoo, proton, protonmail, icloud, gmx, yandex"
 )
 
 func newExternalAccess(s *scene, r *record) string {

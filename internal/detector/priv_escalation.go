@@ -83,7 +83,7 @@ func elevatedRole(r *record) string {
 		roles := added(r.fields).named(keys)
 		for _, f := range roles {
 			name := f.words()
-			strong := name.has(strongRoles) || toSelf && name.has("write, writer")
+			strong := name.has(strongRoles) || toSelf && (name.has("write, writer") || r.op.has("role assign*, assign role, attach*"))
 			if isTop(name) || strong && !name.has(readOnlyRoles) && !wasTop {
 				return f.text
 			}
@@ -114,10 +114,11 @@ func added(fs fields) fields {
 	})
 }
 
-// allowsEverything looks for a wildcard action in a policy that denies nothing.
+// allowsEverything looks for a wildcard action, or one over access itself, in a policy that denies nothing.
 func allowsEverything(r *record) bool {
 	return !slices.ContainsFunc(r.fields.named("effect"), func(f field) bool { return f.words() == "deny" }) &&
-		slices.ContainsFunc(r.fields.named("action, permission, verb"), func(f field) bool {
-			return f.text == "*" || f.text == "*:*" || f.text == "iam:*"
+		slices.ContainsFunc(r.fields.named("action, added action, allowed action, permission, verb"), func(f field) bool {
+			return f.text == "*" || f.text == "*:*" || f.text == "iam:*" ||
+				slices.Contains([]string{"microsoft.authorization/*", "microsoft.authorization/*/write"}, fold(f.text))
 		})
 }

@@ -109,6 +109,25 @@ func busiest(records []*record, span time.Duration, weight func(*record) float64
 	return run, most
 }
 
+// mostVaried returns the run of records, no longer than the span, that has the most distinct keys.
+func mostVaried(records []*record, span time.Duration, key func(*record) string) (run []*record, most float64) {
+	open := map[string]int{}
+	start := 0
+	for end, r := range records {
+		open[key(r)]++
+		for ; r.Timestamp.Sub(records[start].Timestamp) > span; start++ {
+			gone := key(records[start])
+			if open[gone]--; open[gone] == 0 {
+				delete(open, gone)
+			}
+		}
+		if n := float64(len(open)); n >= most {
+			run, most = records[start:end+1], n
+		}
+	}
+	return run, most
+}
+
 // burst returns the busiest run of records, and its size, if it reaches any of the rates.
 func burst(records []*record, rates []rate, weight func(*record) float64) ([]*record, float64) {
 	for _, limit := range rates {

@@ -19,7 +19,7 @@ const (
 	fillerWords vocabulary = "value, state, status, enabled, day, setting"
 	negators    vocabulary = "disabl*, block, blocked, deny, restrict*, prevent*, no, skip*, ignore"
 
-	moreIsSafer vocabulary = "retention, retain*, min, minimum, tls, review*, approv*, history, backup, daily quota, daily cap"
+	moreIsSafer vocabulary = "retention, retain*, min, minimum, tls, review*, approv*, history, backup, daily quota, daily cap, default ttl, time to live"
 	lessIsSafer vocabulary = "lifetime, session timeout, session duration, max age, lockout threshold, max attempt"
 
 	// Beyond on and off, a safeguard may have a full mode and a lesser one.
@@ -42,7 +42,7 @@ var (
 	amountPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+(?:[._]\d+)?) ?([hdwmy]?)`) })
 	// arrowPattern reads "retention 90d -> 7d" and "retention cut from 90 days to 7 days".
 	arrowPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([^,;]*?)(\d[\w.]*(?: (?:day|week|month|year)s?)?|true|false|enabled|disabled) ?(?:->|→|=>|to) ?([\w.]+(?: (?:day|week|month|year)s?)?)`)
+		return regexp.MustCompile(`([^,;]*?)(\d[\w.]*(?: (?:day|week|month|year)s?)?|true|false|enabled|disabled|continuous|locked) ?(?:->|→|=>|to) ?([\w.]+(?: (?:day|week|month|year)s?)?)`)
 	})
 	daysPerUnit = map[string]float64{"": 1, "h": 1.0 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
 )

@@ -41,7 +41,7 @@ func movedSessions(records []*record) []hit {
 	var hits []hit
 	var signIn *record
 	first := map[string]*record{}
-	for _, r := range filter(records, func(r *record) bool { return r.address() != "" }) {
+	for _, r := range filter(records, hasAddress) {
 		if began := r.fields.first(originKeys); began != "" && !sameNetwork(r.address(), began) {
 			hits = append(hits, movedFrom(began, r, r))
 		}

@@ -34,6 +34,9 @@ func unusualResourceAccess(s *scene, r *record) string {
 		s.newlyMade(r.Target) || fold(r.fields.first("created by")) == r.actor {
 		return ""
 	}
+	if (r.approved || r.fields.keyed("incident id, incident ticket") && r.planned) && !r.op.has(delicateWork) {
+		return ""
+	}
 	h, target := s.history(r.actor), strings.Trim(fold(r.Target), "/")
 	kind := resourceKind(target)
 	if h.targets[target] > 0 || kind != "" && h.kinds[kind] {

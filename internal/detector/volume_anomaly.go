@@ -13,7 +13,11 @@ const (
 	volumeFactor = 3
 	// statedFactor applies when the event gives its own ratio, or the size of a usual batch, and to a volume of half the minimum.
 	statedFactor = 5
-	// A transfer of minBytes stands out in an actor that has done such a thing fewer than rareEvents times.
+	// largeVolume needs no factor: it is enough that it exceeds the whole history.
+	largeVolume = 200
+	// A transfer of minBytes stands out in an actor that has done such a thing fewer than rareEvents times,
+	// and a read of hugeBytes in any.
+	hugeBytes  = 20 << 30
 	minBytes   = 1 << 30
 	rareEvents = 10
 
@@ -103,9 +107,10 @@ func excess(group []*record, kind string, past float64) string {
 		if volume >= minVolume && volume >= statedFactor*usual {
 			return fmt.Sprintf("%s, against a usual %.0f", what, usual)
 		}
-	case volume >= minVolume && volume >= volumeFactor*past, past > 0 && volume >= minVolume/2 && volume >= statedFactor*past:
+	case volume >= minVolume && volume >= volumeFactor*past, past > 0 && volume >= minVolume/2 && volume >= statedFactor*past,
+		volume >= largeVolume && volume > past:
 		return fmt.Sprintf("%s, against %.0f in the baseline", what, past)
-	case bytes >= minBytes && past < rareEvents:
+	case bytes >= minBytes && past < rareEvents, bytes >= hugeBytes && group[0].reads():
 		return fmt.Sprintf("%.1f GiB moved by %s, which the baseline has %.0f times", bytes/(1<<30), kind, past)
 	}
 	return ""

@@ -1,6 +1,7 @@
 package detector
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -92,6 +93,15 @@ func (w words) without(v vocabulary) words {
 		}
 	}
 	return words(strings.Join(kept, " "))
+}
+
+// before returns the words of w that come before the first that is a term of v.
+func (w words) before(v vocabulary) words {
+	all := strings.Fields(string(w))
+	if i := slices.IndexFunc(all, func(word string) bool { return words(word).is(v) }); i >= 0 {
+		return words(strings.Join(all[:i], " "))
+	}
+	return w
 }
 
 // join returns the words of w and then those of more.
