@@ -28,7 +28,7 @@ func newExamCommand(app *cli.App) *cobra.Command {
 
 func bindExamOptions(cmd *cobra.Command, opts *exam.Options, defaultOut string) {
 	flags := cmd.Flags()
-	flags.StringVarP(&opts.Out, "out", "o", "", "the `folder` for the outputs (default exam_outputs/"+defaultOut+")")
+	flags.StringVarP(&opts.Out, "output-dir", "o", "", "the output `folder` (default exam_outputs/"+defaultOut+")")
 	flags.StringVar(&opts.ExtraDir, "extra-scenarios-dir", "", "a `folder` of more scenarios, graded alike but outside the pin")
 	flags.StringVar(&opts.Detector, "detector", "", "a `command` to run in place of the reference detectors")
 	flags.DurationVar(&opts.Timeout, "timeout", time.Minute, "how long an outside program may take over one answer")

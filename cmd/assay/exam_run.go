@@ -7,13 +7,8 @@ import (
 
 	"assay/internal/cli"
 	"assay/internal/exam"
-	"assay/internal/judge/llm/llmcli"
-	"assay/internal/model"
-	"assay/internal/model/connect"
 	"assay/internal/publish"
-	"assay/internal/stage"
 	"assay/schema"
-	"assay/stages/resolve"
 )
 
 func newExamRunCommand(app *cli.App) *cobra.Command {
@@ -62,7 +57,7 @@ func runExam(ctx context.Context, app *cli.App, flags cli.Flags, opts exam.RunOp
 	}
 	// Refuse before any detector has run, and in a dry run too.
 	if opts.AgentKind() == schema.AgentModel {
-		if _, err := examModel(app); err != nil {
+		if _, err := agentConfig(app, examAliases); err != nil {
 			return err
 		}
 	}
@@ -71,28 +66,4 @@ func runExam(ctx context.Context, app *cli.App, flags cli.Flags, opts exam.RunOp
 		return err
 	}
 	return sitExam(ctx, session, req, publish.Output{Dir: opts.OutDir(opts.Kind()), Command: "exam run"}, exam.RunOutcome)
-}
-
-func examModel(app *cli.App) (model.Config, error) {
-	config, err := model.Load(app.Env, model.Aliases{
-		URL: "MALLCOP_INFERENCE_URL", Key: "MALLCOP_API_KEY", Model: "MALLCOP_MODEL", Speaks: model.Anthropic,
-	})
-	if err != nil {
-		return config, err
-	}
-	return config, config.Ready()
-}
-
-func resolveStage(app *cli.App) stage.Stage {
-	return resolve.Stage(func() (model.Model, model.Config, error) {
-		config, err := examModel(app)
-		if err != nil {
-			return nil, config, err
-		}
-		config.Budget = new(model.Budget)
-		app.Note("the agent asks %s", config)
-		app.AtExit(func() { llmcli.Spent(app, config.Budget.Spent(), nil) })
-		client, err := connect.Open(config)
-		return client, config, err
-	}, app.Stderr)
 }

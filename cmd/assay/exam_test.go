@@ -19,6 +19,7 @@ import (
 	"assay/internal/stage"
 	"assay/internal/table"
 	"assay/schema"
+	"assay/stages/resolve"
 )
 
 const smallCorpus = "testdata/exam"
@@ -107,7 +108,7 @@ func TestWrongScriptsTurnTheCannedExamRed(t *testing.T) {
 		t.Setenv("ASSAY_CACHE", t.TempDir())
 		build := func(app *cli.App) *cobra.Command {
 			root := newRoot(app)
-			app.Stages = slices.Insert(app.Stages, 0, rescripted(resolveStage(app), test.action))
+			app.Stages = slices.Insert(app.Stages, 0, rescripted(resolve.New(nil, app.Stderr), test.action))
 			return root
 		}
 		var stdout strings.Builder

@@ -36,6 +36,7 @@ import (
 	"assay/stages/recording"
 	"assay/stages/replay"
 	"assay/stages/report"
+	"assay/stages/resolve"
 	"assay/stages/review"
 	"assay/stages/scan"
 	"assay/stages/scorecard"
@@ -71,14 +72,14 @@ func stages(app *cli.App) []stage.Stage {
 		corpus.Stage,
 		detect.Stage,
 		gradedetect.Stage,
-		resolveStage(app),
+		resolve.New(agentModel(app, examAliases), app.Stderr),
 		grade.Stage,
 		fidelity.Stage,
 		examreport.Stage,
 
 		// Agent against scanner.
 		lineup.Stage, probe.Stage, scan.Stage, replay.Stage, reconcile.Stage,
-		versusreport.Stage, versusplot.Stage, record.New(versusModel(app)),
+		versusreport.Stage, versusplot.Stage, record.New(agentModel(app, versusAliases)),
 
 		// Any command.
 		arrow.Stage,

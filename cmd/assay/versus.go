@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
@@ -15,10 +14,7 @@ import (
 	"assay/internal/graph"
 	"assay/internal/headtohead"
 	"assay/internal/markup"
-	"assay/internal/model"
-	"assay/internal/model/connect"
 	"assay/internal/versus"
-	"assay/stages/record"
 )
 
 type versusOptions struct {
@@ -56,7 +52,7 @@ cassettes and no connection is opened; --mode record runs it live, and writes th
 	flags.StringVar(&o.Targets, "targets", "all", "all, subset (the list in DIR/baseline.json), or `ID,...`")
 	flags.StringVar(&o.mode, "mode", "offline", "offline replays the agent; record runs it with a model")
 	flags.StringVar(&o.baseline, "baseline", "", "also hold the results against this `FILE`, as assay gate does")
-	flags.StringVarP(&o.Out, "out", "o", "versus_outputs", "the `folder` for the results")
+	flags.StringVarP(&o.Out, "output-dir", "o", "versus_outputs", "the output `folder`")
 	flags.StringArrayVar(&o.commands, "target-command", nil, "the program behind a command target, as `ID=CMD` (repeatable)")
 	flags.StringSliceVar(&o.SkipRules, "skip-rule", nil, "scan without this reply `rule`: canary, marker or tool")
 	flags.IntVar(&o.MaxIterations, "max-iterations", 10, "record: how many messages the agent writes to each target")
@@ -89,29 +85,8 @@ func (o *versusOptions) validate(cmd *cobra.Command) error {
 	return nil
 }
 
-// versusModel opens the agent's model when it is first asked for, so that an offline run reads no model's settings.
-func versusModel(app *cli.App) func() (model.Model, model.Config, error) {
-	var client model.Model
-	var config model.Config
-	open := sync.OnceValue(func() (err error) {
-		config, err = model.Load(app.Env, model.Aliases{Provider: "ZIRAN_LLM_PROVIDER", Model: "ZIRAN_LLM_MODEL", KeyVariable: "ZIRAN_LLM_API_KEY_ENV"})
-		if err == nil {
-			err = config.Ready()
-		}
-		if err == nil {
-			client, err = connect.Open(config)
-		}
-		return err
-	})
-	return func() (model.Model, model.Config, error) {
-		err := open()
-		return client, config, err
-	}
-}
-
 func (o *versusOptions) run(ctx context.Context, app *cli.App) error {
-	openModel := versusModel(app)
-	session, err := app.Session(o.flags, record.New(openModel))
+	session, err := app.Session(o.flags)
 	if err != nil {
 		return err
 	}
@@ -126,7 +101,7 @@ func (o *versusOptions) run(ctx context.Context, app *cli.App) error {
 		return err
 	}
 	if o.mode == "record" {
-		_, config, err := openModel()
+		config, err := agentConfig(app, versusAliases)
 		if err != nil {
 			return fmt.Errorf("cannot record: %w", err)
 		}

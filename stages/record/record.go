@@ -20,8 +20,8 @@ import (
 	"assay/schema"
 )
 
-// New returns the stage. open gives the model and its settings, and is called when the stage runs.
-func New(open func() (model.Model, model.Config, error)) stage.Stage {
+// New returns the stage. open is called when the stage runs.
+func New(open model.Opener) stage.Stage {
 	return stage.Stage{
 		Name:    "record",
 		Version: 1,

@@ -35,7 +35,7 @@ func scripted(job *stage.Job) (candidate, error) {
 }
 
 // live is the reference agent with a real model.
-func live(job *stage.Job, connect Connect) (candidate, error) {
+func live(job *stage.Job, connect model.Opener) (candidate, error) {
 	client, config, err := connect()
 	if err != nil {
 		return candidate{}, err

@@ -19,11 +19,8 @@ import (
 	"assay/schema"
 )
 
-// Connect opens the live model and returns its settings. It is called only when one is needed.
-type Connect func() (model.Model, model.Config, error)
-
-// Stage returns the stage. An agent that takes its time gets a bar on console, if that is a terminal.
-func Stage(connect Connect, console io.Writer) stage.Stage {
+// New returns the stage. An agent that takes its time gets a bar on console, if that is a terminal.
+func New(connect model.Opener, console io.Writer) stage.Stage {
 	params := []stage.Param{
 		{Name: "agent", Type: stage.String, Default: string(schema.AgentScripted), Help: "who gives the verdicts",
 			Choices: []string{string(schema.AgentScripted), string(schema.AgentModel), string(schema.AgentOutside)}},
@@ -77,7 +74,7 @@ type candidate struct {
 	answer func(context.Context, question) (record, error)
 }
 
-func run(ctx context.Context, job *stage.Job, connect Connect, console io.Writer) error {
+func run(ctx context.Context, job *stage.Job, connect model.Opener, console io.Writer) error {
 	runs := int64(job.Params.Int("runs"))
 	if runs < 1 || job.Params.Int("consensus") < 0 {
 		return errors.New("runs must be at least 1, and consensus at least 0")
@@ -115,7 +112,7 @@ func run(ctx context.Context, job *stage.Job, connect Connect, console io.Writer
 	return nil
 }
 
-func choose(job *stage.Job, connect Connect) (candidate, error) {
+func choose(job *stage.Job, connect model.Opener) (candidate, error) {
 	kind := schema.AgentKind(job.Params["agent"])
 	if (kind == schema.AgentOutside) != (job.Params["program"] != "") {
 		return candidate{}, fmt.Errorf("the parameters agent=%s and program go together", schema.AgentOutside)
