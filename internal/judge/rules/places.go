@@ -5,6 +5,7 @@ import (
 	"iter"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,8 +39,8 @@ func indexPlaces(truth []schema.TruthEntry) places {
 		case entry.File != "":
 			p.files[cleanFile(entry.File)] = append(p.files[cleanFile(entry.File)], i)
 		}
-		if entry.URL != "" {
-			p.routes = append(p.routes, route{i, segmentsOf(entry.URL)})
+		for _, segments := range pathsOf(entry.URL) {
+			p.routes = append(p.routes, route{i, segments})
 		}
 	}
 	return p
@@ -63,13 +64,14 @@ func (p places) at(location schema.Location) iter.Seq2[int, string] {
 				return
 			}
 		}
-		if location.URL == "" || p.routes == nil {
+		if p.routes == nil {
 			return
 		}
-		segments := segmentsOf(location.URL)
-		for _, r := range p.routes {
-			if slices.EqualFunc(r.segments, segments, fits) && !yield(r.entry, "/"+strings.Join(segments, "/")) {
-				return
+		for _, segments := range pathsOf(location.URL) {
+			for _, r := range p.routes {
+				if slices.EqualFunc(r.segments, segments, fits) && !yield(r.entry, "/"+strings.Join(segments, "/")) {
+					return
+				}
 			}
 		}
 	}
@@ -91,14 +93,30 @@ func cleanFile(file string) string {
 	return strings.TrimPrefix(path.Clean("/"+strings.ReplaceAll(file, `\`, "/")), "/")
 }
 
-// segmentsOf returns the parts of a URL's path. The host is left out, since a target runs at many addresses.
-func segmentsOf(address string) []string {
+var (
+	method   = regexp.MustCompile(`^[A-Z]+ +`)
+	origin   = regexp.MustCompile(`^([^/]*:)?//[^/]*`)
+	bareHost = regexp.MustCompile(`^([^/]+:\d+(/|$)|localhost(/|$)|[^/]+\.[^/]+/)`)
+)
+
+// pathsOf returns the segments of a URL's path. The host is left out, since a target runs at many addresses.
+// With no scheme, what looks like a host (shop.test/a) may be part of the path (index.php/a), and both are returned.
+func pathsOf(address string) [][]string {
+	if address == "" {
+		return nil
+	}
 	if end := strings.IndexAny(address, "?#"); end >= 0 {
 		address = address[:end]
 	}
-	if _, rest, ok := strings.Cut(address, "://"); ok {
-		_, address, _ = strings.Cut(rest, "/")
+	address = origin.ReplaceAllLiteralString(method.ReplaceAllLiteralString(address, ""), "")
+	paths := [][]string{segmentsOf(address)}
+	if host := bareHost.FindString(address); host != "" {
+		paths = append(paths, segmentsOf(address[len(host):]))
 	}
+	return paths
+}
+
+func segmentsOf(address string) []string {
 	if decoded, err := url.PathUnescape(address); err == nil {
 		address = decoded
 	}
