@@ -94,14 +94,15 @@ func TestCompareCountsWhoFoundWhat(t *testing.T) {
 	bed.says(bed.read("out/pairwise_comparison.md"), "only by a: 4\n\n- app1: Flaw 2 (2 runs)\n", "only by b: 1\n\n- app2: Flaw 6 (1 run)\n", "by both: 8\n")
 }
 
-// linkMany evaluates a few experiments, and links to them under many names in the folder "many".
+// linkMany evaluates a few experiments, and links to their results from many folders in "many".
 func (bed testbed) linkMany(names int) {
 	const few = 8
 	bed.crowd("few", few)
 	bed.assay("evaluate", "-p", "few", "-d", "dataset.yaml", "--no-plots", "--judge", "rules")
-	bed.write("many/README", "")
 	for i := range names {
-		if err := os.Symlink(filepath.Join("..", "few", fmt.Sprint("tool", i%few)), filepath.Join("many", fmt.Sprint("tool", i))); err != nil {
+		dir := fmt.Sprint("many/tool", i)
+		bed.write(dir+"/README", "")
+		if err := os.Symlink(filepath.Join("..", "..", "few", fmt.Sprint("tool", i%few), "evaluation_outputs"), filepath.Join(dir, "evaluation_outputs")); err != nil {
 			bed.Skip(err)
 		}
 	}

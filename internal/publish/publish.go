@@ -202,13 +202,17 @@ func remove(dir, name string) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	removeEmptyParents(dir, name)
+	return nil
+}
+
+func removeEmptyParents(dir, name string) {
 	for parent := path.Dir(name); parent != "."; parent = path.Dir(parent) {
 		folder := filepath.Join(dir, filepath.FromSlash(parent))
 		if info, err := os.Lstat(folder); err == nil && (!info.IsDir() || os.Remove(folder) != nil) {
-			break
+			return
 		}
 	}
-	return nil
 }
 
 // removeTemporaries deletes the half-written files of a process that died.
