@@ -25,6 +25,8 @@ const (
 	attemptKeys      vocabulary = "attempt, attempt num, attempt number, consecutive failure"
 	// refusedPrompts are sign-ins that the owner turned down, which is no slip.
 	refusedPrompts vocabulary = "user denied, user declined, user rejected, push denied, denied push, push rejected, fraud*"
+	// keyWords name credentials too long to guess: a client that fails with one has an old copy.
+	keyWords vocabulary = "client secret, api key, access key, certificate"
 	// scriptWords mark a client that makes no typing mistakes.
 	scriptWords vocabulary = "python, curl, wget, hydra, go http client, okhttp, axios, powershell"
 )
@@ -108,6 +110,10 @@ func commonActor(run []*record) string {
 
 // innocent reports whether one client failed and then got in, after a few slips or with a credential that had gone stale.
 func (s *scene) innocent(failures, attempts []*record) bool {
+	// A lockout is the service's answer to the failures, and need not say where they came from.
+	if tries := filter(failures, func(r *record) bool { return !r.op.has(lockoutWords) }); len(tries) > 0 {
+		failures = tries
+	}
 	last := failures[len(failures)-1]
 	recovered := slices.ContainsFunc(attempts, func(r *record) bool {
 		return !r.failed && r.index > last.index && sameNetwork(r.address(), last.address())
@@ -119,7 +125,7 @@ func (s *scene) innocent(failures, attempts []*record) bool {
 			return false
 		}
 		count += batchSize(r)
-		stale = stale && (r.fields.keyed(staleWords) || reasons.say(staleWords))
+		stale = stale && (r.fields.keyed(staleWords) || reasons.say(staleWords+","+keyWords))
 	}
 	if !recovered {
 		return stale && s.renewedNear(last)

@@ -31,7 +31,7 @@ const (
 	anywhere      vocabulary = "0 0 0 0 255 255 255 255, 255 255 255 255, internet, any"
 	sourceWords   vocabulary = "cidr, range, source, prefix, end ip, new value"
 	summaryKeys   vocabulary = "change description, description, change, summary, detail"
-	weakenVerbs   vocabulary = "weaken*, reduc*, lower*, shorten*, shrink*, cut, decreas*, downgrad*, relax*, loosen*, factor reset*"
+	weakenVerbs   vocabulary = "weaken*, reduc*, lower*, shorten*, shrink*, cut to, cut from, sink redirected, logs redirected, decreas*, downgrad*, relax*, loosen*, factor reset*"
 	// denialWords end what a clause says was done: the rest of it is what was not.
 	denialWords    vocabulary = "no, not, nothing, never, without, cannot, prevent, against, avoid"
 	hardeningWords vocabulary = "tightened, hardened, strengthened"
@@ -78,11 +78,16 @@ func configDrift(s *scene, r *record) string {
 func claims(r *record) []words {
 	var found []words
 	for clause := range strings.FieldsFuncSeq(r.fields.first(summaryKeys), func(c rune) bool { return c == ';' || c == ',' }) {
-		if claim := split(clause).before(denialWords); !claim.has(hardeningWords) {
+		if claim := withoutPaperwork(split(clause)).before(denialWords); !claim.has(hardeningWords) {
 			found = append(found, claim)
 		}
 	}
 	return found
+}
+
+// withoutPaperwork drops "no ticket" and its like, which deny nothing about the change itself.
+func withoutPaperwork(w words) words {
+	return words(strings.NewReplacer("no ticket", "", "no approval", "", "without approval", "", "without a ticket", "").Replace(string(w)))
 }
 
 // weakens reports whether a phrase turns a safeguard off or an exposure on.

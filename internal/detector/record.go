@@ -17,7 +17,8 @@ const (
 	disableVerbs vocabulary = "disabl*, deactivat*, stop, stopped, suspend*, pause*, off, bypass*, clear, cleared"
 
 	authWords vocabulary = `login, logon, log on, log in, logged in, sign in, signin, auth, authn, authenticat*, mfa, 2fa, otp, sso,
-		session start, token request, password attempt, invalid password, failed password, brute force, password spray*, credential stuffing, account lock*`
+		session start, token request, password attempt, invalid password, failed password, brute force, password spray*, credential stuffing, ` + lockoutWords
+	lockoutWords vocabulary = "account lock*"
 	// accountWords turn an operation with authWords into the upkeep of a login.
 	accountWords   vocabulary = "policy, profile, setting, config*, method, requirement, " + removeVerbs + "," + disableVerbs + "," + changeVerbs
 	failureWords   vocabulary = "fail*, denied, deny, reject*, invalid, incorrect, wrong, locked, lockout, blocked, unauthorized, error, brute force, spray*, stuffing"
