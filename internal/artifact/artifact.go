@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"assay/internal/digest"
 	"assay/internal/fault"
@@ -61,7 +62,7 @@ func FromDisk(name, path string) (File, error) {
 // FromBytes wraps data, which must not change afterwards.
 func FromBytes(name string, data []byte) File {
 	return File{Name: name, Digest: digest.Of(data), Size: int64(len(data)), Open: func() (Content, error) {
-		return inMemory{bytes.NewReader(data)}, nil
+		return &inMemory{Reader: bytes.NewReader(data)}, nil
 	}}
 }
 
@@ -122,13 +123,16 @@ func (f File) CopyTo(w io.Writer) error {
 
 // Hash returns the digest and the size of the file at path.
 func Hash(path string) (digest.Digest, int64, error) {
-	file, err := os.Open(path)
+	file, err := open(path)
 	if err != nil {
 		return digest.Digest{}, 0, err
 	}
 	defer file.Close()
 	return hash(file)
 }
+
+// open is os.Open without the four system calls that try to make a file non-blocking and undo it.
+func open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
 
 var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 
@@ -143,13 +147,15 @@ func hash(r io.Reader) (digest.Digest, int64, error) {
 
 // OpenVerified opens size bytes of path from offset, and returns ErrChanged unless they have the digest.
 func OpenVerified(path string, want digest.Digest, offset, size int64) (Content, error) {
-	file, err := os.Open(path)
+	file, err := open(path)
 	if err != nil {
 		return nil, err
 	}
 	if size <= SmallSize {
 		defer file.Close()
-		data := make([]byte, size)
+		buffer := contents.Get().(*[]byte)
+		*buffer = slices.Grow((*buffer)[:0], int(size))
+		data := (*buffer)[:size]
 		n, err := file.ReadAt(data, offset)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
@@ -157,7 +163,7 @@ func OpenVerified(path string, want digest.Digest, offset, size int64) (Content,
 		if digest.Of(data[:n]) != want {
 			return nil, ErrChanged
 		}
-		return inMemory{bytes.NewReader(data)}, nil
+		return &inMemory{bytes.NewReader(data), buffer}, nil
 	}
 	got, _, err := hash(io.NewSectionReader(file, offset, size))
 	if err == nil && got != want {
@@ -170,9 +176,20 @@ func OpenVerified(path string, want digest.Digest, offset, size int64) (Content,
 	return onDisk{io.NewSectionReader(file, offset, size), file}, nil
 }
 
-type inMemory struct{ *bytes.Reader }
+var contents = sync.Pool{New: func() any { return new([]byte) }}
 
-func (inMemory) Close() error { return nil }
+type inMemory struct {
+	*bytes.Reader
+	pooled *[]byte
+}
+
+func (m *inMemory) Close() error {
+	if m.Reset(nil); m.pooled != nil {
+		contents.Put(m.pooled)
+		m.pooled = nil
+	}
+	return nil
+}
 
 type onDisk struct {
 	*io.SectionReader

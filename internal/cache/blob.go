@@ -45,16 +45,15 @@ type Batch struct {
 	cache   *Cache
 	mu      sync.Mutex
 	outputs []Output
-	small   map[digest.Digest][]byte
+	small   map[digest.Digest]*bytes.Buffer // from heads
 }
 
 // NewBatch starts one.
-func (c *Cache) NewBatch() *Batch { return &Batch{cache: c, small: map[digest.Digest][]byte{}} }
+func (c *Cache) NewBatch() *Batch { return &Batch{cache: c, small: map[digest.Digest]*bytes.Buffer{}} }
 
 // Put adds what fill writes.
 func (b *Batch) Put(name string, fill func(io.Writer) error) error {
 	head := heads.Get().(*bytes.Buffer)
-	defer heads.Put(head)
 	head.Reset()
 	w := &outputWriter{cache: b.cache, sum: sha256.New(), head: head}
 	err := fill(w)
@@ -73,7 +72,7 @@ func (b *Batch) Put(name string, fill func(io.Writer) error) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.outputs = append(b.outputs, out); w.spill == nil {
-		b.small[out.Digest] = bytes.Clone(head.Bytes())
+		b.small[out.Digest] = head
 	}
 	return err
 }
@@ -84,22 +83,24 @@ func (b *Batch) Commit() ([]Output, error) {
 	if len(b.small) == 0 {
 		return b.outputs, nil
 	}
-	var parts [][]byte
-	var size int64
+	shared := heads.Get().(*bytes.Buffer)
+	defer heads.Put(shared)
+	shared.Reset()
 	offsets := map[digest.Digest]int64{}
 	for _, out := range b.outputs {
 		if _, placed := offsets[out.Digest]; !placed && out.Size <= sharedSize {
-			offsets[out.Digest], size, parts = size, size+out.Size, append(parts, b.small[out.Digest])
+			offsets[out.Digest] = int64(shared.Len())
+			shared.Write(b.small[out.Digest].Bytes())
+			heads.Put(b.small[out.Digest])
 		}
 	}
-	shared := bytes.Join(parts, nil)
-	sum := digest.Of(shared)
+	sum := digest.Of(shared.Bytes())
 	for i, out := range b.outputs {
 		if out.Size <= sharedSize {
 			b.outputs[i].Blob, b.outputs[i].Offset = sum, offsets[out.Digest]
 		}
 	}
-	return b.outputs, b.cache.writeError(atomicfile.Write(b.cache.path(blobs, sum.String()), shared))
+	return b.outputs, b.cache.writeError(atomicfile.Write(b.cache.path(blobs, sum.String()), shared.Bytes()))
 }
 
 // sharedSize is the largest output that shares a blob.

@@ -16,7 +16,11 @@ func Of(data []byte) Digest { return sha256.Sum256(data) }
 
 // OfStrings returns the digest of a list. Each string is preceded by its length, so no two lists run together.
 func OfStrings(parts ...string) Digest {
-	buf := make([]byte, 0, 2048)
+	size := 0
+	for _, part := range parts {
+		size += 2 + len(part)
+	}
+	buf := make([]byte, 0, size)
 	for _, part := range parts {
 		buf = append(binary.AppendUvarint(buf, uint64(len(part))), part...)
 	}

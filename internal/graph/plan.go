@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/artifact"
+	"assay/internal/cache"
 	"assay/internal/fault"
 	"assay/internal/natural"
 	"assay/internal/stage"
@@ -87,6 +88,7 @@ type node struct {
 	params    stage.Params
 	needs     []*node
 	inputs    map[string][]stage.Input
+	key       cache.Key
 	done      chan struct{}
 	state     state
 	rehearsal bool

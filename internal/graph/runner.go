@@ -117,6 +117,7 @@ func (r *Runner) settle(ctx context.Context, n *node, dryRun bool) (err error) {
 	if err := n.gather(); err != nil {
 		return err
 	}
+	n.key = cache.KeyOf(n.recipe())
 	switch {
 	case dryRun:
 		action, found := r.lookup(n)
@@ -141,11 +142,11 @@ func (r *Runner) lookup(n *node) (cache.Action, bool) {
 	if r.force || n.volatile() {
 		return cache.Action{}, false
 	}
-	return r.cache.Lookup(cache.KeyOf(n.recipe()))
+	return r.cache.Lookup(n.key)
 }
 
 func (r *Runner) once(ctx context.Context, n *node) func() ([]artifact.File, error) {
-	key := cache.KeyOf(n.recipe())
+	key := n.key
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.results[key] == nil {

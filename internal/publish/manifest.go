@@ -98,6 +98,13 @@ func (m Manifest) unfinished() string {
 	return "a command"
 }
 
+func (m Manifest) equal(n Manifest) bool {
+	return m.Version == n.Version && m.Format == n.Format && m.State == n.State && m.Judge == n.Judge && m.TruthDigest == n.TruthDigest &&
+		maps.EqualFunc(m.Commands, n.Commands, func(a, b Command) bool {
+			return a.Unfinished == b.Unfinished && maps.Equal(a.Settings, b.Settings) && maps.Equal(a.Inputs, b.Inputs) && maps.Equal(a.Files, b.Files)
+		})
+}
+
 func (m Manifest) encode() []byte {
 	var out bytes.Buffer
 	_ = stage.EncodeJSON(&out, m) // strings and digests always encode

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -72,7 +71,7 @@ type change struct {
 }
 
 func (c change) none() bool {
-	return c.write == nil && c.remove == nil && bytes.Equal(c.before.encode(), c.after.encode())
+	return c.write == nil && c.remove == nil && c.before.equal(c.after)
 }
 
 func (out Output) compare() (change, error) {

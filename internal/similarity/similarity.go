@@ -25,16 +25,20 @@ type Measure struct {
 
 // entry lists the words of an entry, those of its name a second time.
 type entry struct {
-	words []int
+	words []int32
 	total int64
 }
 
 // New indexes a target's entries.
 func New(truth []schema.TruthEntry) *Measure {
-	m := &Measure{words: make(map[uint64]int, 512), entries: make([]entry, len(truth))}
+	m := &Measure{words: make(map[uint64]int, min(16*len(truth), 4096)), entries: make([]entry, len(truth))}
 	var count, lastIn []int // by word: how many entries have it, and the last text that did
-	for i, e := range truth {
-		for part, text := range []string{e.Name + " " + e.Category + " " + e.Description + " " + e.AdditionalInfo, e.Name} {
+	all := make([]int32, 0, 80*len(truth))
+	for i := range truth {
+		e := &truth[i]
+		first := len(all)
+		for field, text := range [...]string{e.Name, e.Category, e.Description, e.AdditionalInfo, e.Name} {
+			part := field / 4
 			stamp := 2*i + part + 1
 			eachWord(text, func(word uint64) {
 				id, known := m.words[word]
@@ -44,10 +48,11 @@ func New(truth []schema.TruthEntry) *Measure {
 				}
 				if lastIn[id] != stamp {
 					lastIn[id], count[id] = stamp, count[id]+1-part
-					m.entries[i].words = append(m.entries[i].words, id)
+					all = append(all, int32(id))
 				}
 			})
 		}
+		m.entries[i].words = all[first:]
 	}
 	m.weight, m.seen = make([]int64, len(count)), make([]int, len(count))
 	for id, n := range count {

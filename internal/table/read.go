@@ -1,9 +1,7 @@
 package table
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 
@@ -21,6 +19,10 @@ func Read[R any](file artifact.File) ([]R, error) {
 	}
 	var rows []R
 	err := decode(file, func(batch []R, total int64) error {
+		if int64(len(batch)) == total {
+			rows = batch
+			return nil
+		}
 		if rows == nil {
 			rows = make([]R, 0, min(total, file.Size)) // a damaged file may claim any number
 		}
@@ -49,32 +51,22 @@ func Scan[R any](file artifact.File, visit func(R) error) error {
 	return decode(file, each)
 }
 
-// decode hands on a file's rows in batches, each with the number of rows in all.
+// decode hands on a file's rows a row group at a time, each with the number of rows in all.
 func decode[R any](file artifact.File, visit func(batch []R, total int64) error) error {
 	return Open(file, func(opened *parquet.File) error {
 		if err := checkColumns(opened.Schema(), schemaOf[R]()); err != nil {
 			return broken(file, err)
 		}
-		if opened.NumRows() == 0 {
-			return nil
-		}
-		reader := parquet.NewGenericReader[R](opened)
-		defer reader.Close()
-		batch := make([]R, min(opened.NumRows(), batchRows))
-		for {
-			// The library reuses what pointers in the batch point to.
-			clear(batch)
-			n, err := reader.Read(batch)
-			if err := visit(batch[:n], opened.NumRows()); err != nil {
-				return err
-			}
-			if errors.Is(err, io.EOF) {
-				return nil
-			}
+		for _, group := range opened.RowGroups() {
+			rows, err := decodeGroup[R](group)
 			if err != nil {
 				return broken(file, err)
 			}
+			if err := visit(rows, opened.NumRows()); err != nil {
+				return err
+			}
 		}
+		return nil
 	})
 }
 
@@ -85,7 +77,8 @@ func Open(file artifact.File, use func(*parquet.File) error) error {
 		return err
 	}
 	defer content.Close()
-	opened, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	opened, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true),
+		parquet.ReadBufferSize(512)) // a buffer per column, and most are short
 	if err != nil {
 		return broken(file, fmt.Errorf("not a Parquet table: %w", err))
 	}

@@ -25,7 +25,7 @@ const (
 
 	// Pages end only between batches, so the bytes depend on the batch size and it is fixed.
 	batchRows    = 256
-	rowGroupRows = 64 * batchRows
+	rowGroupRows = 32 * batchRows
 	pageBytes    = 8 << 10 // a lower bound; the library allocates it for every column
 )
 
