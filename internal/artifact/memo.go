@@ -22,7 +22,7 @@ type memoKey struct {
 }
 
 // generationBytes bounds the memory: when a generation is full, the one before it is forgotten.
-const generationBytes = 8 * SmallSize
+const generationBytes = 4 * SmallSize
 
 // IsSmall reports whether a table of that many rows and bytes is worth remembering.
 func IsSmall(rows int, size int64) bool { return rows <= 4096 && size <= SmallSize }

@@ -45,16 +45,16 @@ type Batch struct {
 	cache   *Cache
 	mu      sync.Mutex
 	outputs []Output
-	small   map[digest.Digest]*bytes.Buffer // from heads
+	small   *bytes.Buffer // the small outputs as they came; until Commit, offsets are into this
 }
 
 // NewBatch starts one.
-func (c *Cache) NewBatch() *Batch { return &Batch{cache: c, small: map[digest.Digest]*bytes.Buffer{}} }
+func (c *Cache) NewBatch() *Batch { return &Batch{cache: c, small: emptyBuffer(&wholes)} }
 
 // Put adds what fill writes.
 func (b *Batch) Put(name string, fill func(io.Writer) error) error {
-	head := heads.Get().(*bytes.Buffer)
-	head.Reset()
+	head := emptyBuffer(&heads)
+	defer heads.Put(head)
 	w := &outputWriter{cache: b.cache, sum: sha256.New(), head: head}
 	err := fill(w)
 	out := Output{Name: name, Digest: digest.Digest(w.sum.Sum(nil)), Size: w.size}
@@ -71,34 +71,36 @@ func (b *Batch) Put(name string, fill func(io.Writer) error) error {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.outputs = append(b.outputs, out); w.spill == nil {
-		b.small[out.Digest] = head
+	if w.spill == nil {
+		out.Offset = int64(b.small.Len())
+		b.small.Write(head.Bytes())
 	}
+	b.outputs = append(b.outputs, out)
 	return err
 }
 
 // Commit stores the small outputs, and returns all of them by name.
 func (b *Batch) Commit() ([]Output, error) {
 	slices.SortFunc(b.outputs, func(x, y Output) int { return cmp.Compare(x.Name, y.Name) })
-	if len(b.small) == 0 {
+	shared := emptyBuffer(&wholes)
+	defer wholes.Put(shared)
+	defer wholes.Put(b.small)
+	shared.Grow(b.small.Len())
+	// In order of name, so that a rebuilt blob has the same bytes.
+	var small []*Output
+	for i := range b.outputs {
+		if out := &b.outputs[i]; out.Size <= sharedSize {
+			data := b.small.Bytes()[out.Offset:][:out.Size]
+			out.Offset, small = int64(shared.Len()), append(small, out)
+			shared.Write(data)
+		}
+	}
+	if small == nil {
 		return b.outputs, nil
 	}
-	shared := heads.Get().(*bytes.Buffer)
-	defer heads.Put(shared)
-	shared.Reset()
-	offsets := map[digest.Digest]int64{}
-	for _, out := range b.outputs {
-		if _, placed := offsets[out.Digest]; !placed && out.Size <= sharedSize {
-			offsets[out.Digest] = int64(shared.Len())
-			shared.Write(b.small[out.Digest].Bytes())
-			heads.Put(b.small[out.Digest])
-		}
-	}
 	sum := digest.Of(shared.Bytes())
-	for i, out := range b.outputs {
-		if out.Size <= sharedSize {
-			b.outputs[i].Blob, b.outputs[i].Offset = sum, offsets[out.Digest]
-		}
+	for _, out := range small {
+		out.Blob = sum
 	}
 	return b.outputs, b.cache.writeError(atomicfile.Write(b.cache.path(blobs, sum.String()), shared.Bytes()))
 }
@@ -106,7 +108,17 @@ func (b *Batch) Commit() ([]Output, error) {
 // sharedSize is the largest output that shares a blob.
 const sharedSize = 256 << 10
 
-var heads = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+// Buffers for one output, and for all of an action's.
+var heads, wholes sync.Pool
+
+func emptyBuffer(pool *sync.Pool) *bytes.Buffer {
+	buffer, ok := pool.Get().(*bytes.Buffer)
+	if !ok {
+		return new(bytes.Buffer)
+	}
+	buffer.Reset()
+	return buffer
+}
 
 // outputWriter holds an output in memory until it proves large.
 type outputWriter struct {

@@ -19,7 +19,7 @@ type window struct {
 	next int64 // what Read returns next
 }
 
-const chunk = 4 << 10
+const chunk = 8 << 10
 
 func newWindow(r io.Reader) *window { return &window{r: r, line: 1} }
 
