@@ -15,7 +15,7 @@ import (
 )
 
 // Version rises whenever the same texts could get another verdict.
-const Version = 3
+const Version = 4
 
 // New returns the offline judge.
 func New() judge.Judge { return &fitted }
