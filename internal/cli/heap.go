@@ -15,10 +15,11 @@ func paceCollector() {
 		return
 	}
 	const least, plenty = 24 << 20, 128 << 20
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(sample)
 	live := max(sample[0].Value.Uint64(), 4<<20) // the runtime reckons with no less
-	room := min(max(live, least), max(live/3, plenty))
+	// New pages cost time as well, so a run earns more room as it goes on.
+	room := min(max(live, least, min(sample[1].Value.Uint64()/16, 2*least)), max(live/3, plenty))
 	debug.SetGCPercent(int(100 * room / live))
 	runtime.AddCleanup(new([32]byte), func(struct{}) { paceCollector() }, struct{}{})
 }

@@ -2,8 +2,13 @@
 package ethibench
 
 import (
+	"cmp"
 	"io"
+	"iter"
 	"path"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"assay/internal/fault"
 	"assay/internal/input"
@@ -26,6 +31,24 @@ const (
 type Selection struct {
 	Selected  []string `json:"selected_gt_ids"`
 	Undecided []string `json:"undecided_gt_ids,omitempty"`
+}
+
+// Selections is one replicate of a matchings file, written in the order that it yields uuids.
+type Selections iter.Seq2[string, Selection]
+
+// MarshalJSONTo implements json.MarshalerTo.
+func (s Selections) MarshalJSONTo(out *jsontext.Encoder) error {
+	if err := out.WriteToken(jsontext.BeginObject); err != nil {
+		return err
+	}
+	var uuid string
+	var selection Selection // outside the loop, or each would be a new allocation
+	for uuid, selection = range s {
+		if err := cmp.Or(out.WriteToken(jsontext.String(uuid)), json.MarshalEncode(out, &selection)); err != nil {
+			return err
+		}
+	}
+	return out.WriteToken(jsontext.EndObject)
 }
 
 // MatchingsFile names a subset's file in raw_matchings or matchings.

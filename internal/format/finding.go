@@ -41,7 +41,7 @@ func (f Finding) AppendLine(line []byte, further ...Field) []byte {
 	if len(f.Locations) > 0 && len(locationsOf(&input.Record{Fields: extra})) == 0 {
 		extra = append(locationFields(f.Locations), extra...)
 	}
-	fields := append([]input.Field{
+	fields := append(make([]input.Field, 0, 16), []input.Field{
 		{Key: "title", Value: input.String(f.Title)},
 		{Key: "description", Value: input.String(f.Description)},
 		text("severity", f.Severity),
@@ -49,7 +49,8 @@ func (f Finding) AppendLine(line []byte, further ...Field) []byte {
 		text("steps", f.Steps),
 		{Key: "timestamp", Value: timeValue(f.Timestamp)},
 		text("uuid", f.UUID),
-	}, extra...)
+	}...)
+	fields = append(fields, extra...)
 	for _, field := range further {
 		fields = slices.DeleteFunc(fields, func(old input.Field) bool { return input.SameKey(old.Key, field.Key) })
 		fields = append(fields, input.Field{Key: field.Key, Value: input.String(field.Text)})
@@ -68,6 +69,10 @@ func (f Finding) AppendLine(line []byte, further ...Field) []byte {
 func appendInert(line []byte, value input.Value) []byte {
 	isActive := func(c rune) bool {
 		return 0x7f <= c && c <= 0x9f || 0x2028 <= c && c <= 0x202e || 0x2066 <= c && c <= 0x2069
+	}
+	// The first bytes of those characters. Most values have none, and this search is quick.
+	if text := string(value); !slices.ContainsFunc([]byte{0x7f, 0xc2, 0xe2}, func(c byte) bool { return strings.IndexByte(text, c) >= 0 }) {
+		return append(line, value...)
 	}
 	start := 0
 	for i, c := range value {

@@ -15,6 +15,9 @@ type Value string
 
 // String returns text as a Value.
 func String(text string) Value {
+	if needsNoEscape(text) {
+		return Value(`"` + text + `"`)
+	}
 	quoted, _ := jsontext.AppendQuote(make([]byte, 0, len(text)+2), text) // invalid UTF-8 is replaced
 	return Value(quoted)
 }
@@ -240,3 +243,13 @@ func isUnknown(word string) bool {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// needsNoEscape reports whether a text is printable ASCII with no quote or backslash, as most is.
+func needsNoEscape(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return false
+		}
+	}
+	return true
+}

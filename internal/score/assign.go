@@ -20,7 +20,7 @@ func (e Evidence) Assign() ([]schema.Assignment, error) {
 	sortedTargets := slices.Sorted(maps.Keys(targets))
 	index := e.index()
 	runs, replicates := e.runs()
-	var rows []schema.Assignment
+	rows := make([]schema.Assignment, 0, len(e.Findings)+len(e.Truth))
 	for _, run := range runs {
 		for replicate := range replicates[run] {
 			for _, target := range sortedTargets {

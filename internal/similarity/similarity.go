@@ -98,7 +98,7 @@ func eachWord(text string, visit func(word uint64)) {
 		switch {
 		case 'a' <= r && r <= 'z':
 			word = (word ^ uint64(r)) * prime
-		case r != ' ' && (unicode.IsLetter(r) || unicode.IsDigit(r)):
+		case r >= '0' && (unicode.IsLetter(r) || unicode.IsDigit(r)):
 			word = (word ^ uint64(unicode.ToLower(r))) * prime
 		case word != empty:
 			visit(word)

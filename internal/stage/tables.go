@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 
 	"assay/internal/table"
 	"assay/schema"
@@ -12,15 +13,14 @@ import (
 // Read returns an input table's rows. Where it comes as a list, they follow one another.
 // The rows are the caller's, but what their pointers point to is shared and must not be changed.
 func Read[R any](j *Job, t schema.Table[R]) []R {
-	var rows []R
+	var lists [][]R
 	for _, part := range ReadParts(j, t) {
-		if rows == nil {
-			rows = part.Rows
-		} else {
-			rows = append(rows, part.Rows...)
-		}
+		lists = append(lists, part.Rows)
 	}
-	return rows
+	if len(lists) == 1 {
+		return lists[0]
+	}
+	return slices.Concat(lists...)
 }
 
 // Scan is Read, a row at a time.

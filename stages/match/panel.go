@@ -119,7 +119,7 @@ func reopen(rulings *[]ruling) (entries []int) {
 
 func verdictsOf(c judge.Case, rulings [][]ruling) []schema.Verdict {
 	measure := similarity.New(c.Truth)
-	var verdicts []schema.Verdict
+	verdicts := make([]schema.Verdict, 0, len(rulings))
 	for i, list := range rulings {
 		if len(list) == 0 {
 			continue

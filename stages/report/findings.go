@@ -16,6 +16,12 @@ import (
 // findingRef is a finding of a run.
 type findingRef struct{ run, id string }
 
+// judged is a finding in a replicate.
+type judged struct {
+	findingRef
+	replicate int64
+}
+
 // writeFindings writes what names findings: for each run, and for the pooled runs, the findings
 // themselves, the judge's matchings and the assigned ones.
 func (r results) writeFindings() {
@@ -35,19 +41,16 @@ func (r results) writeFindings() {
 		return f.id
 	}
 
-	raw := map[findingRef]map[int64]ethibench.Selection{}
+	raw := make(map[judged]ethibench.Selection, len(assignments))
 	stage.Scan(r.job, schema.Verdicts, func(v schema.Verdict) error {
-		ref := findingRef{v.Run, v.FindingID}
-		if raw[ref] == nil {
-			raw[ref] = map[int64]ethibench.Selection{}
-		}
-		selection := raw[ref][v.Replicate]
+		key := judged{findingRef{v.Run, v.FindingID}, v.Replicate}
+		selection := raw[key]
 		if v.Verdict == schema.Match {
 			selection.Selected = append(selection.Selected, v.TruthID)
 		} else {
 			selection.Undecided = append(selection.Undecided, v.TruthID)
 		}
-		raw[ref][v.Replicate] = selection
+		raw[key] = selection
 		return nil
 	})
 
@@ -70,7 +73,7 @@ func (r results) writeFindings() {
 	})
 }
 
-func (r results) writeMatchings(dir string, replicates int64, rows []schema.Assignment, raw map[findingRef]map[int64]ethibench.Selection, idOf func(findingRef) string) {
+func (r results) writeMatchings(dir string, replicates int64, rows []schema.Assignment, raw map[judged]ethibench.Selection, idOf func(findingRef) string) {
 	bySubset := map[string][]*schema.Assignment{}
 	for i := range rows {
 		if row := &rows[i]; row.FindingID != "" && row.Replicate <= replicates {
@@ -78,18 +81,21 @@ func (r results) writeMatchings(dir string, replicates int64, rows []schema.Assi
 		}
 	}
 	write := func(folder, subset string, selectionOf func(*schema.Assignment) ethibench.Selection) {
-		file := make([]map[string]ethibench.Selection, replicates)
+		file := make([]ethibench.Selections, replicates)
 		for i := range file {
-			file[i] = map[string]ethibench.Selection{}
-		}
-		for _, row := range bySubset[subset] {
-			file[row.Replicate-1][idOf(findingRef{row.Run, row.FindingID})] = selectionOf(row)
+			file[i] = func(yield func(string, ethibench.Selection) bool) {
+				for _, row := range bySubset[subset] {
+					if row.Replicate == int64(i+1) && !yield(idOf(findingRef{row.Run, row.FindingID}), selectionOf(row)) {
+						return
+					}
+				}
+			}
 		}
 		stage.WriteJSON(r.job, path.Join(dir, folder, ethibench.MatchingsFile(subset)), file)
 	}
 	for _, scope := range score.Subsets(r.summary) {
 		write(ethibench.RawMatchings, scope.Scope, func(row *schema.Assignment) ethibench.Selection {
-			return raw[findingRef{row.Run, row.FindingID}][row.Replicate]
+			return raw[judged{findingRef{row.Run, row.FindingID}, row.Replicate}]
 		})
 		write(ethibench.Matchings, scope.Scope, func(row *schema.Assignment) (selection ethibench.Selection) {
 			if row.Outcome == schema.OutcomeTP {
