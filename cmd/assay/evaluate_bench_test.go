@@ -18,7 +18,7 @@ import (
 // usage is what runs of the real binary took, start-up included.
 type usage struct {
 	cpu, wall time.Duration
-	peak      int64 // bytes
+	peak      int64 // bytes; on Linux never less than this process has
 }
 
 // measure runs a command b.N times. A cold run has no cache and no output folder.
@@ -42,7 +42,6 @@ func measure(b *testing.B, program string, cold bool, args ...string) (u usage) 
 		u.peak <<= 10
 	}
 	u.cpu, u.wall = u.cpu/time.Duration(b.N), u.wall/time.Duration(b.N)
-	b.ReportMetric(float64(u.peak>>20), "peak-MiB")
 	return u
 }
 
@@ -95,6 +94,7 @@ func BenchmarkScale(b *testing.B) {
 			}
 			u := measure(b, program, true, batchArgs(dir, "--no-plots", "--judge", "offline")...)
 			b.ReportMetric(float64(bench.shape.Total())/u.cpu.Seconds(), "findings/cpu-s")
+			b.ReportMetric(float64(u.peak>>20), "peak-MiB")
 			b.ReportMetric(u.cpu.Seconds()/u.wall.Seconds(), "cores")
 		})
 	}
