@@ -5,7 +5,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -14,7 +16,21 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"assay": main})
+	testscript.Main(withoutSettings{m}, map[string]func(){"assay": main})
+}
+
+// withoutSettings drops the caller's keys and settings before the tests run, so that even a
+// command run in this process cannot reach a real model.
+type withoutSettings struct{ *testing.M }
+
+func (m withoutSettings) Run() int {
+	setting := regexp.MustCompile(`^(ASSAY|ETHIBENCH|MALLCOP|ZIRAN)_|_API_KEY$`)
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); setting.MatchString(name) && name != "ASSAY_TEST_DATA" {
+			_ = os.Unsetenv(name)
+		}
+	}
+	return m.M.Run()
 }
 
 // TestScripts runs testdata/script/*.txtar against the real binary. Each script has its own
