@@ -131,6 +131,23 @@ func Hash(path string) (digest.Digest, int64, error) {
 	return hash(file)
 }
 
+// Borrow hands a file's bytes to use, which must not keep them.
+func Borrow(path string, use func(data []byte)) error {
+	file, err := open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	pooled := contents.Get().(*[]byte)
+	defer contents.Put(pooled)
+	buffer := bytes.NewBuffer(slices.Grow((*pooled)[:0], 32<<10))
+	_, err = buffer.ReadFrom(file)
+	if *pooled = buffer.Bytes(); err == nil {
+		use(*pooled)
+	}
+	return err
+}
+
 // open is os.Open without the four system calls that try to make a file non-blocking and undo it.
 func open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"assay/internal/artifact"
 	"assay/internal/atomicfile"
 	"assay/internal/digest"
 )
@@ -69,10 +70,11 @@ func (c *Cache) Record(action Action) error {
 }
 
 func readAction(path string) (action Action, ok bool) {
-	data, err := os.ReadFile(path)
-	sum, body, _ := bytes.Cut(data, []byte("\n"))
-	ok = err == nil && string(sum) == digest.Of(body).String() && json.Unmarshal(body, &action) == nil &&
-		KeyOf(action.Recipe).String() == filepath.Base(path)
+	_ = artifact.Borrow(path, func(data []byte) {
+		sum, body, _ := bytes.Cut(data, []byte("\n"))
+		ok = string(sum) == digest.Of(body).String() && json.Unmarshal(body, &action) == nil &&
+			KeyOf(action.Recipe).String() == filepath.Base(path)
+	})
 	return action, ok
 }
 

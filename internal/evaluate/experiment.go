@@ -35,6 +35,7 @@ type Experiment struct {
 
 	runs     []runFolder
 	warnings []*fault.Input
+	last     map[string]string // see lastSettings
 }
 
 type runFolder struct {

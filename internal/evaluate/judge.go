@@ -24,7 +24,12 @@ var Judges = []string{Auto, recorded.Name, llm.Kind, offlineJudge, rules.Name}
 const offlineJudge = "offline"
 
 // lastSettings returns those of the last evaluation in the experiment's output folder.
-func (e *Experiment) lastSettings() (map[string]string, error) { return settingsIn(e.Out) }
+func (e *Experiment) lastSettings() (_ map[string]string, err error) {
+	if e.last == nil {
+		e.last, err = settingsIn(e.Out)
+	}
+	return e.last, err
+}
 
 func settingsIn(dir string) (map[string]string, error) {
 	manifest, err := publish.Peek(dir)

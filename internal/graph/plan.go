@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"path"
@@ -219,7 +220,7 @@ func (n *node) givenParams(overrides stage.Params) stage.Params {
 
 // gather collects the node's inputs from the nodes that it needs, which are ready.
 func (n *node) gather() error {
-	n.inputs = map[string][]stage.Input{}
+	n.inputs = make(map[string][]stage.Input, len(n.stage.Inputs))
 	for _, port := range n.stage.Inputs {
 		for _, ref := range n.step.In[port.Name] {
 			name, tableName := ref.split()
@@ -236,9 +237,11 @@ func (n *node) gather() error {
 					return fmt.Errorf("step %s needs the table %s, which %s does not have", n.name, tableName, from)
 				}
 				labels := from.partition.within(n.partition)
+				inputs := slices.Grow(n.inputs[port.Name], len(files))
 				for _, file := range files {
-					n.inputs[port.Name] = append(n.inputs[port.Name], stage.Input{File: file, Experiment: labels.Experiment, Run: labels.Run})
+					inputs = append(inputs, stage.Input{File: file, Experiment: labels.Experiment, Run: labels.Run})
 				}
+				n.inputs[port.Name] = inputs
 			}
 		}
 	}
@@ -272,16 +275,18 @@ func (n *node) recipe() []string {
 	for _, param := range n.stage.Params {
 		recipe = append(recipe, "param "+param.Name+"="+n.params[param.Name])
 	}
+	var line []byte
 	for _, port := range n.stage.Inputs {
 		for _, in := range n.inputs[port.Name] {
-			line := "in " + port.Name + " " + in.Digest.String()
+			line = append(append(append(line[:0], "in "...), port.Name...), ' ')
+			line = hex.AppendEncode(line, in.Digest[:])
 			if !port.IsTable() {
-				line += fmt.Sprintf(" %q", in.Name)
+				line = fmt.Appendf(line, " %q", in.Name)
 			}
 			if in.Experiment != "" || in.Run != "" {
-				line += fmt.Sprintf(" of %q %q", in.Experiment, in.Run)
+				line = fmt.Appendf(line, " of %q %q", in.Experiment, in.Run)
 			}
-			recipe = append(recipe, line)
+			recipe = append(recipe, string(line))
 		}
 	}
 	return recipe

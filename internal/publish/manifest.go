@@ -61,19 +61,16 @@ func Peek(dir string) (Manifest, error) {
 		return Manifest{}, nil
 	}
 	file := filepath.Join(dir, manifestName)
-	data, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Manifest{}, nil
-	}
-	if err != nil {
-		return Manifest{}, fault.Path(file, err)
-	}
 	var m Manifest
-	err = json.Unmarshal(data, &m)
-	switch {
+	var damage error
+	switch err := artifact.Borrow(file, func(data []byte) { damage = json.Unmarshal(data, &m) }); {
+	case errors.Is(err, fs.ErrNotExist):
+		return m, nil
+	case err != nil:
+		return m, fault.Path(file, err)
 	case m.Program == programName && m.Format > format:
 		return m, fault.At(file, 0, "format %d needs a newer assay", m.Format)
-	case err != nil || m.Program != programName:
+	case damage != nil || m.Program != programName:
 		return m, fault.At(file, 0, "damaged, or not assay's; move the folder away or choose another with -o")
 	}
 	for _, command := range m.Commands {
