@@ -33,7 +33,8 @@ type Standing struct {
 
 	// TotalCost is the mean cost of a run. It is NULL when no run has a cost for every target
 	// that it ran: a part of the bill would pass for a low one.
-	TotalCost *float64 `parquet:"total_cost,optional" json:"total_cost"`
+	TotalCost    *float64 `parquet:"total_cost,optional" json:"total_cost"`
+	TotalCostStd *float64 `parquet:"total_cost_std,optional" json:"total_cost_std"` // NULL with one run
 	// Frontier says that no other experiment is as good on both F1 and cost and better on one.
 	// It is NULL when the cost is.
 	Frontier *bool  `parquet:"frontier,optional" json:"frontier"`

@@ -15,6 +15,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// Version rises whenever the same figure is drawn otherwise. It is part of the version of each stage that draws.
+const Version = 1
+
 // Figure is one picture.
 type Figure struct {
 	File    string // the name that Render hands back with it

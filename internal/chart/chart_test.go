@@ -150,6 +150,14 @@ func TestPointsInOnePlaceShareALabel(t *testing.T) {
 	}
 }
 
+func TestNoDotHidesAMarkedOne(t *testing.T) {
+	at := Of(1, 0)
+	plot := Scatter{Frontier: "best", Points: []Point{{Label: "a", X: at, Y: at, Marked: true}, {Label: "b", X: at, Y: at}}}
+	if dots := plot.layout(placement{width: 400}).dots; len(dots) != 2 || dots[1].hollow {
+		t.Errorf("the dots are painted in the order %v", dots)
+	}
+}
+
 func TestBarsAreToScale(t *testing.T) {
 	s := Bars{Unit: Rate, Labels: []string{"a"}, Series: []Series{{Values: []Value{Of(0.25, 0.1)}}}}.layout(placement{width: 400})
 	width := func(match func(box) bool) int { return s.boxes[slices.IndexFunc(s.boxes, match)].Dx() }

@@ -85,6 +85,7 @@ func (s Scatter) layout(place placement) *scene {
 		}
 	}
 	p.add(tags, image.Point{})
+	p.raiseSolidDots()
 	if len(unknown) > 0 {
 		p.footnote(fmt.Sprintf("Not drawn, since a value is unknown (%d): %s", len(unknown), strings.Join(unknown, ", ")))
 	}

@@ -3,6 +3,7 @@ package chart
 import (
 	"image"
 	"image/color"
+	"slices"
 )
 
 // A scene is shapes in pixels, with y growing downwards. They are painted in the order of its fields.
@@ -84,6 +85,12 @@ func (s *scene) line(style stroke, points ...image.Point) {
 func (s *scene) dot(d dot) {
 	s.dots = append(s.dots, d)
 	s.cover(d.bounds().Max)
+}
+
+// raiseSolidDots has them painted last, since a hollow dot would hide one.
+func (s *scene) raiseSolidDots() {
+	solid := slices.DeleteFunc(slices.Clone(s.dots), func(d dot) bool { return d.hollow })
+	s.dots = append(slices.DeleteFunc(s.dots, func(d dot) bool { return !d.hollow }), solid...)
 }
 
 func (s *scene) write(t text) {

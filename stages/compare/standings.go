@@ -65,7 +65,7 @@ func (e *experiment) standing() schema.Standing {
 		CumulativeF1: e.cumulativeF1, TotalCost: e.cost.TotalCost, MissingTargets: s.MissingTargets, Basis: s.Basis,
 	}
 	if s.Runs > 1 {
-		row.F1Std = &s.F1Std
+		row.F1Std, row.TotalCostStd = &s.F1Std, e.cost.TotalCostStd
 	}
 	return row
 }

@@ -11,6 +11,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"assay/internal/chart"
 	"assay/internal/markup"
 	"assay/internal/stage"
 	"assay/internal/webpage"
@@ -20,7 +21,7 @@ import (
 // Stage writes report.html.
 var Stage = stage.Stage{
 	Name:    "compare-page",
-	Version: 1,
+	Version: 1 + chart.Version,
 	Summary: "Write a comparison's report.html",
 	Inputs: []stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings), stage.Table(schema.Pairwise),

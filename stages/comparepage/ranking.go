@@ -9,6 +9,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"assay/internal/chart"
+	"assay/internal/frontier"
 	"assay/internal/markup"
 	"assay/internal/webpage"
 	"assay/schema"
@@ -81,16 +82,8 @@ func (c comparison) ranking() g.Group {
 }
 
 func (c comparison) frontier() g.Group {
-	plot := chart.Scatter{
-		X: chart.Axis{Label: "Cost of a run", Unit: chart.Money}, Y: chart.Axis{Label: "F1", Unit: chart.Rate},
-		Frontier: "Unbeaten on F1 and cost together",
-	}
-	for _, s := range c.standings {
-		plot.Points = append(plot.Points, chart.Point{
-			Label: s.Experiment, X: chart.Maybe(s.TotalCost, nil), Y: chart.Maybe(&s.F1, s.F1Std), Marked: s.Frontier != nil && *s.Frontier,
-		})
-	}
-	if !slices.ContainsFunc(c.standings, func(s schema.Standing) bool { return s.TotalCost != nil }) {
+	plot, hasCost := frontier.Plot(c.standings)
+	if !hasCost {
 		return g.Group{webpage.Note("No experiment reported the cost of all its targets.")}
 	}
 	return g.Group{

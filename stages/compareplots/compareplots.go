@@ -15,7 +15,7 @@ import (
 // Stage writes the pictures under plots/ and cumulative-analysis/plots/.
 var Stage = stage.Stage{
 	Name:    "compare-plots",
-	Version: 1,
+	Version: 1 + chart.Version,
 	Summary: "Draw the plots of a comparison",
 	Inputs: []stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings),
@@ -46,7 +46,7 @@ func run(ctx context.Context, job *stage.Job) error {
 		top.overall("plots/compare_counts.png", "Findings and misses", perRun, means, counts),
 		top.perSubset("plots/compare_metrics.png", "Scores by subset", perRun, means),
 		top.cost(costs),
-		top.combined(means, costs, ranked[len(top.shown):]),
+		top.combined(means, ranked[len(top.shown):]),
 	}
 	figures = append(figures, top.perTarget(targets)...)
 

@@ -4,13 +4,9 @@ import (
 	"slices"
 
 	"assay/internal/chart"
+	"assay/internal/frontier"
 	"assay/internal/markup"
 	"assay/schema"
-)
-
-var (
-	costAxis = chart.Axis{Label: "Cost of a run", Unit: chart.Money}
-	f1Axis   = chart.Axis{Label: "F1", Unit: chart.Rate}
 )
 
 func (f field) cost(costs map[string]schema.ExperimentCost) chart.Figure {
@@ -18,7 +14,7 @@ func (f field) cost(costs map[string]schema.ExperimentCost) chart.Figure {
 		File: "plots/compare_cost.png", Title: "What a run costs", Note: f.note(perRun), Columns: f.columns(),
 		Panels: []chart.Panel{
 			f.bars("Cost", chart.Money, chart.Blue, func(s schema.Standing) chart.Value {
-				return chart.Maybe(s.TotalCost, costs[s.Experiment].TotalCostStd)
+				return chart.Maybe(s.TotalCost, s.TotalCostStd)
 			}),
 			f.bars("Cost per true positive", chart.Money, chart.Orange, func(s schema.Standing) chart.Value {
 				return chart.Maybe(costs[s.Experiment].CostPerTP, nil)
@@ -35,32 +31,24 @@ func (f field) cost(costs map[string]schema.ExperimentCost) chart.Figure {
 
 // combined sets the ranking beside its price. A few experiments leave room for precision and recall too.
 // Of the rest, which rank too low to be shown, the scatter keeps those on the frontier: the cheapest is often among them.
-func (f field) combined(means scores, costs map[string]schema.ExperimentCost, rest []schema.Standing) chart.Figure {
+func (f field) combined(means scores, rest []schema.Standing) chart.Figure {
 	ranking := f.bars("F1", chart.Rate, chart.Blue, meanF1)
 	if len(f.shown) <= 7 {
 		ranking = f.grouped("Scores", means, schema.Unweighted, rates[:3])
 	}
 	figure := chart.Figure{File: "plots/compare_combined.png", Title: "F1 and cost", Note: f.note(perRun), Panels: []chart.Panel{ranking}}
-	plotted := slices.Concat(f.shown, slices.DeleteFunc(slices.Clone(rest), func(s schema.Standing) bool { return !unbeaten(s) }))
+	plotted := slices.Concat(f.shown, slices.DeleteFunc(slices.Clone(rest), func(s schema.Standing) bool { return !frontier.Unbeaten(s) }))
 	if len(plotted) > len(f.shown) {
 		figure.Note += " The scatter adds the other experiments that are unbeaten."
 	}
-	if !slices.ContainsFunc(plotted, func(s schema.Standing) bool { return s.TotalCost != nil }) {
+	if scatter, hasCost := frontier.Plot(plotted); hasCost {
+		scatter.Title = "F1 against cost"
+		figure.Panels = append(figure.Panels, scatter)
+	} else {
 		figure.Note += " No cost is known."
-		return figure
 	}
-	scatter := chart.Scatter{Title: "F1 against cost", X: costAxis, Y: f1Axis, Frontier: "Unbeaten on F1 and cost together"}
-	for _, s := range plotted {
-		scatter.Points = append(scatter.Points, chart.Point{
-			Label: s.Experiment, X: chart.Maybe(s.TotalCost, costs[s.Experiment].TotalCostStd), Y: meanF1(s),
-			Marked: unbeaten(s),
-		})
-	}
-	figure.Panels = append(figure.Panels, scatter)
 	return figure
 }
-
-func unbeaten(s schema.Standing) bool { return s.Frontier != nil && *s.Frontier }
 
 // perTarget has a figure for each target, with the experiments in their overall order.
 func (f field) perTarget(rows []schema.TargetStanding) (figures []chart.Figure) {

@@ -15,7 +15,7 @@ import (
 // Stage writes one picture, with a row of panels for each target and a line for each run.
 var Stage = stage.Stage{
 	Name:    "temporal-plot",
-	Version: 1,
+	Version: 1 + chart.Version,
 	Summary: "Draw an experiment's timeline",
 	Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the name in the title"}},
 	Inputs:  []stage.Port{stage.Table(schema.Timeline)},
