@@ -31,8 +31,10 @@ func printEvaluation(s *cli.Session, batch []*evaluate.Outcome, opts evaluateOpt
 	case opts.parent == "":
 		printSubsets(s, scored[0])
 	case len(scored) > 0:
+		dir := cmp.Or(opts.out, opts.parent)
 		printRanking(s, scored)
-		s.PrintFooter(cmp.Or(opts.out, opts.parent))
+		fmt.Fprintf(s.Stdout, "Reports: %s\n", markup.Terminal(filepath.Join(dir, "*", evaluate.OutputsDir, "report.html")))
+		s.PrintFooter(dir)
 	}
 	if !s.Flags.DryRun {
 		printCaveats(s, scored, opts.Replicates)
