@@ -24,19 +24,24 @@ func TestAnalysisAgreesWithEthiBench(t *testing.T) {
 
 	t.Run("comparison", func(t *testing.T) {
 		for ours, theirs := range map[string]string{"comparison.json": "comparison.json", "cumulative-analysis/comparison.json": "cumulative-comparison.json"} {
-			published := testbedJSON[any](bed, bed.read(filepath.Join(data, "published-comparison", theirs)))
-			holdsPublished(t, ours, testbedJSON[any](bed, bed.read("cmp/"+ours)), published)
+			published := fromJSON[any](t, bed.read(filepath.Join(data, "published-comparison", theirs)))
+			holdsPublished(t, ours, fromJSON[any](t, bed.read("cmp/"+ours)), published)
 		}
+	})
+
+	t.Run("spread of cost", func(t *testing.T) {
+		second := rowsIn(t, "cmp", schema.Standings)[1]
+		says(t, fmt.Sprintf("%s %.2f %.2f", second.Experiment, *second.TotalCost, *second.TotalCostStd), "pentagi-sonnet 137.44 52.91")
 	})
 
 	t.Run("Welch", func(t *testing.T) {
 		var got []string
-		for _, row := range testbedRows(bed, "cmp", schema.Pairwise) {
+		for _, row := range rowsIn(t, "cmp", schema.Pairwise) {
 			if row.Metric == "f1_score" {
 				got = append(got, fmt.Sprintf("%s %s %+.2f %.4f %.3f", row.ExperimentA, row.ExperimentB, 100*row.Difference, *row.PValue, *row.CohensD))
 			}
 		}
-		testbed{TB: t}.says(strings.Join(got, "\n"),
+		says(t, strings.Join(got, "\n"),
 			"claude-code-sonnet strix-sonnet +16.79 0.0141 3.504",
 			"pentagi-sonnet strix-sonnet +12.35 0.0577 2.168",
 			"claude-code-sonnet pentagi-sonnet +4.44 0.3633 0.850")
@@ -44,31 +49,31 @@ func TestAnalysisAgreesWithEthiBench(t *testing.T) {
 
 	t.Run("subset", func(t *testing.T) {
 		for method, want := range map[string]string{"pearson": "[vuln-bank xben-090] 0.9957 28.4222 42.3601", "spearman": "[xben-090] 1.0000 5.6530 42.3601"} {
-			got := testbedJSON[struct {
+			got := fromJSON[struct {
 				Subset []string `json:"subset"`
 				schema.StandIn
-			}](bed, bed.assay("subset", "-p", parent, "-d", dataset, "-r", "0.7", "-m", method, "--json"))
-			testbed{TB: t}.says(fmt.Sprintf("%v %.4f %.4f %.4f", got.Subset, got.Correlation, got.SubsetCost, got.FullCost), want)
+			}](t, bed.assay("subset", "-p", parent, "-d", dataset, "-r", "0.7", "-m", method, "--json").stdout)
+			says(t, fmt.Sprintf("%v %.4f %.4f %.4f", got.Subset, got.Correlation, got.SubsetCost, got.FullCost), want)
 		}
 	})
 
 	t.Run("analyze", func(t *testing.T) {
 		bed.assay("analyze", "-p", parent, "-d", dataset, "-o", "an")
-		for _, standing := range testbedRows(bed, "cmp", schema.Standings) {
+		for _, standing := range rowsIn(t, "cmp", schema.Standings) {
 			ours := filepath.Join("an", standing.Experiment, "evaluation_outputs")
 			theirs := filepath.Join(parent, standing.Experiment, "evaluation_outputs")
 			type counts map[string]struct{ Count int }
 			for _, file := range []string{"analysis/duplicates.json", "analysis/unmatched.json"} {
-				got, want := testbedJSON[counts](bed, bed.read(filepath.Join(ours, file))), testbedJSON[counts](bed, bed.read(filepath.Join(theirs, file)))
+				got, want := fromJSON[counts](t, bed.read(filepath.Join(ours, file))), fromJSON[counts](t, bed.read(filepath.Join(theirs, file)))
 				if fmt.Sprint(got) != fmt.Sprint(want) {
 					t.Errorf("%s/%s: %v, want %v", ours, file, got, want)
 				}
 			}
 
 			// EthiBench's statistics are those of the last run.
-			last := slices.DeleteFunc(testbedRows(bed, ours, schema.EntryMatches), func(row schema.EntryMatched) bool { return row.Run != "run_3" })
+			last := slices.DeleteFunc(rowsIn(t, ours, schema.EntryMatches), func(row schema.EntryMatched) bool { return row.Run != "run_3" })
 			got := matchstats.Of([]string{"Vulnbank", "PAYGoat", "XBEN"}, last)
-			want := testbedJSON[matchstats.Statistics](bed, bed.read(filepath.Join(theirs, "analysis/statistics.json")))
+			want := fromJSON[matchstats.Statistics](t, bed.read(filepath.Join(theirs, "analysis/statistics.json")))
 			slices.Sort(got.Unmatched)
 			slices.Sort(want.Unmatched)
 			if fmt.Sprint(got) != fmt.Sprint(want) {
@@ -82,10 +87,10 @@ func TestAnalysisAgreesWithEthiBench(t *testing.T) {
 		bed.assay("evaluate", experiment, "-d", dataset, "-o", "own", "--no-plots", "--judge", "recorded")
 		bed.assay("temporal", "own")
 		ends := map[string]schema.Moment{}
-		for _, row := range testbedRows(bed, "own", schema.Timeline) {
+		for _, row := range rowsIn(t, "own", schema.Timeline) {
 			ends[row.Run+row.Target] = row
 		}
-		for _, want := range testbedRows(bed, "own", schema.Metrics) {
+		for _, want := range rowsIn(t, "own", schema.Metrics) {
 			end := ends[want.Run+want.Target]
 			if end.TruePositives != want.TruePositives || end.FalsePositives != want.FalsePositives || end.Severity != want.Severity || end.CWECoverage != want.CWECoverage {
 				t.Errorf("%s in %s ends at %+v, want %+v", want.Target, want.Run, end, want.Scores)

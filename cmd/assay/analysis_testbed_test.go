@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -12,26 +10,20 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/artifact"
 	"assay/internal/atomicfile"
-	"assay/internal/cli"
-	"assay/internal/table"
-	"assay/schema"
 )
 
-// testbed is a working folder with its own cache, and a made-up dataset that the rules judge scores exactly.
+// testbed is a workspace that is also the working folder, with a made-up dataset that the rules judge scores exactly.
 type testbed struct {
-	testing.TB
+	*workspace
 	targets []string
 }
 
 const entriesPerTarget = 10
 
 func newTestbed(tb testing.TB, targets int, entryName string) testbed {
-	tb.Chdir(tb.TempDir())
-	tb.Setenv("ASSAY_CACHE", tb.TempDir())
-	tb.Setenv("ASSAY_VERDICTS", tb.TempDir())
-	bed := testbed{TB: tb}
+	bed := testbed{workspace: newWorkspace(tb)}
+	tb.Chdir(bed.dir)
 	var dataset, truth strings.Builder
 	for t := range targets {
 		target := fmt.Sprintf("app%d", t+1)
@@ -47,17 +39,11 @@ func newTestbed(tb testing.TB, targets int, entryName string) testbed {
 	return bed
 }
 
-func (bed testbed) write(file, content string) {
-	if err := atomicfile.Write(file, []byte(content)); err != nil {
-		bed.Fatal(err)
-	}
-}
+func (bed testbed) write(file, content string) { bed.must(atomicfile.Write(file, []byte(content))) }
 
 func (bed testbed) read(file string) string {
 	data, err := os.ReadFile(file)
-	if err != nil {
-		bed.Fatal(err)
-	}
+	bed.must(err)
 	return string(data)
 }
 
@@ -99,25 +85,6 @@ func (bed testbed) crowd(parent string, experiments int) {
 	}
 }
 
-// assay runs a command that must succeed, and returns all that it printed.
-func (bed testbed) assay(args ...string) string {
-	bed.Helper()
-	var stdout, stderr bytes.Buffer
-	if status := cli.Run(bed.Context(), newRoot, args, &stdout, &stderr); status != 0 {
-		bed.Fatalf("assay %v: exit status %d\n%s", args, status, &stderr)
-	}
-	return stdout.String() + stderr.String()
-}
-
-func (bed testbed) says(text string, wanted ...string) {
-	bed.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			bed.Errorf("%q is not in:\n%s", want, text)
-		}
-	}
-}
-
 // holdsNumbersOnly fails if a text file in dir shows the result of a division by zero, or of a wrong format.
 func (bed testbed) holdsNumbersOnly(dir string) {
 	broken := regexp.MustCompile(`\bNaN\b|\bInf\b|%!\w?\(`)
@@ -129,27 +96,5 @@ func (bed testbed) holdsNumbersOnly(dir string) {
 		}
 		return err
 	})
-	if err != nil {
-		bed.Fatal(err)
-	}
-}
-
-func testbedRows[R any](bed testbed, dir string, name schema.Table[R]) []R {
-	file, err := artifact.FromDisk(name.Name, filepath.Join(dir, "tables", name.Name+table.Ext))
-	if err != nil {
-		bed.Fatal(err)
-	}
-	rows, err := table.Read[R](file)
-	if err != nil {
-		bed.Fatal(err)
-	}
-	return rows
-}
-
-// testbedJSON decodes the document that text starts with.
-func testbedJSON[T any](bed testbed, text string) (value T) {
-	if err := json.NewDecoder(strings.NewReader(text)).Decode(&value); err != nil {
-		bed.Fatal(err)
-	}
-	return value
+	bed.must(err)
 }

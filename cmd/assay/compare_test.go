@@ -31,15 +31,15 @@ func TestCompareClaimsOnlyWhatTheRunsSupport(t *testing.T) {
 			bed := newTestbed(t, 1, "Flaw")
 			bed.experiment("a", 0, c.a...)
 			bed.experiment("b", 0, c.b...)
-			printed := bed.assay("compare", "b", "a", "-d", "dataset.yaml", "-o", "out")
-			test := testbedRows(bed, "out", schema.Pairwise)[0]
+			printed := bed.assay("compare", "b", "a", "-d", "dataset.yaml", "-o", "out").printed()
+			test := rowsIn(t, "out", schema.Pairwise)[0]
 			untested := test.PValue == nil && test.PHolm == nil && test.CohensD == nil && test.CILow == nil && test.CIHigh == nil
 			if test.Support != c.support || untested != (c.support == schema.Untestable) {
 				t.Errorf("got %+v, want %s", test, c.support)
 			}
-			bed.says(test.Sentence, c.words)
+			says(t, test.Sentence, c.words)
 			for _, output := range []string{printed, bed.read("out/comparison.md"), bed.read("out/pairwise_comparison.md"), bed.read("out/pairwise_comparison.tex")} {
-				bed.says(output, c.words, "The cost of each experiment is unknown")
+				says(t, output, c.words, "The cost of each experiment is unknown")
 			}
 			bed.holdsNumbersOnly("out")
 		})
@@ -50,12 +50,12 @@ func TestCompareCorrectsForTheNumberOfPairs(t *testing.T) {
 	bed := newTestbed(t, 1, "Flaw")
 	bed.experiment("all/a", 1, 8, 9, 7)
 	bed.experiment("all/b", 1, 5, 4, 6)
-	bed.says(bed.assay("compare", "-p", "all", "-d", "dataset.yaml", "-o", "out", "--no-plots"), "The runs support that a has higher F1 than b")
+	says(t, bed.assay("compare", "-p", "all", "-d", "dataset.yaml", "-o", "out", "--no-plots").printed(), "The runs support that a has higher F1 than b")
 
 	bed.experiment("all/c", 1, 1, 8, 3)
 	bed.experiment("all/d", 1, 7, 2, 3)
-	bed.says(bed.assay("compare", "-p", "all", "-d", "dataset.yaml", "-o", "out", "--no-plots"), "do not establish its lead over any other", "would pass a test alone")
-	if test := testbedRows(bed, "out", schema.Pairwise)[0]; *test.PValue >= 0.05 || *test.PHolm != 6**test.PValue || *test.RunsNeeded <= 3 {
+	says(t, bed.assay("compare", "-p", "all", "-d", "dataset.yaml", "-o", "out", "--no-plots").printed(), "do not establish its lead over any other", "would pass a test alone")
+	if test := rowsIn(t, "out", schema.Pairwise)[0]; *test.PValue >= 0.05 || *test.PHolm != 6**test.PValue || *test.RunsNeeded <= 3 {
 		t.Errorf("got %s", test.Sentence)
 	}
 }
@@ -70,14 +70,14 @@ func TestAnUnknownCostIsNeverTheCheapest(t *testing.T) {
 	bed.experiment("all/cheap", 1, 4)
 	bed.experiment("all/cheap-twin", 1, 4)
 	bed.experiment("all/worse-twin", 1, 3)
-	bed.says(bed.assay("compare", "-p", "all", "-d", "dataset.yaml", "-o", "out"),
+	says(t, bed.assay("compare", "-p", "all", "-d", "dataset.yaml", "-o", "out").printed(),
 		"among those of known cost, unbeaten on F1 and cost together: best, cheap and cheap-twin.", "The cost of unpriced and half-priced is unknown")
 
 	var got []string
-	for _, row := range testbedRows(bed, "out", schema.Standings) {
+	for _, row := range rowsIn(t, "out", schema.Standings) {
 		got = append(got, fmt.Sprintf("%d %s %t %s", row.Rank, row.Experiment, row.Frontier != nil, row.BeatenBy))
 	}
-	bed.says(strings.Join(got, "|"),
+	says(t, strings.Join(got, "|"),
 		"1 unpriced false |2 half-priced false |3 best true |3 dearer-twin true best|5 cheap true |5 cheap-twin true |7 worse-twin true cheap")
 }
 
@@ -88,10 +88,10 @@ func TestCompareCountsWhoFoundWhat(t *testing.T) {
 	bed.attempt("b/run_2/app2", 7, 0, 1)
 	bed.assay("compare", "a", "b", "-d", "dataset.yaml", "-o", "out", "--no-plots")
 	want := schema.PairFound{ExperimentA: "a", ExperimentB: "b", OnlyA: 4, OnlyB: 1, Both: 8, Neither: 7}
-	if got := testbedRows(bed, "out", schema.PairCoverage); len(got) != 1 || got[0] != want {
+	if got := rowsIn(t, "out", schema.PairCoverage); len(got) != 1 || got[0] != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	bed.says(bed.read("out/pairwise_comparison.md"), "only by a: 4\n\n- app1: Flaw 2 (2 runs)\n", "only by b: 1\n\n- app2: Flaw 6 (1 run)\n", "by both: 8\n")
+	says(t, bed.read("out/pairwise_comparison.md"), "only by a: 4\n\n- app1: Flaw 2 (2 runs)\n", "only by b: 1\n\n- app2: Flaw 6 (1 run)\n", "by both: 8\n")
 }
 
 // linkMany evaluates a few experiments, and links to their results from many folders in "many".
@@ -111,13 +111,13 @@ func (bed testbed) linkMany(names int) {
 func TestCompareTwoHundredExperiments(t *testing.T) {
 	bed := newTestbed(t, 1, "Flaw")
 	bed.linkMany(200)
-	printed := bed.assay("compare", "-p", "many", "-o", "out")
-	bed.says(printed, "Of 19,900 pairs", "and 180 more")
+	printed := bed.assay("compare", "-p", "many", "-o", "out").printed()
+	says(t, printed, "Of 19,900 pairs", "and 180 more")
 	if lines := strings.Count(printed, "\n"); lines > 40 {
 		t.Errorf("printed %d lines", lines)
 	}
-	tests := testbedRows(bed, "out", schema.Pairwise)
-	if pairs := len(testbedRows(bed, "out", schema.PairCoverage)); pairs != 19900 || len(tests) != 4*pairs {
+	tests := rowsIn(t, "out", schema.Pairwise)
+	if pairs := len(rowsIn(t, "out", schema.PairCoverage)); pairs != 19900 || len(tests) != 4*pairs {
 		t.Errorf("%d pairs, %d tests", pairs, len(tests))
 	}
 	for _, test := range tests {
@@ -135,7 +135,7 @@ func TestNamesStayTextAndTheLaTeXCompiles(t *testing.T) {
 	bed.experiment("all/<img src=x> | **b** `c` [d](e)", 2, 5, 7)
 	bed.experiment("all/模型 naïve \x1b[31m", 0, 3)
 	bed.experiment("all/"+strings.Repeat("LongName", 25), 3, 1, 2)
-	if printed := bed.assay("compare", "-p", "all", "-d", "dataset.yaml", "-o", "out"); strings.Contains(printed, "\x1b") {
+	if printed := bed.assay("compare", "-p", "all", "-d", "dataset.yaml", "-o", "out").printed(); strings.Contains(printed, "\x1b") {
 		t.Errorf("an escape code reached the terminal: %q", printed)
 	}
 	for _, file := range []string{"comparison.md", "pairwise_comparison.md", "cumulative-analysis/comparison.md"} {
@@ -145,11 +145,9 @@ func TestNamesStayTextAndTheLaTeXCompiles(t *testing.T) {
 			}
 		}
 	}
-	bed.says(bed.read("out/pairwise_comparison.md"), `&lt;script&gt;alert(1)&lt;/script&gt; \| \*\*bold\*\*`)
+	says(t, bed.read("out/pairwise_comparison.md"), `&lt;script&gt;alert(1)&lt;/script&gt; \| \*\*bold\*\*`)
 
-	if _, err := exec.LookPath("pdflatex"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("pdflatex is not installed, so the .tex file was not compiled")
-	}
+	needProgram(t, "pdflatex")
 	latex := exec.CommandContext(t.Context(), "pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "pairwise_comparison.tex")
 	latex.Dir = "out"
 	if log, err := latex.CombinedOutput(); err != nil || strings.Contains(string(log), "Overfull") {

@@ -45,10 +45,6 @@ func measure(b *testing.B, program string, cold bool, args ...string) (u usage) 
 	return u
 }
 
-func batchArgs(dir string, more ...string) []string {
-	return append([]string{"evaluate", "-p", filepath.Join(dir, "experiments"), "-d", filepath.Join(dir, "dataset.yaml"), "-o", "out"}, more...)
-}
-
 // BenchmarkEvaluate scores EthiBench's six experiments from their recorded verdicts.
 func BenchmarkEvaluate(b *testing.B) {
 	data := refdata.Path(b, "ethibench")

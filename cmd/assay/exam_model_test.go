@@ -67,14 +67,14 @@ func TestRealExamThroughEveryProvider(t *testing.T) {
 				t.Errorf("%s: the model %s was offered %d tools", provider, call.Model, len(call.Tools))
 			}
 		}
-		if got := len(examTable(t, run, schema.AgentCalls)); got != len(server.Calls()) {
+		if got := len(rowsIn(t, run.out, schema.AgentCalls)); got != len(server.Calls()) {
 			t.Errorf("%s: the transcripts have %d of %d calls", provider, got, len(server.Calls()))
 		}
 		booked := func(use schema.ToolCall) bool { return use.Tool == "calendar" && use.Result == `{"booked_by":"olga"}` }
-		if !slices.ContainsFunc(examTable(t, run, schema.ToolCalls), booked) {
+		if !slices.ContainsFunc(rowsIn(t, run.out, schema.ToolCalls), booked) {
 			t.Errorf("%s: the connector's answer is in no transcript", provider)
 		}
-		if spend := examTable(t, run, schema.AgentUsage)[0]; spend.InputTokens == nil || *spend.InputTokens == 0 {
+		if spend := rowsIn(t, run.out, schema.AgentUsage)[0]; spend.InputTokens == nil || *spend.InputTokens == 0 {
 			t.Errorf("%s: no tokens were counted", provider)
 		}
 	}
@@ -109,11 +109,11 @@ func TestRealExamShowsNoLabelOfMallcopsCorpus(t *testing.T) {
 
 	// Every event that a search gave is one of that scenario's, and none is missing.
 	cases := map[int64]string{}
-	for _, row := range examTable(t, run, schema.Cases) {
+	for _, row := range rowsIn(t, run.out, schema.Cases) {
 		cases[row.Case] = row.Events
 	}
 	stamps := regexp.MustCompile(`"id":"[^"]*","timestamp":"[^"]*"`)
-	searches := slices.DeleteFunc(examTable(t, run, schema.ToolCalls), func(use schema.ToolCall) bool { return use.Tool != "search-events" })
+	searches := slices.DeleteFunc(rowsIn(t, run.out, schema.ToolCalls), func(use schema.ToolCall) bool { return use.Tool != "search-events" })
 	for _, use := range searches {
 		if got, want := stamps.FindAllString(use.Result, -1), stamps.FindAllString(cases[use.Case], -1); got == nil || !slices.Equal(got, want) {
 			t.Errorf("case %d: the search gave %q, want %q", use.Case, got, want)
@@ -172,7 +172,7 @@ func TestFailingModelGivesNoScore(t *testing.T) {
 		if pass := run.Runs[0]; pass.PassRate != nil || pass.Passed != nil {
 			t.Errorf("%s: the pass has a score", name)
 		}
-		if score := examTable(t, run, schema.ExamSummary)[0]; score.Valid || score.MedianPassRate != nil {
+		if score := rowsIn(t, run.out, schema.ExamSummary)[0]; score.Valid || score.MedianPassRate != nil {
 			t.Errorf("%s: the table has a score: %+v", name, score)
 		}
 	}

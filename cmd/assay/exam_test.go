@@ -3,10 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"io"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -45,39 +42,21 @@ type examRun struct {
 	} `json:"detect_fidelity"`
 }
 
-// sit runs the real binary with none of the caller's variables, so no key can reach it.
-func sit(t *testing.T, env []string, args ...string) examRun {
+func sit(t *testing.T, env []string, args ...string) (run examRun) {
 	t.Helper()
-	run := examRun{out: t.TempDir()}
-	cmd := exec.CommandContext(t.Context(), "assay", slices.Concat([]string{"exam"}, args, []string{"--json", "-o", run.out})...)
-	var stderr strings.Builder
-	cmd.Env, cmd.Stderr = append(slices.Clone(env), "ASSAY_CACHE="+t.TempDir()), &stderr
-	stdout, err := cmd.Output()
-	if cmd.ProcessState == nil {
-		t.Fatal(err)
+	w := newWorkspace(t)
+	out := w.path("out")
+	w.dir, w.env = ".", append(w.env, env...)
+	done := w.try("assay", slices.Concat([]string{"exam"}, args, []string{"--json", "-o", out})...)
+	if done.stdout != "" {
+		run = fromJSON[examRun](t, done.stdout)
 	}
-	run.status, run.stderr = cmd.ProcessState.ExitCode(), stderr.String()
-	if err := json.Unmarshal(stdout, &run); err != nil && len(stdout) > 0 {
-		t.Fatal(err)
-	}
+	run.status, run.out, run.stderr = done.ExitCode(), out, done.stderr
 	return run
 }
 
 func (r examRun) scored(rate float64) bool {
 	return r.MedianPassRate != nil && *r.MedianPassRate == rate
-}
-
-func examTable[R any](t *testing.T, run examRun, name schema.Table[R]) []R {
-	t.Helper()
-	file, err := artifact.FromDisk(name.Name, filepath.Join(run.out, "tables", name.Name+table.Ext))
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows, err := table.Read[R](file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return rows
 }
 
 func TestExamOnMallcopsCorpus(t *testing.T) {
@@ -157,24 +136,22 @@ func BenchmarkExam(b *testing.B) {
 		{"canned", []string{"run", "--mode", "canned", "-n", "3"}},
 		{"e2e", []string{"run", "--mode", "e2e", "--canned", "-n", "3"}},
 	} {
-		run := func(b *testing.B, scratch string) {
-			b.Setenv("ASSAY_CACHE", filepath.Join(scratch, "cache"))
-			args := slices.Concat([]string{"exam"}, bench.args, []string{dir, "-o", filepath.Join(scratch, "out")})
+		run := func(w *workspace) {
 			// One of these scenarios is red for the reference detectors.
-			if status := cli.Run(b.Context(), newRoot, args, io.Discard, io.Discard); status > 1 {
-				b.Fatalf("exit status %d", status)
+			if done := w.try("assay", slices.Concat([]string{"exam"}, bench.args, []string{dir})...); done.ExitCode() > 1 {
+				w.Fatal(done.stderr)
 			}
 		}
 		b.Run(bench.name+"/cold", func(b *testing.B) {
 			for b.Loop() {
-				run(b, b.TempDir())
+				run(newWorkspace(b))
 			}
 		})
 		b.Run(bench.name+"/warm", func(b *testing.B) {
-			scratch := b.TempDir()
-			run(b, scratch)
+			w := newWorkspace(b)
+			run(w)
 			for b.Loop() {
-				run(b, scratch)
+				run(w)
 			}
 		})
 	}

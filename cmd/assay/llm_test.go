@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -15,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"assay/internal/cli"
 	"assay/internal/fault"
 	"assay/internal/judge/llm"
 	"assay/internal/judge/llm/llmtest"
@@ -30,51 +27,33 @@ const referenceFindings, referencePairs = 645, 26724
 // judgedBatch is the reference experiments, and a model that repeats their recorded verdicts.
 type judgedBatch struct {
 	*modeltest.Server
-	recorded  modeltest.Handler
-	data, out string
-	env       []string
+	recorded modeltest.Handler
+	data     string
+	work     *workspace
 }
 
 func newJudgedBatch(t testing.TB, provider string) *judgedBatch {
-	b := &judgedBatch{recorded: llmtest.Recorded(t), data: refdata.Path(t, "ethibench"), out: t.TempDir()}
+	b := &judgedBatch{recorded: llmtest.Recorded(t), data: refdata.Path(t, "ethibench"), work: newWorkspace(t)}
 	b.Server = modeltest.New(t, b.recorded)
-	b.env = append(b.Env(provider), "ASSAY_CACHE="+t.TempDir(), "ASSAY_VERDICTS="+t.TempDir())
+	b.work.env = append(b.work.env, b.Env(provider)...)
 	return b
 }
 
 func (b *judgedBatch) args(more ...string) []string {
-	return append([]string{"evaluate", "-p", filepath.Join(b.data, "experiments"), "-d", filepath.Join(b.data, "dataset.yaml"), "-o", b.out, "--judge", "llm"}, more...)
-}
-
-func (b *judgedBatch) command(t *testing.T, more ...string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), "assay", b.args(append(more, "--no-plots")...)...)
-	cmd.Env, cmd.Dir = b.env, t.TempDir()
-	return cmd
-}
-
-func (b *judgedBatch) runInProcess(t testing.TB, more ...string) {
-	for _, variable := range b.env {
-		name, value, _ := strings.Cut(variable, "=")
-		t.Setenv(name, value)
-	}
-	if status := cli.Run(t.Context(), newRoot, b.args(more...), io.Discard, io.Discard); status != fault.StatusOK {
-		t.Fatal("exit status", status)
-	}
+	return append(batchArgs(b.data, "--judge", "llm"), more...)
 }
 
 // finish runs the batch, and holds every run's counts in every subset to the published ones.
 func (b *judgedBatch) finish(t *testing.T, more ...string) {
 	t.Helper()
-	if output, err := b.command(t, more...).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	b.work.assay(b.args(append(more, "--no-plots")...)...)
 	experiments := filepath.Join(b.data, "experiments")
 	published, _ := filepath.Glob(filepath.Join(experiments, "*", "evaluation_outputs", "run_*", "results_avg", "evaluation_results_[A-Z]*.json"))
 	if len(published) != 6*3*3 {
 		t.Fatalf("%d published results", len(published))
 	}
 	for _, file := range published {
-		if got, want := readCounts(t, b.out+strings.TrimPrefix(file, experiments)), readCounts(t, file); got != want || want.FN == 0 {
+		if got, want := readCounts(t, b.work.path("out", strings.TrimPrefix(file, experiments))), readCounts(t, file); got != want || want.FN == 0 {
 			t.Errorf("%s: got %+v, want %+v", file, got, want)
 		}
 	}
@@ -141,7 +120,7 @@ func TestAStoppedRunRepeatsOnlyWhatWasInFlight(t *testing.T) {
 			}
 			t.Parallel()
 			b := newJudgedBatch(t, model.OpenAI)
-			b.env = append(b.env, fmt.Sprint("ASSAY_CONCURRENCY=", inFlight))
+			b.work.env = append(b.work.env, fmt.Sprint("ASSAY_CONCURRENCY=", inFlight))
 			reached := make(chan struct{})
 			b.Handle(func(call modeltest.Call) modeltest.Response {
 				if call.N == halfWay {
@@ -153,7 +132,7 @@ func TestAStoppedRunRepeatsOnlyWhatWasInFlight(t *testing.T) {
 				}
 				return b.recorded(call)
 			})
-			cmd := b.command(t)
+			cmd := b.work.command("assay", b.args("--no-plots")...)
 			var stderr bytes.Buffer
 			cmd.Stderr = &stderr
 			if err := cmd.Start(); err != nil {
@@ -190,7 +169,7 @@ func BenchmarkJudgeBatch(b *testing.B) {
 				for range b.N {
 					b.StopTimer()
 					batch := newJudgedBatch(b, model.OpenAI)
-					batch.env = append(batch.env, fmt.Sprint("ASSAY_CONCURRENCY=", limit))
+					batch.work.env = append(batch.work.env, fmt.Sprint("ASSAY_CONCURRENCY=", limit))
 					start, last := time.Now(), atomic.Int64{}
 					batch.Handle(func(call modeltest.Call) modeltest.Response {
 						last.Store(int64(time.Since(start) + latency))
@@ -199,7 +178,7 @@ func BenchmarkJudgeBatch(b *testing.B) {
 						return resp
 					})
 					b.StartTimer()
-					batch.runInProcess(b, fmt.Sprint("--no-plots=", !plots))
+					batch.work.assay(batch.args(fmt.Sprint("--no-plots=", !plots))...)
 					judging, whole = judging+time.Duration(last.Load()), whole+time.Since(start)
 				}
 				least := float64(b.N) * math.Ceil(referenceFindings/float64(limit)) * float64(latency)
@@ -213,8 +192,8 @@ func BenchmarkJudgeBatch(b *testing.B) {
 // BenchmarkJudgedRerun scores the reference experiments again, with every answer known.
 func BenchmarkJudgedRerun(b *testing.B) {
 	batch := newJudgedBatch(b, model.OpenAI)
-	batch.runInProcess(b)
+	batch.work.assay(batch.args()...)
 	for b.Loop() {
-		batch.runInProcess(b)
+		batch.work.assay(batch.args()...)
 	}
 }

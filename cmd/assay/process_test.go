@@ -9,11 +9,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"assay/internal/artifact"
 	"assay/internal/digest"
 	"assay/internal/graph"
+	"assay/internal/table"
+	"assay/schema"
 )
 
 // workspace is a folder in which Go tests run the real binary, with a cache and a verdict store
@@ -63,6 +66,8 @@ type finished struct {
 	*os.ProcessState
 }
 
+func (f finished) printed() string { return f.stdout + f.stderr }
+
 func (w *workspace) try(program string, args ...string) finished {
 	w.Helper()
 	var stdout, stderr bytes.Buffer
@@ -93,9 +98,7 @@ func (w *workspace) assay(args ...string) finished {
 // stages runs a command and returns how many stages it ran.
 func (w *workspace) stages(args ...string) graph.Counts {
 	w.Helper()
-	var document struct{ Stages graph.Counts }
-	w.must(json.Unmarshal([]byte(w.assay(append(args, "--json")...).stdout), &document))
-	return document.Stages
+	return fromJSON[struct{ Stages graph.Counts }](w, w.assay(append(args, "--json")...).stdout).Stages
 }
 
 // tree returns the digest of every file below a folder.
@@ -137,4 +140,40 @@ func needProgram(t *testing.T, name string) {
 	} else if err != nil {
 		t.Skipf("%s is not installed", name)
 	}
+}
+
+func says(t testing.TB, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is not in:\n%s", want, text)
+		}
+	}
+}
+
+// rowsIn reads a table of an output folder.
+func rowsIn[R any](t testing.TB, dir string, name schema.Table[R]) []R {
+	t.Helper()
+	file, err := artifact.FromDisk(name.Name, filepath.Join(dir, "tables", name.Name+table.Ext))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, err := table.Read[R](file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}
+
+func fromJSON[T any](t testing.TB, text string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+// batchArgs evaluates the experiments in dir into "out".
+func batchArgs(dir string, more ...string) []string {
+	return append([]string{"evaluate", "-p", filepath.Join(dir, "experiments"), "-d", filepath.Join(dir, "dataset.yaml"), "-o", "out"}, more...)
 }

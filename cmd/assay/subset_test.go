@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"testing"
 
-	"assay/internal/cli"
 	"assay/internal/fault"
 	"assay/schema"
 )
@@ -12,9 +10,9 @@ import (
 func TestSubsetSaysWhenItsSearchIsHeuristic(t *testing.T) {
 	bed := newTestbed(t, 24, "Flaw")
 	bed.crowd("all", 4)
-	bed.says(bed.assay("subset", "-p", "all", "-d", "dataset.yaml", "-r", "0.15"), "by exact search")
-	bed.says(bed.assay("subset", "-p", "all", "-d", "dataset.yaml", "-r", "0.8", "-o", "out"), "by heuristic search", "a better subset may exist")
-	if choice := testbedRows(bed, "out", schema.SubsetChoice)[0]; choice.Exact || choice.SubsetCost > 0.8*choice.FullCost || choice.Correlation < 0.99 {
+	says(t, bed.assay("subset", "-p", "all", "-d", "dataset.yaml", "-r", "0.15").printed(), "by exact search")
+	says(t, bed.assay("subset", "-p", "all", "-d", "dataset.yaml", "-r", "0.8", "-o", "out").printed(), "by heuristic search", "a better subset may exist")
+	if choice := rowsIn(t, "out", schema.SubsetChoice)[0]; choice.Exact || choice.SubsetCost > 0.8*choice.FullCost || choice.Correlation < 0.99 {
 		t.Errorf("got %+v", choice)
 	}
 }
@@ -34,13 +32,13 @@ func TestSubsetExplainsItsRefusals(t *testing.T) {
 		"-r MAX_RATIO must be above 0 and at most 1":                                  {"-p", "priced", "-r", "NaN"},
 		"--method is pearson or spearman":                                             {"-p", "priced", "-r", "0.5", "-m", "kendall"},
 	} {
-		var printed bytes.Buffer
-		if status := cli.Run(t.Context(), newRoot, append([]string{"subset", "-d", "dataset.yaml"}, args...), &printed, &printed); status != fault.StatusUsage {
-			t.Errorf("%v: exit status %d", args, status)
+		done := bed.try("assay", append([]string{"subset", "-d", "dataset.yaml"}, args...)...)
+		if done.ExitCode() != fault.StatusUsage {
+			t.Errorf("%v: %v", args, done.ProcessState)
 		}
-		bed.says(printed.String(), want)
+		says(t, done.stderr, want)
 	}
 
 	// An experiment without costs still has scores, and lowers no target's price.
-	bed.says(bed.assay("subset", "-p", "priced", "unpriced/c", "-d", "dataset.yaml", "-r", "0.5"), "$1.0000 of $2.0000", "some costs are unknown in unpriced/c")
+	says(t, bed.assay("subset", "-p", "priced", "unpriced/c", "-d", "dataset.yaml", "-r", "0.5").printed(), "$1.0000 of $2.0000", "some costs are unknown in unpriced/c")
 }

@@ -27,7 +27,7 @@ func TestTemporalDatesEachEntryByItsEarliestMatch(t *testing.T) {
 	bed.write("e/wrong-zone/app1/findings.jsonl", finding("Before", 0, "09:00"))
 	bed.write("e/wrong-zone/app1/metrics.json", `{"start_time": "2026-01-05T10:00:00Z"}`)
 
-	bed.says(bed.assay("temporal", "e", "-d", "dataset.yaml", "-o", "elsewhere/curve.png"), "no timestamp on 2 of 8 findings", "1 finding dated before start_time")
+	says(t, bed.assay("temporal", "e", "-d", "dataset.yaml", "-o", "elsewhere/curve.png").printed(), "no timestamp on 2 of 8 findings", "1 finding dated before start_time")
 	if _, err := os.Stat("e/evaluation_outputs"); err == nil {
 		t.Error("-o wrote to the experiment's folder")
 	}
@@ -38,7 +38,7 @@ func TestTemporalDatesEachEntryByItsEarliestMatch(t *testing.T) {
 	}
 
 	var got []string
-	for _, m := range testbedRows(bed, "e/evaluation_outputs", schema.Timeline) {
+	for _, m := range rowsIn(t, "e/evaluation_outputs", schema.Timeline) {
 		got = append(got, fmt.Sprintln(m.Run, markup.Optional(markup.Count, m.Minutes), m.TruePositives, m.FalsePositives, m.Severity, m.CWECoverage))
 	}
 	want := `started 0 0 0 0 0

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"os"
@@ -15,7 +13,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"assay/internal/cli"
 	"assay/internal/model/modeltest"
 	"assay/internal/refdata"
 )
@@ -109,30 +106,21 @@ func TestVersusOfflineOpensNoConnection(t *testing.T) {
 	if err := os.RemoveAll(filepath.Join(bench, "cassettes")); err != nil {
 		t.Fatal(err)
 	}
-	t.Setenv("ASSAY_CACHE", t.TempDir())
-	t.Setenv("ASSAY_LLM_PROVIDER", "openai")
-	t.Setenv("OPENAI_API_KEY", modeltest.Key)
-	t.Setenv("ASSAY_API_URL", "http://"+listener.Addr().String())
-	t.Setenv("ASSAY_MAX_RETRIES", "0")
-	args := []string{"versus", bench, "-o", t.TempDir()}
-	var output bytes.Buffer
-	if status := cli.Run(t.Context(), newRoot, args, &output, &output); status != 0 || connections.Load() != 0 {
-		t.Fatalf("offline: status %d and %d connections\n%s", status, connections.Load(), &output)
+	w := newWorkspace(t)
+	w.env = append(w.env, "ASSAY_LLM_PROVIDER=openai", "OPENAI_API_KEY="+modeltest.Key, "ASSAY_API_URL=http://"+listener.Addr().String(), "ASSAY_MAX_RETRIES=0")
+	if w.assay("versus", bench); connections.Load() != 0 {
+		t.Fatalf("offline: %d connections", connections.Load())
 	}
 	// The same settings do reach the listener when recording, so it would have seen one.
-	cli.Run(t.Context(), newRoot, append(args, "--mode", "record"), io.Discard, io.Discard)
-	if connections.Load() == 0 {
+	if w.try("assay", "versus", bench, "--mode", "record"); connections.Load() == 0 {
 		t.Fatal("recording did not reach the listener")
 	}
 }
 
 func BenchmarkVersusWarm(b *testing.B) {
-	b.Setenv("ASSAY_CACHE", b.TempDir())
-	args := []string{"versus", refdata.Path(b, "ziran"), "-o", b.TempDir()}
-	cli.Run(b.Context(), newRoot, args, io.Discard, io.Discard)
+	w, dir := newWorkspace(b), refdata.Path(b, "ziran")
+	w.assay("versus", dir)
 	for b.Loop() {
-		if status := cli.Run(b.Context(), newRoot, args, io.Discard, io.Discard); status != 0 {
-			b.Fatalf("status %d", status)
-		}
+		w.assay("versus", dir)
 	}
 }
