@@ -31,14 +31,3 @@ func Path(t testing.TB, name string) string {
 	}
 	return filepath.Join(dir, filepath.FromSlash(name))
 }
-
-// Copy returns a writable copy of a folder of the data.
-func Copy(t testing.TB, name string) string {
-	t.Helper()
-	source := Path(t, name)
-	dir := filepath.Join(t.TempDir(), filepath.Base(source))
-	if err := os.CopyFS(dir, os.DirFS(source)); err != nil {
-		t.Fatal(err)
-	}
-	return dir
-}
