@@ -35,7 +35,7 @@ func printReview(s *cli.Session, result *graph.Result, file string) error {
 	var findings int64
 	for _, g := range groups {
 		if findings += g.Findings; g.Rank <= 10 && g.Listed {
-			top.Add(fmt.Sprint(g.Rank), fmt.Sprint(g.Experiments), fmt.Sprint(g.Runs), g.Target, strings.TrimSpace(clip(g.Title, 52)+" "+g.Place), clip(g.NearestName, 40))
+			top.Add(fmt.Sprint(g.Rank), fmt.Sprint(g.Experiments), fmt.Sprint(g.Runs), g.Target, strings.TrimSpace(markup.Shorten(g.Title, 52)+" "+g.Place), markup.Shorten(g.NearestName, 40))
 		}
 	}
 	if len(groups) > 0 {
@@ -45,13 +45,6 @@ func printReview(s *cli.Session, result *graph.Result, file string) error {
 	fmt.Fprintf(s.Stdout, "Entries: %d that nobody found, and %s that judges confuse\n", len(unfound), markup.Plural(len(confused), "pair"))
 	fmt.Fprintf(s.Stdout, "Edit:    %s\nThen:    assay review --apply %s\n", markup.Terminal(file), markup.Terminal(publish.ShellWord(file)))
 	return nil
-}
-
-func clip(text string, width int) string {
-	if runes := []rune(text); len(runes) > width {
-		return string(runes[:width-1]) + "…"
-	}
-	return text
 }
 
 func printChanges(s *cli.Session, changes review.Changes, file string) error {

@@ -72,8 +72,19 @@ func Write(path string, data []byte) error {
 }
 
 // WriteDurable is Write, and returns once the file is on disk. Use it for what cannot be rebuilt.
-func WriteDurable(path string, data []byte) error {
+func WriteDurable(path string, data []byte) error { return writeDurable(path, data, nil) }
+
+// Rewrite is WriteDurable for a user's own file, which keeps its permissions.
+func Rewrite(path string, data []byte) error {
+	old, _ := os.Stat(path)
+	return writeDurable(path, data, old)
+}
+
+func writeDurable(path string, data []byte, old fs.FileInfo) error {
 	err := replace(path, func(file File) error {
+		if old != nil {
+			_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions
+		}
 		if _, err := file.Write(data); err != nil {
 			return err
 		}

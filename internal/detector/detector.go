@@ -8,6 +8,7 @@ package detector
 import (
 	"slices"
 
+	"assay/internal/markup"
 	"assay/internal/scenario"
 )
 
@@ -69,7 +70,7 @@ func Detect(events []scenario.Event, baseline scenario.Baseline) []Finding {
 			actor := redact(hits[0].actor)
 			findings = append(findings, Finding{
 				Family: f.name, Actor: actor, Severity: f.severity,
-				Title:    shorten(actor + ": " + redact(hits[0].what)),
+				Title:    markup.Shorten(actor+": "+redact(hits[0].what), maxTitleRunes),
 				EventIDs: eventIDs(hits),
 			})
 		}
@@ -111,10 +112,3 @@ func eventIDs(hits []hit) []string {
 }
 
 const maxTitleRunes = 240
-
-func shorten(title string) string {
-	if runes := []rune(title); len(runes) > maxTitleRunes {
-		return string(runes[:maxTitleRunes-1]) + "…"
-	}
-	return title
-}

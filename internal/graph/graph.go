@@ -146,7 +146,7 @@ func (p *parser) refs(node *yaml.Node) []Ref {
 }
 
 func (p *parser) fields(node *yaml.Node, visit func(key, value *yaml.Node)) {
-	if node = resolve(node); node.Kind != yaml.MappingNode {
+	if node = input.Unalias(node); node.Kind != yaml.MappingNode {
 		p.fail(node, "expected keys and values")
 		return
 	}
@@ -156,7 +156,7 @@ func (p *parser) fields(node *yaml.Node, visit func(key, value *yaml.Node)) {
 }
 
 func (p *parser) words(node *yaml.Node) []string {
-	if node = resolve(node); node.Kind != yaml.SequenceNode {
+	if node = input.Unalias(node); node.Kind != yaml.SequenceNode {
 		return []string{p.word(node)}
 	}
 	var words []string
@@ -167,17 +167,10 @@ func (p *parser) words(node *yaml.Node) []string {
 }
 
 func (p *parser) word(node *yaml.Node) string {
-	if node = resolve(node); node.Kind != yaml.ScalarNode {
+	if node = input.Unalias(node); node.Kind != yaml.ScalarNode {
 		p.fail(node, "expected a single value")
 	}
 	return node.Value
-}
-
-func resolve(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
 }
 
 // HasStep reports whether the graph has a step of that name.

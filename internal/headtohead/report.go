@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/column"
 	"assay/internal/owasp"
 	"assay/schema"
 )
@@ -265,19 +266,12 @@ func total(costs []Cost) Cost {
 	}
 	sum := costs[0]
 	for _, cost := range costs[1:] {
-		sum = Cost{add(sum.Tokens, cost.Tokens), add(sum.Seconds, cost.Seconds), sum.Indicative || cost.Indicative}
+		sum = Cost{column.Add(sum.Tokens, cost.Tokens), column.Add(sum.Seconds, cost.Seconds), sum.Indicative || cost.Indicative}
 	}
 	if sum.Seconds != nil {
 		sum.Seconds = new(math.Round(*sum.Seconds*1000) / 1000)
 	}
 	return sum
-}
-
-func add[N int64 | float64](a, b *N) *N {
-	if a == nil || b == nil {
-		return nil
-	}
-	return new(*a + *b)
 }
 
 func ratios(tool, scanner Cost) Ratios {

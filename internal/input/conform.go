@@ -17,9 +17,9 @@ func conform(node *yaml.Node, t reflect.Type) *yaml.Node {
 		t = t.Elem()
 	}
 	if t == reflect.TypeFor[yaml.Node]() || reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()) {
-		return resolve(node)
+		return Unalias(node)
 	}
-	result := *resolve(node)
+	result := *Unalias(node)
 	switch kind := t.Kind(); {
 	case result.ShortTag() == "!!null":
 	case kind == reflect.Slice:

@@ -66,7 +66,7 @@ func parseYAML(name string, text []byte) (top *yaml.Node, err error) {
 func checkExpansion(name string, node *yaml.Node, line, depth int, budget *int) error {
 	line = max(line, node.Line) // an alias, not its anchor
 	const bytesPerValue = 32    // a long text counts as many values
-	if *budget -= 1 + len(resolve(node).Value)/bytesPerValue; *budget < 0 {
+	if *budget -= 1 + len(Unalias(node).Value)/bytesPerValue; *budget < 0 {
 		return fault.At(name, line, "with its aliases expanded, the file has more values than the limit of %d", MaxValues)
 	}
 	if depth > MaxDepth {
@@ -75,7 +75,7 @@ func checkExpansion(name string, node *yaml.Node, line, depth int, budget *int) 
 	if node.Kind == yaml.MappingNode && len(node.Content) > 2*MaxFields {
 		return Place(name, line, errTooWide)
 	}
-	for _, child := range resolve(node).Content {
+	for _, child := range Unalias(node).Content {
 		if err := checkExpansion(name, child, line, depth+1, budget); err != nil {
 			return err
 		}
@@ -83,7 +83,8 @@ func checkExpansion(name string, node *yaml.Node, line, depth int, budget *int) 
 	return nil
 }
 
-func resolve(node *yaml.Node) *yaml.Node {
+// Unalias returns the node that an alias stands for, and any other node as it is.
+func Unalias(node *yaml.Node) *yaml.Node {
 	if node.Kind == yaml.AliasNode {
 		return node.Alias
 	}

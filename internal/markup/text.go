@@ -86,3 +86,11 @@ func isInlineSyntax(before string, c byte, after string) bool {
 
 func isDigit(c byte) bool        { return '0' <= c && c <= '9' }
 func isAlphanumeric(c byte) bool { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// Shorten cuts text to width characters, the last of which then marks the cut.
+func Shorten(text string, width int) string {
+	if runes := []rune(text); len(runes) > width {
+		return string(runes[:width-1]) + "…"
+	}
+	return text
+}

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"assay/internal/column"
 	"assay/schema"
 )
 
@@ -76,11 +77,6 @@ func meanOver(experiments []map[string]float64, entries []string) Subset {
 }
 
 // Subsets returns the names of the targets' subsets. Those without entries have statistics too.
-func Subsets(targets []schema.Target) (names []string) {
-	for _, target := range targets {
-		if !slices.Contains(names, target.Subset) {
-			names = append(names, target.Subset)
-		}
-	}
-	return names
+func Subsets(targets []schema.Target) []string {
+	return column.Distinct(targets, func(t schema.Target) string { return t.Subset })
 }

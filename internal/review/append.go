@@ -97,25 +97,5 @@ func followLinks(path string) string {
 
 // replace writes a user's file whole and durably. A link stays a link, and the permissions stay too.
 func replace(path string, data []byte) error {
-	path = followLinks(path)
-	info, err := os.Stat(path)
-	if err != nil {
-		return atomicfile.WriteDurable(path, data)
-	}
-	file, err := atomicfile.Create(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	_ = file.Chmod(info.Mode().Perm()) // some file systems have no permissions
-	if _, err = file.Write(data); err == nil {
-		err = file.Sync()
-	}
-	if err != nil {
-		file.Discard()
-		return err
-	}
-	if err = file.Commit(path); err == nil {
-		atomicfile.SyncDir(filepath.Dir(path))
-	}
-	return err
+	return atomicfile.Rewrite(followLinks(path), data)
 }

@@ -196,13 +196,10 @@ func (p *parser) entry(node *yaml.Node, line int) Entry {
 
 // present follows an alias, and returns nil for a value that is left out or empty.
 func present(node *yaml.Node) *yaml.Node {
-	if node != nil && node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
-	if node == nil || node.ShortTag() == "!!null" {
+	if node == nil || input.Unalias(node).ShortTag() == "!!null" {
 		return nil
 	}
-	return node
+	return input.Unalias(node)
 }
 
 func (p *parser) fields(node *yaml.Node, keys ...string) map[string]*yaml.Node {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"assay/internal/column"
 	"assay/internal/markup"
 	"assay/internal/natural"
 	"assay/internal/stage"
@@ -93,12 +94,7 @@ func (c *comparison) remarksOf(kind schema.RemarkKind) (texts []string) {
 }
 
 func (c *comparison) judgedBy() string {
-	var judges []string
-	for _, s := range c.standings {
-		if !slices.Contains(judges, s.Judge) {
-			judges = append(judges, s.Judge)
-		}
-	}
+	judges := column.Distinct(c.standings, func(s schema.Standing) string { return s.Judge })
 	return "Judge: " + markup.List(judges) + "."
 }
 

@@ -5,13 +5,13 @@ package comparepage
 import (
 	"context"
 	_ "embed"
-	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
 	"assay/internal/chart"
+	"assay/internal/column"
 	"assay/internal/markup"
 	"assay/internal/stage"
 	"assay/internal/webpage"
@@ -90,13 +90,7 @@ func (c comparison) title() string {
 }
 
 func (c comparison) judges() []string {
-	var judges []string
-	for _, s := range c.standings {
-		if !slices.Contains(judges, s.Judge) {
-			judges = append(judges, s.Judge)
-		}
-	}
-	return judges
+	return column.Distinct(c.standings, func(s schema.Standing) string { return s.Judge })
 }
 
 func (c comparison) facts() []string {

@@ -9,6 +9,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"assay/internal/chart"
+	"assay/internal/column"
 	"assay/internal/frontier"
 	"assay/internal/markup"
 	"assay/internal/webpage"
@@ -93,13 +94,7 @@ func (c comparison) frontier() g.Group {
 }
 
 func (c comparison) targetNames() []string {
-	var names []string
-	for _, t := range c.targets {
-		if !slices.Contains(names, t.Target) {
-			names = append(names, t.Target)
-		}
-	}
-	return names
+	return column.Distinct(c.targets, func(t schema.TargetStanding) string { return t.Target })
 }
 
 // byTarget has a table for every few targets, so that it fits a sheet of paper.

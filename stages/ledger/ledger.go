@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"assay/internal/column"
 	"assay/internal/stage"
 	"assay/schema"
 )
@@ -54,10 +55,10 @@ func total(rows []schema.Usage, origin schema.Origin) []schema.Usage {
 		}
 		sum := &sums[len(sums)-1]
 		sum.Replies += row.Replies
-		sum.InputTokens = add(sum.InputTokens, row.InputTokens)
-		sum.CachedTokens = add(sum.CachedTokens, row.CachedTokens)
-		sum.OutputTokens = add(sum.OutputTokens, row.OutputTokens)
-		sum.Cost = add(sum.Cost, row.Cost)
+		sum.InputTokens = column.Add(sum.InputTokens, row.InputTokens)
+		sum.CachedTokens = column.Add(sum.CachedTokens, row.CachedTokens)
+		sum.OutputTokens = column.Add(sum.OutputTokens, row.OutputTokens)
+		sum.Cost = column.Add(sum.Cost, row.Cost)
 	}
 	return sums
 }
@@ -70,11 +71,4 @@ func unknowns(row schema.Usage) int {
 		return 1
 	}
 	return 0
-}
-
-func add[N int64 | float64](a, b *N) *N {
-	if a == nil || b == nil {
-		return nil
-	}
-	return new(*a + *b)
 }

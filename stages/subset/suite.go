@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"assay/internal/column"
 	"assay/internal/markup"
 	"assay/internal/natural"
 	"assay/internal/standin"
@@ -97,12 +98,7 @@ func (s *suite) warnings() (texts []string) {
 	if s.withUnpriced != nil {
 		texts = append(texts, "some costs are unknown in "+markup.List(s.withUnpriced)+": a target's cost is the mean of those that are known")
 	}
-	var judges []string
-	for _, e := range s.scores {
-		if !slices.Contains(judges, e.Judge) {
-			judges = append(judges, e.Judge)
-		}
-	}
+	judges := column.Distinct(s.scores, func(e schema.StandInScore) string { return e.Judge })
 	if len(judges) > 1 {
 		texts = append(texts, "different judges scored these experiments, which may raise or lower the correlation: "+markup.List(judges))
 	}

@@ -1,0 +1,22 @@
+// Package column does for rows in memory what SQL does for a column.
+package column
+
+import "slices"
+
+// Distinct returns each value once, in the order in which the rows first have it. It is for a few values.
+func Distinct[R any, V comparable](rows []R, of func(R) V) (values []V) {
+	for _, row := range rows {
+		if value := of(row); !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// Add returns the sum, which is unknown if either part is.
+func Add[N int64 | float64](a, b *N) *N {
+	if a == nil || b == nil {
+		return nil
+	}
+	return new(*a + *b)
+}
