@@ -54,6 +54,19 @@ func (w *workspace) path(parts ...string) string {
 	return filepath.Join(w.dir, filepath.Join(parts...))
 }
 
+func (w *workspace) read(name string) string {
+	w.Helper()
+	data, err := os.ReadFile(w.path(name))
+	w.must(err)
+	return string(data)
+}
+
+func (w *workspace) write(name, text string) {
+	w.Helper()
+	w.must(os.MkdirAll(filepath.Dir(w.path(name)), 0o777))
+	w.must(os.WriteFile(w.path(name), []byte(text), 0o666))
+}
+
 func (w *workspace) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(w.Context(), program, args...)
 	cmd.Dir, cmd.Env = w.dir, w.env
