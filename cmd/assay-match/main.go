@@ -5,14 +5,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/judge/llm/llmcli"
+	"assay/internal/command/modelflags"
 	"assay/stages/match"
 )
 
 func main() {
 	cli.Main(func(app *cli.App) *cobra.Command {
-		var flags llmcli.Flags
-		cmd := cli.StageCommand(app, match.New(llmcli.Service(app, &flags)), "assay-match")
+		var flags modelflags.Flags
+		cmd := cli.StageCommand(app, match.New(modelflags.Service(app, &flags)), "assay-match")
 		flags.BindSpending(cmd)
 		return cmd
 	})

@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"assay/internal/cli"
-	"assay/internal/judge/llm/llmcli"
+	"assay/internal/command/modelflags"
 	"assay/internal/model"
 	"assay/internal/model/connect"
 )
@@ -33,7 +33,7 @@ func agentModel(app *cli.App, aliases model.Aliases) model.Opener {
 		}
 		config.Budget = new(model.Budget)
 		app.Note("the agent asks %s", config)
-		app.AtExit(func() { llmcli.Spent(app, config.Budget.Spent(), nil) })
+		app.AtExit(func() { modelflags.Spent(app, config.Budget.Spent(), nil) })
 		return connect.Open(config)
 	})
 	return func() (model.Model, model.Config, error) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/matchstats"
-	"assay/internal/refdata"
+	"assay/internal/scoring/matchstats"
+	"assay/internal/testkit/refdata"
 	"assay/schema"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/atomicfile"
+	"assay/internal/sys/atomicfile"
 )
 
 // testbed is a workspace that is also the working folder, with a made-up dataset that the rules judge scores exactly.

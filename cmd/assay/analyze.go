@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/graph"
-	"assay/internal/markup"
-	"assay/internal/matchstats"
-	"assay/internal/publish"
-	"assay/internal/scored"
+	"assay/internal/command/evaluate/scored"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/render/markup"
+	"assay/internal/scoring/matchstats"
 	"assay/schema"
 )
 

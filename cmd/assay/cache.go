@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/internal/cache"
 	"assay/internal/cli"
-	"assay/internal/markup"
+	"assay/internal/engine/cache"
+	"assay/internal/render/markup"
 )
 
 func newCacheCommand(app *cli.App) *cobra.Command {

@@ -11,21 +11,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/internal/artifact"
 	"assay/internal/cli"
-	"assay/internal/evaluate"
-	"assay/internal/graph"
-	"assay/internal/judge/llm"
-	"assay/internal/judge/llm/llmcli"
-	"assay/internal/judge/recorded"
-	"assay/internal/publish"
-	"assay/internal/stage"
+	"assay/internal/command/evaluate"
+	"assay/internal/command/modelflags"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/judge/recorded"
 	"assay/stages/match"
 )
 
 type calibrateOptions struct {
 	flags              cli.Flags
-	model              llmcli.Flags
+	model              modelflags.Flags
 	dataset            evaluate.DatasetFlags
 	labels, judge, out string
 }
@@ -81,7 +81,7 @@ func runCalibrate(ctx context.Context, app *cli.App, opts calibrateOptions) erro
 	if err != nil {
 		return err
 	}
-	models := llmcli.Service(app, &opts.model)
+	models := modelflags.Service(app, &opts.model)
 	if opts.judge == evaluate.Auto {
 		if opts.judge, err = dataset.DefaultJudge(models); err != nil {
 			return err

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"assay/internal/cli"
-	"assay/internal/fault"
-	"assay/internal/graph"
-	"assay/internal/markup"
+	"assay/internal/engine/graph"
+	"assay/internal/render/markup"
+	"assay/internal/sys/fault"
 	"assay/schema"
 )
 

@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/evaluate"
-	"assay/internal/fault"
-	"assay/internal/graph"
-	"assay/internal/markup"
-	"assay/internal/publish"
-	"assay/internal/scored"
+	"assay/internal/command/evaluate"
+	"assay/internal/command/evaluate/scored"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/render/markup"
+	"assay/internal/sys/fault"
 	"assay/schema"
 )
 

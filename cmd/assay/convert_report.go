@@ -10,18 +10,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/internal/artifact"
-	"assay/internal/atomicfile"
 	"assay/internal/cli"
-	"assay/internal/fault"
-	"assay/internal/graph"
-	"assay/internal/judge/llm"
-	"assay/internal/judge/llm/llmcli"
-	"assay/internal/markup"
+	"assay/internal/command/modelflags"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/stage"
 	"assay/internal/model"
 	"assay/internal/model/connect"
-	"assay/internal/stage"
-	"assay/internal/verdictstore"
+	"assay/internal/render/markup"
+	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/judge/store"
+	"assay/internal/sys/atomicfile"
+	"assay/internal/sys/fault"
 	"assay/stages/extract"
 )
 
@@ -130,13 +130,13 @@ func extractStage(app *cli.App, dryRun bool) stage.Stage {
 	return extract.New(func() (extract.Reader, error) {
 		config, configErr := model.Load(app.Env, model.Aliases{})
 		prices, pricesErr := model.LoadPrices(app.Env)
-		store, storeErr := verdictstore.Dir(app.Env.Get("ASSAY_VERDICTS"))
+		storeDir, storeErr := store.Dir(app.Env.Get("ASSAY_VERDICTS"))
 		if err := cmp.Or(configErr, pricesErr, storeErr); err != nil {
 			return extract.Reader{}, err
 		}
 		config.Budget = &model.Budget{}
-		app.AtExit(func() { llmcli.Spent(app, config.Budget.Spent(), prices) })
-		reader := extract.Reader{Config: config, Drafts: verdictstore.OpenDrafts(store), Expect: func(requests int, tokens model.Usage) bool {
+		app.AtExit(func() { modelflags.Spent(app, config.Budget.Spent(), prices) })
+		reader := extract.Reader{Config: config, Drafts: store.OpenDrafts(storeDir), Expect: func(requests int, tokens model.Usage) bool {
 			app.Note("%s: %s to send, about %s", config, markup.Plural(requests, "request"), llm.Spending(tokens, prices.Cost(tokens)))
 			return !dryRun
 		}}

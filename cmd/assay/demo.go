@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay"
-	"assay/internal/atomicfile"
 	"assay/internal/cli"
-	"assay/internal/evaluate"
-	"assay/internal/fault"
-	"assay/internal/scored"
+	"assay/internal/command/evaluate"
+	"assay/internal/command/evaluate/scored"
+	"assay/internal/sys/atomicfile"
+	"assay/internal/sys/fault"
 )
 
 func newDemoCommand(app *cli.App) *cobra.Command {

@@ -10,16 +10,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/evaluate"
-	"assay/internal/judge/llm/llmcli"
-	"assay/internal/markup"
+	"assay/internal/command/evaluate"
+	"assay/internal/command/modelflags"
+	"assay/internal/render/markup"
 	"assay/stages/match"
 )
 
 type evaluateOptions struct {
 	evaluate.Options
 	flags       cli.Flags
-	model       llmcli.Flags
+	model       modelflags.Flags
 	dataset     evaluate.DatasetFlags
 	experiment  string
 	parent, out string
@@ -116,7 +116,7 @@ func runEvaluate(ctx context.Context, app *cli.App, opts evaluateOptions) (*cli.
 	if err != nil {
 		return nil, nil, err
 	}
-	opts.Models, opts.Strategy = llmcli.Service(app, &opts.model), opts.model.Strategy
+	opts.Models, opts.Strategy = modelflags.Service(app, &opts.model), opts.model.Strategy
 	session, err := app.Session(opts.flags, match.New(opts.Models))
 	if err != nil {
 		return nil, nil, err

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"assay/internal/generate"
-	"assay/internal/refdata"
+	"assay/internal/testkit/generate"
+	"assay/internal/testkit/refdata"
 )
 
 // usage is what runs of the real binary took, start-up included.

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"assay/internal/cli"
-	"assay/internal/evaluate"
-	"assay/internal/fault"
-	"assay/internal/graph"
-	"assay/internal/judge/recorded"
-	"assay/internal/markup"
-	"assay/internal/score"
+	"assay/internal/command/evaluate"
+	"assay/internal/engine/graph"
+	"assay/internal/render/markup"
+	"assay/internal/scoring/judge/recorded"
+	"assay/internal/scoring/score"
+	"assay/internal/sys/fault"
 	"assay/schema"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/digest"
-	"assay/internal/ethibench"
-	"assay/internal/refdata"
+	"assay/internal/formats/ethibench"
+	"assay/internal/sys/digest"
+	"assay/internal/testkit/refdata"
 )
 
 // TestPublishedResults evaluates EthiBench's six experiments in place, and holds every file against the published one.

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"assay/internal/cache"
-	"assay/internal/digest"
+	"assay/internal/engine/cache"
+	"assay/internal/sys/digest"
 )
 
 const demoOutputs = "experiments/eager-agent/evaluation_outputs"

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/exam"
-	"assay/internal/graph"
-	"assay/internal/markup"
-	"assay/internal/publish"
+	"assay/internal/command/exam"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/render/markup"
 )
 
 const examCorpusHelp = `DIR holds scenarios/ and corpus.pin, or is the scenario folder with the pin inside.

@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/exam"
-	"assay/internal/publish"
+	"assay/internal/command/exam"
+	"assay/internal/engine/publish"
 )
 
 func newExamDetectCommand(app *cli.App) *cobra.Command {

@@ -13,10 +13,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"assay/internal/exam/scenario"
 	"assay/internal/model"
 	"assay/internal/model/modeltest"
-	"assay/internal/refdata"
-	"assay/internal/scenario"
+	"assay/internal/testkit/refdata"
 	"assay/schema"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/exam"
-	"assay/internal/markup"
+	"assay/internal/command/exam"
+	"assay/internal/render/markup"
 )
 
 type examPinOptions struct {

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/exam"
-	"assay/internal/publish"
+	"assay/internal/command/exam"
+	"assay/internal/engine/publish"
 	"assay/schema"
 )
 

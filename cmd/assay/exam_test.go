@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/internal/artifact"
 	"assay/internal/cli"
-	"assay/internal/refdata"
-	"assay/internal/stage"
-	"assay/internal/table"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/stage"
+	"assay/internal/engine/table"
+	"assay/internal/testkit/refdata"
 	"assay/schema"
 	"assay/stages/resolve"
 )

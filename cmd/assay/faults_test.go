@@ -17,10 +17,10 @@ import (
 	"testing"
 	"time"
 
-	"assay/internal/atomicfile"
-	"assay/internal/digest"
-	"assay/internal/publish"
-	"assay/internal/refdata"
+	"assay/internal/engine/publish"
+	"assay/internal/sys/atomicfile"
+	"assay/internal/sys/digest"
+	"assay/internal/testkit/refdata"
 )
 
 var evaluateRecorded = []string{"evaluate", "experiment", "-d", "dataset.yaml", "--no-plots"}

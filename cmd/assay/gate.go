@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/gate"
-	"assay/internal/markup"
+	"assay/internal/command/gate"
+	"assay/internal/render/markup"
 )
 
 type gateOptions struct {

@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/internal/atomicfile"
 	"assay/internal/cli"
-	"assay/internal/fault"
-	"assay/internal/format"
+	"assay/internal/formats/findings"
 	"assay/internal/input"
-	"assay/internal/markup"
+	"assay/internal/render/markup"
+	"assay/internal/sys/atomicfile"
+	"assay/internal/sys/fault"
 )
 
 type importOptions struct {
@@ -31,7 +31,7 @@ func newImportCommand(app *cli.App) *cobra.Command {
 		Short: "Convert a scanner's report to findings.jsonl",
 		Long: "Convert a scanner's report to findings.jsonl, one finding per record. FILE may be gzipped, or - for standard input.\n" +
 			"evaluate reads the same reports in place, so this is for looking at them or keeping them.\n\n" +
-			"The format is told by content:\n  " + strings.Join(format.Names(), ", "),
+			"The format is told by content:\n  " + strings.Join(findings.Names(), ", "),
 		Example: "  assay import scan.sarif | head -1\n  assay import zap.xml.gz -o my-experiment/shop/findings.jsonl",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -86,7 +86,7 @@ func checkImportOutput(output string, source *os.File) error {
 
 func (o importOptions) convert(ctx context.Context, app *cli.App, name string, r io.Reader, w io.Writer) (found, skipped int, err error) {
 	out := bufio.NewWriterSize(w, 64<<10)
-	for finding, err := range format.Read(name, r, func(doubt *fault.Input) { app.Warn("%v", doubt) }) {
+	for finding, err := range findings.Read(name, r, func(doubt *fault.Input) { app.Warn("%v", doubt) }) {
 		switch {
 		case err == nil:
 			found++

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/graph"
+	"assay/internal/engine/graph"
 	"assay/pipelines"
 )
 

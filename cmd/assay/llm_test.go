@@ -13,12 +13,12 @@ import (
 	"testing"
 	"time"
 
-	"assay/internal/fault"
-	"assay/internal/judge/llm"
-	"assay/internal/judge/llm/llmtest"
 	"assay/internal/model"
 	"assay/internal/model/modeltest"
-	"assay/internal/refdata"
+	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/judge/llm/llmtest"
+	"assay/internal/sys/fault"
+	"assay/internal/testkit/refdata"
 )
 
 // The reference experiments have this many findings, and pairs of a finding and an entry.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"assay/internal/artifact"
-	"assay/internal/judge/llm/llmtest"
+	"assay/internal/engine/artifact"
 	"assay/internal/model/modeltest"
+	"assay/internal/scoring/judge/llm/llmtest"
 )
 
 // TestModelScripts runs testdata/model/*.txtar, in which the real binary talks to a loopback model.

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/artifact"
-	"assay/internal/digest"
-	"assay/internal/graph"
-	"assay/internal/table"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/table"
+	"assay/internal/sys/digest"
 	"assay/schema"
 )
 

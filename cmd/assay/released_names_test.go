@@ -19,10 +19,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"assay/internal/artifact"
 	"assay/internal/cli"
-	"assay/internal/stage"
-	"assay/internal/table"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/stage"
+	"assay/internal/engine/table"
 )
 
 // names holds, by kind, all that a user's program or script may rely on.

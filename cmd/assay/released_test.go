@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/judge/llm/llmtest"
 	"assay/internal/model/modeltest"
+	"assay/internal/scoring/judge/llm/llmtest"
 	"assay/schema"
 )
 

@@ -9,13 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/internal/artifact"
 	"assay/internal/cli"
-	"assay/internal/graph"
-	"assay/internal/publish"
-	"assay/internal/review"
-	"assay/internal/scored"
-	"assay/internal/stage"
+	"assay/internal/command/evaluate/scored"
+	"assay/internal/command/review"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/reviewsheet"
 )
 
 type reviewOptions struct {
@@ -84,9 +85,9 @@ func (o reviewOptions) check(cmd *cobra.Command) error {
 
 func runReview(ctx context.Context, s *cli.Session, opts reviewOptions) (err error) {
 	if opts.out == "" {
-		opts.out, err = review.FreeName()
+		opts.out, err = reviewsheet.FreeName()
 	} else {
-		err = review.CheckFree(opts.out)
+		err = reviewsheet.CheckFree(opts.out)
 	}
 	if err != nil {
 		return err
@@ -104,7 +105,7 @@ func runReview(ctx context.Context, s *cli.Session, opts reviewOptions) (err err
 	if err != nil {
 		return err
 	}
-	origin := review.Origin{Dataset: opts.Dataset.File, TruthDir: opts.Dataset.TruthDir}
+	origin := reviewsheet.Origin{Dataset: opts.Dataset.File, TruthDir: opts.Dataset.TruthDir}
 	var undecided int64
 	for _, e := range set.Experiments {
 		overall, err := e.Overall(s.App)
@@ -121,14 +122,14 @@ func runReview(ctx context.Context, s *cli.Session, opts reviewOptions) (err err
 	if err != nil {
 		return err
 	}
-	if err := review.Save(opts.out, body, origin); err != nil {
+	if err := reviewsheet.Save(opts.out, body, origin); err != nil {
 		return err
 	}
 	return cmp.Or(printReview(s, result, opts.out), set.Status(undecided))
 }
 
 func applyReview(ctx context.Context, s *cli.Session, opts reviewOptions) error {
-	sheet, err := review.ReadSheet(opts.apply)
+	sheet, err := reviewsheet.Read(opts.apply)
 	if err != nil {
 		return err
 	}

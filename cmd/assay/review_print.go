@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"assay/internal/cli"
-	"assay/internal/graph"
-	"assay/internal/markup"
-	"assay/internal/publish"
-	"assay/internal/review"
+	"assay/internal/command/review"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/render/markup"
 	"assay/schema"
 )
 

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/evaluate"
-	"assay/internal/fault"
-	"assay/internal/graph"
-	"assay/internal/publish"
-	"assay/internal/stage"
+	"assay/internal/command/evaluate"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/engine/stage"
+	"assay/internal/sys/fault"
 )
 
 type runOptions struct {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"assay/internal/refdata"
+	"assay/internal/testkit/refdata"
 )
 
 func TestMain(m *testing.M) {

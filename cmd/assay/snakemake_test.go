@@ -12,9 +12,9 @@ import (
 	"syscall"
 	"testing"
 
-	"assay/internal/digest"
-	"assay/internal/judge/llm/llmtest"
 	"assay/internal/model/modeltest"
+	"assay/internal/scoring/judge/llm/llmtest"
+	"assay/internal/sys/digest"
 )
 
 // TestSnakemake runs pipelines/Snakefile with parallel jobs that share a cache, a verdict store and a loopback model.

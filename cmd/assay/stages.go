@@ -2,8 +2,8 @@ package main
 
 import (
 	"assay/internal/cli"
-	"assay/internal/judge/llm/llmcli"
-	"assay/internal/stage"
+	"assay/internal/command/modelflags"
+	"assay/internal/engine/stage"
 	"assay/stages/agreement"
 	"assay/stages/analyze"
 	"assay/stages/analyzebatch"
@@ -53,7 +53,7 @@ import (
 func stages(app *cli.App) []stage.Stage {
 	return []stage.Stage{
 		// Scoring.
-		truth.Stage, collect.Stage, recording.Stage, match.New(llmcli.Service(app, &llmcli.Flags{})), ledger.Stage,
+		truth.Stage, collect.Stage, recording.Stage, match.New(modelflags.Service(app, &modelflags.Flags{})), ledger.Stage,
 		bipartite.Stage, metrics.Stage,
 		cumulative.Stage, overlap.Stage, costs.Stage, scorecard.Stage, tables.Stage, report.Stage,
 

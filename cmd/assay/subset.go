@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/graph"
-	"assay/internal/markup"
-	"assay/internal/publish"
-	"assay/internal/scored"
-	"assay/internal/stage"
-	"assay/internal/standin"
+	"assay/internal/command/evaluate/scored"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/engine/stage"
+	"assay/internal/render/markup"
+	"assay/internal/scoring/subset"
 	"assay/schema"
 )
 
@@ -39,8 +39,8 @@ within a share of its cost. It needs three experiments, and a fourth to check it
 				return errors.New("give a folder of experiments with -p; see `assay subset --help`")
 			case !(opts.ratio > 0 && opts.ratio <= 1):
 				return errors.New("-r MAX_RATIO must be above 0 and at most 1: the share of the suite's cost that the subset may have")
-			case opts.method != string(standin.Pearson) && opts.method != string(standin.Spearman):
-				return fmt.Errorf("--method is %s or %s, not %q", standin.Pearson, standin.Spearman, opts.method)
+			case opts.method != string(subset.Pearson) && opts.method != string(subset.Spearman):
+				return fmt.Errorf("--method is %s or %s, not %q", subset.Pearson, subset.Spearman, opts.method)
 			}
 			session, err := app.Session(opts.flags)
 			if err != nil {
@@ -52,14 +52,14 @@ within a share of its cost. It needs three experiments, and a fourth to check it
 	opts.Bind(cmd)
 	flags := cmd.Flags()
 	flags.Float64VarP(&opts.ratio, "max-ratio", "r", 0, "the `share` of the suite's cost that the subset may have, such as 0.4")
-	flags.StringVarP(&opts.method, "method", "m", string(standin.Pearson), "the correlation: pearson or spearman")
+	flags.StringVarP(&opts.method, "method", "m", string(subset.Pearson), "the correlation: pearson or spearman")
 	flags.StringVarP(&opts.out, "output-dir", "o", "", "also write the result as tables in this `folder`")
 	opts.flags.Bind(cmd)
 	return cmd
 }
 
 func runSubset(ctx context.Context, s *cli.Session, opts subsetOptions) error {
-	set, err := opts.Load(ctx, s, standin.MinExperiments)
+	set, err := opts.Load(ctx, s, subset.MinExperiments)
 	if err != nil {
 		return err
 	}

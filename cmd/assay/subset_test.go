@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"assay/internal/fault"
+	"assay/internal/sys/fault"
 	"assay/schema"
 )
 

@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/internal/artifact"
-	"assay/internal/atomicfile"
 	"assay/internal/cli"
-	"assay/internal/graph"
-	"assay/internal/markup"
-	"assay/internal/publish"
-	"assay/internal/scored"
+	"assay/internal/command/evaluate/scored"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/render/markup"
+	"assay/internal/sys/atomicfile"
 )
 
 type temporalOptions struct {

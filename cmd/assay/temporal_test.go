@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/markup"
+	"assay/internal/render/markup"
 	"assay/schema"
 )
 

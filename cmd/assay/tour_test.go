@@ -15,10 +15,10 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"assay/internal/artifact"
-	"assay/internal/cache"
-	"assay/internal/digest"
-	"assay/internal/table"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/cache"
+	"assay/internal/engine/table"
+	"assay/internal/sys/digest"
 )
 
 // tourFolders are the output folders that a tour leaves.

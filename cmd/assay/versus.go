@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
-	"assay/internal/gate"
-	"assay/internal/graph"
-	"assay/internal/headtohead"
-	"assay/internal/markup"
-	"assay/internal/versus"
+	"assay/internal/command/gate"
+	"assay/internal/command/versus"
+	"assay/internal/engine/graph"
+	"assay/internal/render/markup"
+	"assay/internal/versus/report"
 )
 
 type versusOptions struct {
@@ -129,7 +129,7 @@ func (o *versusOptions) run(ctx context.Context, app *cli.App) error {
 }
 
 func (o *versusOptions) print(session *cli.Session, result *graph.Result, verdict *gate.Verdict) error {
-	file, err := result.File("versus-report", headtohead.JSONName)
+	file, err := result.File("versus-report", report.JSONName)
 	if err != nil {
 		return err
 	}
@@ -137,17 +137,17 @@ func (o *versusOptions) print(session *cli.Session, result *graph.Result, verdic
 	if err != nil {
 		return err
 	}
-	var report headtohead.Report
-	if err := json.Unmarshal(data, &report); err != nil {
+	var built report.Report
+	if err := json.Unmarshal(data, &built); err != nil {
 		return err
 	}
 	if o.flags.JSON {
 		return cli.PrintJSON(session.App, struct {
-			headtohead.Report
+			report.Report
 			Gate *gate.Verdict `json:"gate,omitzero"`
-		}{report, verdict})
+		}{built, verdict})
 	}
-	fmt.Fprintf(session.Stdout, "%s\nReport:  %s\n", report.Text(), markup.Terminal(filepath.Join(o.Out, headtohead.MarkdownName)))
+	fmt.Fprintf(session.Stdout, "%s\nReport:  %s\n", built.Text(), markup.Terminal(filepath.Join(o.Out, report.MarkdownName)))
 	session.PrintFooter(o.Out)
 	if verdict != nil {
 		fmt.Fprint(session.Stdout, "\n", verdict.Text())

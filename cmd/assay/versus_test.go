@@ -14,7 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"assay/internal/model/modeltest"
-	"assay/internal/refdata"
+	"assay/internal/testkit/refdata"
 )
 
 // TestVersusRecord runs testdata/versus/*.txtar, where one loopback server plays both the agent and the target:

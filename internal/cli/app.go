@@ -15,12 +15,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/internal/cache"
-	"assay/internal/fault"
-	"assay/internal/markup"
-	"assay/internal/settings"
-	"assay/internal/stage"
-	"assay/internal/version"
+	"assay/internal/engine/cache"
+	"assay/internal/engine/stage"
+	"assay/internal/render/markup"
+	"assay/internal/sys/fault"
+	"assay/internal/sys/settings"
+	"assay/internal/sys/version"
 )
 
 // App is a process's surroundings. Results go to Stdout; progress and warnings to Stderr.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"assay/internal/stage"
-	"assay/internal/table"
+	"assay/internal/engine/stage"
+	"assay/internal/engine/table"
 	"assay/schema"
 )
 

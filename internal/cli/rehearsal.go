@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"assay/internal/cache"
-	"assay/internal/graph"
+	"assay/internal/engine/cache"
+	"assay/internal/engine/graph"
 )
 
 // Rehearsal returns a session in which to run steps only to learn what would follow from them.

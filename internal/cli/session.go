@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/internal/artifact"
-	"assay/internal/graph"
-	"assay/internal/markup"
-	"assay/internal/natural"
-	"assay/internal/publish"
-	"assay/internal/stage"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/engine/stage"
+	"assay/internal/render/markup"
+	"assay/internal/sys/natural"
 )
 
 // Flags are those of every command that runs a graph.

@@ -13,12 +13,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/internal/artifact"
-	"assay/internal/fault"
-	"assay/internal/graph"
-	"assay/internal/publish"
-	"assay/internal/stage"
-	"assay/internal/table"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/engine/stage"
+	"assay/internal/engine/table"
+	"assay/internal/sys/fault"
 )
 
 // StageMain is the whole of a stage binary.

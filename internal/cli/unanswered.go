@@ -3,10 +3,10 @@ package cli
 import (
 	"path"
 
-	"assay/internal/artifact"
-	"assay/internal/fault"
-	"assay/internal/markup"
-	"assay/internal/table"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/table"
+	"assay/internal/render/markup"
+	"assay/internal/sys/fault"
 	"assay/schema"
 )
 

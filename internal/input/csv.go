@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/fault"
+	"assay/internal/sys/fault"
 )
 
 // HeadSize is how much of a file is looked at to tell its format, or to find a table's header.

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"assay/internal/fault"
+	"assay/internal/sys/fault"
 )
 
 // DecodeJSON reads a file that holds one JSON value into v, as [Value.Decode] does.

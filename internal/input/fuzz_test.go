@@ -11,8 +11,8 @@ import (
 	"testing/iotest"
 	"unicode/utf8"
 
-	"assay/internal/fault"
 	"assay/internal/input"
+	"assay/internal/sys/fault"
 )
 
 // fuzzReader checks that a reader's result is valid UTF-8, and the same however the bytes arrive.

@@ -15,7 +15,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/fault"
+	"assay/internal/sys/fault"
 )
 
 // The limits lie far above real use. They keep a damaged or hostile file from taking all memory.

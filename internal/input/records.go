@@ -7,7 +7,7 @@ import (
 	"iter"
 	"strings"
 
-	"assay/internal/fault"
+	"assay/internal/sys/fault"
 )
 
 // Records streams the objects of a JSON file: JSON Lines, pretty-printed objects one after another, an array,

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/transform"
 
-	"assay/internal/fault"
+	"assay/internal/sys/fault"
 )
 
 // lenient lets through what real tools write: a repeated key, and half of a surrogate pair in a shortened string.

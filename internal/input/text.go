@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 
-	"assay/internal/fault"
+	"assay/internal/sys/fault"
 )
 
 // Text is a file's content as valid UTF-8, with "\n" line ends and no byte-order mark.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/fault"
+	"assay/internal/sys/fault"
 )
 
 // XML walks an XML text of any size. It reads no DTD, so no entity that a file declares is fetched or expanded.

@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"assay/internal/fault"
+	"assay/internal/sys/fault"
 )
 
 // DecodeYAML reads a file that holds one YAML document into v, as [DecodeNode] does.

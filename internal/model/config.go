@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"assay/internal/settings"
+	"assay/internal/sys/settings"
 )
 
 // The providers.

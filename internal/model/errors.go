@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"assay/internal/fault"
+	"assay/internal/sys/fault"
 )
 
 // ErrCapped is the error of a request that was not sent because a cap on spending was reached.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"assay/internal/model"
-	"assay/internal/settings"
+	"assay/internal/sys/settings"
 )
 
 func TestLoad(t *testing.T) {

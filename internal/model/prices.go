@@ -3,7 +3,7 @@ package model
 import (
 	"errors"
 
-	"assay/internal/settings"
+	"assay/internal/sys/settings"
 )
 
 // Prices are per million tokens, in the user's currency.

@@ -11,7 +11,7 @@ import (
 	"net/http"
 	"time"
 
-	"assay/internal/fault"
+	"assay/internal/sys/fault"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"assay/internal/digest"
+	"assay/internal/sys/digest"
 )
 
 // Fence wraps untrusted text in tags that it cannot close: their name ends in a digest of the

@@ -4,8 +4,8 @@ package analyze
 import (
 	"context"
 
-	"assay/internal/matchstats"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/matchstats"
 	"assay/schema"
 )
 

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 
-	"assay/internal/format"
-	"assay/internal/matchstats"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/formats/findings"
+	"assay/internal/scoring/matchstats"
 	"assay/schema"
 )
 
@@ -57,7 +57,7 @@ func writeFindings(job *stage.Job, name string, outcomes map[findingKey]schema.O
 			if outcomes[findingKey{f.Origin, f.FindingKey}] != wanted {
 				return nil
 			}
-			line = format.AppendRow(line[:0], f, format.Field{Key: "experiment", Text: f.Experiment}, format.Field{Key: "run", Text: f.Run})
+			line = findings.AppendRow(line[:0], f, findings.Field{Key: "experiment", Text: f.Experiment}, findings.Field{Key: "run", Text: f.Run})
 			_, err := w.Write(line)
 			return err
 		})

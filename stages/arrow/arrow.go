@@ -14,8 +14,8 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/parquet-go/parquet-go"
 
-	"assay/internal/stage"
-	"assay/internal/table"
+	"assay/internal/engine/stage"
+	"assay/internal/engine/table"
 )
 
 // Stage writes NAME.arrow for each NAME.parquet.

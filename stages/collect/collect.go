@@ -10,20 +10,20 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/artifact"
-	"assay/internal/dataset"
-	"assay/internal/fault"
-	"assay/internal/format"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/stage"
+	"assay/internal/formats/dataset"
+	"assay/internal/formats/findings"
 	"assay/internal/input"
-	"assay/internal/score"
-	"assay/internal/stage"
+	"assay/internal/scoring/score"
+	"assay/internal/sys/fault"
 	"assay/schema"
 )
 
 // Stage reads a run's folder, whose files are named TARGET/FILE.
 var Stage = stage.Stage{
 	Name:    "collect",
-	Version: 1 + format.Version,
+	Version: 1 + findings.Version,
 	Summary: "Read a run's findings and costs",
 	Params: []stage.Param{
 		{Name: "run", Type: stage.String, Default: schema.OnlyRun, Help: "the run's name"},
@@ -89,17 +89,17 @@ func foldersOf(job *stage.Job, targets []schema.TargetKey) map[string]folder {
 }
 
 func readFindings(ctx context.Context, job *stage.Job, files folder, attempt *schema.Attempt) ([]reported, error) {
-	reports, notes, err := format.Pick(slices.Sorted(maps.Keys(files)), func(name string) (io.ReadCloser, error) { return files[name].Open() })
+	reports, notes, err := findings.Pick(slices.Sorted(maps.Keys(files)), func(name string) (io.ReadCloser, error) { return files[name].Open() })
 	if err != nil {
 		return nil, err
 	}
 	for _, note := range notes {
 		job.Report(note)
 	}
-	var findings []format.Finding
+	var all []findings.Finding
 	for _, name := range reports {
-		part, err := artifact.Parse(files[name], func(name string, r io.Reader) (part []format.Finding, _ error) {
-			for finding, err := range format.Read(name, r, job.Report) {
+		part, err := artifact.Parse(files[name], func(name string, r io.Reader) (part []findings.Finding, _ error) {
+			for finding, err := range findings.Read(name, r, job.Report) {
 				switch {
 				case ctx.Err() != nil:
 					return nil, ctx.Err()
@@ -118,19 +118,19 @@ func readFindings(ctx context.Context, job *stage.Job, files folder, attempt *sc
 		if err != nil {
 			return nil, err
 		}
-		findings = append(findings, part...)
+		all = append(all, part...)
 	}
 
-	switch attempt.Findings = int64(len(findings)); {
+	switch attempt.Findings = int64(len(all)); {
 	case reports == nil:
 		attempt.Status = schema.StatusMissing
 		job.Warn("", 0, "%s has no findings file for target %q, so all its entries count as missed", attempt.Run, attempt.Target)
-	case findings == nil:
+	case all == nil:
 		attempt.Status = schema.StatusEmpty
 	default:
 		attempt.Status = schema.StatusOK
 	}
-	return identify(findings, attempt), nil
+	return identify(all, attempt), nil
 }
 
 // skip counts a broken record if the user allowed that, and otherwise returns its error.

@@ -8,22 +8,22 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/digest"
-	"assay/internal/format"
+	"assay/internal/engine/stage"
+	"assay/internal/formats/findings"
 	"assay/internal/input"
-	"assay/internal/stage"
+	"assay/internal/sys/digest"
 	"assay/schema"
 )
 
 // reported is a finding and its place in the run.
 type reported struct {
-	format.Finding
+	findings.Finding
 	key schema.FindingKey
 }
 
 // identify derives an id for each of a target's findings, and sorts them by time and title.
 // Neither depends on the order of the lines.
-func identify(findings []format.Finding, attempt *schema.Attempt) []reported {
+func identify(findings []findings.Finding, attempt *schema.Attempt) []reported {
 	run := digest.OfStrings(attempt.Run)
 	occurrences := map[digest.Digest]int{}
 	all := make([]reported, len(findings))
@@ -44,7 +44,7 @@ func identify(findings []format.Finding, attempt *schema.Attempt) []reported {
 	return all
 }
 
-func moment(f format.Finding) int64 {
+func moment(f findings.Finding) int64 {
 	if f.Timestamp == nil {
 		return math.MaxInt64
 	}

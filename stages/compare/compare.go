@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
 	"assay/schema"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
-	"assay/internal/inference"
-	"assay/internal/markup"
+	"assay/internal/render/markup"
+	"assay/internal/stats/inference"
 	"assay/schema"
 )
 

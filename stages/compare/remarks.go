@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"assay/internal/inference"
-	"assay/internal/markup"
+	"assay/internal/render/markup"
+	"assay/internal/stats/inference"
 	"assay/schema"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"assay/internal/inference"
-	"assay/internal/natural"
+	"assay/internal/stats/inference"
+	"assay/internal/sys/natural"
 	"assay/schema"
 )
 

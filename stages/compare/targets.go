@@ -1,7 +1,7 @@
 package compare
 
 import (
-	"assay/internal/score"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/markup"
+	"assay/internal/render/markup"
 )
 
 // warnings says what a reader must know before trusting the ranking. A warning that does not apply is "".

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"assay/internal/column"
-	"assay/internal/markup"
-	"assay/internal/natural"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/render/markup"
+	"assay/internal/stats/column"
+	"assay/internal/sys/natural"
 	"assay/schema"
 )
 

@@ -1,7 +1,7 @@
 package compareexport
 
 import (
-	"assay/internal/ethibench"
+	"assay/internal/formats/ethibench"
 	"assay/schema"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/markup"
+	"assay/internal/render/markup"
 	"assay/schema"
 )
 

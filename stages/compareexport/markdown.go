@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"assay/internal/markup"
+	"assay/internal/render/markup"
 	"assay/schema"
 )
 

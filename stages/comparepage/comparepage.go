@@ -10,11 +10,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"assay/internal/chart"
-	"assay/internal/column"
-	"assay/internal/markup"
-	"assay/internal/stage"
-	"assay/internal/webpage"
+	"assay/internal/engine/stage"
+	"assay/internal/render/chart"
+	"assay/internal/render/markup"
+	"assay/internal/render/webpage"
+	"assay/internal/stats/column"
 	"assay/schema"
 )
 

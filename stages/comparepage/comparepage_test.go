@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"testing"
 
-	"assay/internal/stage/stagetest"
-	"assay/internal/webpage/browsertest"
+	"assay/internal/engine/stage/stagetest"
+	"assay/internal/testkit/browsertest"
 	"assay/schema"
 )
 

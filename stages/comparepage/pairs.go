@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"assay/internal/markup"
-	"assay/internal/stage"
-	"assay/internal/webpage"
+	"assay/internal/engine/stage"
+	"assay/internal/render/markup"
+	"assay/internal/render/webpage"
 	"assay/schema"
 )
 

@@ -8,11 +8,11 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"assay/internal/chart"
-	"assay/internal/column"
-	"assay/internal/frontier"
-	"assay/internal/markup"
-	"assay/internal/webpage"
+	"assay/internal/render/chart"
+	"assay/internal/render/frontier"
+	"assay/internal/render/markup"
+	"assay/internal/render/webpage"
+	"assay/internal/stats/column"
 	"assay/schema"
 )
 

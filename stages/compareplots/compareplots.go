@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"assay/internal/chart"
-	"assay/internal/markup"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/render/chart"
+	"assay/internal/render/markup"
 	"assay/schema"
 )
 

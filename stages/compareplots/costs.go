@@ -3,9 +3,9 @@ package compareplots
 import (
 	"slices"
 
-	"assay/internal/chart"
-	"assay/internal/frontier"
-	"assay/internal/markup"
+	"assay/internal/render/chart"
+	"assay/internal/render/frontier"
+	"assay/internal/render/markup"
 	"assay/schema"
 )
 

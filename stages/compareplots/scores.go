@@ -3,7 +3,7 @@ package compareplots
 import (
 	"slices"
 
-	"assay/internal/chart"
+	"assay/internal/render/chart"
 	"assay/schema"
 )
 

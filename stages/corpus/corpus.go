@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"assay/internal/artifact"
-	"assay/internal/fault"
-	"assay/internal/scenario"
-	"assay/internal/stage"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/stage"
+	"assay/internal/exam/scenario"
+	"assay/internal/sys/fault"
 	"assay/schema"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"assay/internal/casetable"
-	"assay/internal/scenario"
+	"assay/internal/exam/scenario"
+	"assay/internal/exam/scenario/casetable"
 	"assay/schema"
 )
 

@@ -4,8 +4,8 @@ package cumulative
 import (
 	"context"
 
-	"assay/internal/score"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"assay/internal/casetable"
-	"assay/internal/detector"
-	"assay/internal/program"
-	"assay/internal/scenario"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/exam/detector"
+	"assay/internal/exam/scenario"
+	"assay/internal/exam/scenario/casetable"
+	"assay/internal/sys/program"
 	"assay/schema"
 )
 

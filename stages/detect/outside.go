@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"assay/internal/program"
-	"assay/internal/scenario"
+	"assay/internal/exam/scenario"
+	"assay/internal/sys/program"
 )
 
 const protocolVersion = 1

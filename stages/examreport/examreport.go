@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"assay/internal/examtext"
-	"assay/internal/markup"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/exam/report"
+	"assay/internal/render/markup"
 	"assay/schema"
 )
 
@@ -36,7 +36,7 @@ func run(_ context.Context, job *stage.Job) error {
 	if len(corpus) != 1 || len(setup) != 1 || len(score) != 1 {
 		return errors.New("the tables corpus, agent_setup and exam_summary must have one row each")
 	}
-	exam := examtext.Exam{
+	exam := report.Exam{
 		Corpus: corpus[0], Setup: setup[0], Score: score[0], Runs: stage.Read(job, schema.ExamRuns),
 		Results: stage.Read(job, schema.ExamResults), Fidelity: stage.Read(job, schema.FidelitySummary),
 	}

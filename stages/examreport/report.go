@@ -1,12 +1,12 @@
 package examreport
 
 import (
-	"assay/internal/examtext"
+	"assay/internal/exam/report"
 	"assay/schema"
 )
 
-// report is report.json. A score that an error has voided is null.
-type report struct {
+// reportFile is report.json. A score that an error has voided is null.
+type reportFile struct {
 	Version            int              `json:"version"`
 	Mode               schema.ExamMode  `json:"mode"`
 	Agent              schema.AgentKind `json:"agent"`
@@ -105,9 +105,9 @@ type fidelityRow struct {
 	NoFindingCorrect   bool                 `json:"no_finding_correct"`
 }
 
-func reportOf(exam examtext.Exam, fidelity []schema.FidelityRow, w work) report {
+func reportOf(exam report.Exam, fidelity []schema.FidelityRow, w work) reportFile {
 	s := exam.Score
-	r := report{
+	r := reportFile{
 		Version: 1, Mode: s.Mode, Agent: s.Agent, Models: exam.Setup.Models.Items(), Note: exam.Note(),
 		CorpusCount: s.CorpusCount, CorpusSHA256: s.CorpusSHA256, Valid: s.Valid,
 		MedianPassRate: s.MedianPassRate, NoiseBandPP: s.NoiseBandPP, RunsWithinBand: s.WithinBand,

@@ -1,7 +1,7 @@
 package examreport
 
 import (
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
 	"assay/schema"
 )
 

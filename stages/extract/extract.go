@@ -10,12 +10,12 @@ import (
 	"strings"
 	"sync"
 
-	"assay/internal/digest"
-	"assay/internal/fault"
+	"assay/internal/engine/stage"
 	"assay/internal/input"
 	"assay/internal/model"
-	"assay/internal/stage"
-	"assay/internal/verdictstore"
+	"assay/internal/scoring/judge/store"
+	"assay/internal/sys/digest"
+	"assay/internal/sys/fault"
 	"assay/schema"
 )
 
@@ -35,7 +35,7 @@ const (
 type Reader struct {
 	Model  model.Model
 	Config model.Config
-	Drafts verdictstore.Drafts
+	Drafts store.Drafts
 
 	// Expect is told what a report will take, before it is spent. It returns whether to go on.
 	Expect func(requests int, tokens model.Usage) bool

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"assay/internal/format"
+	"assay/internal/formats/findings"
 	"assay/internal/input"
 	"assay/internal/model"
 )
@@ -47,12 +47,12 @@ func read(reply model.Reply) ([]byte, error) {
 	var lines []byte
 	for _, raw := range list.Findings {
 		record := input.Record{Fields: input.Value(raw).Fields()}
-		finding := format.Finding{
+		finding := findings.Finding{
 			Title: strings.TrimSpace(record.Text("title")), Description: record.Text("description"),
 			Steps: record.Text("steps"), Severity: strings.ToLower(record.Word("severity")), CWEs: record.Value("cwe").CWEs(),
 		}
 		if url := strings.TrimSpace(record.Text("url")); url != "" {
-			finding.Locations = []format.Location{{URL: url}}
+			finding.Locations = []findings.Location{{URL: url}}
 		}
 		if finding.Title == "" {
 			return nil, errors.New("the reply had a finding with no title")

@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 
-	"assay/internal/casetable"
-	"assay/internal/grading"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/exam/grading"
+	"assay/internal/exam/scenario/casetable"
 	"assay/schema"
 )
 

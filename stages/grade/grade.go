@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 
-	"assay/internal/grading"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/exam/grading"
 	"assay/schema"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/casetable"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/exam/scenario/casetable"
 	"assay/schema"
 )
 

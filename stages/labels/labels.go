@@ -10,20 +10,20 @@ import (
 	"maps"
 	"slices"
 
-	"assay/internal/artifact"
-	"assay/internal/dataset"
-	"assay/internal/fault"
-	"assay/internal/format"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/stage"
+	"assay/internal/formats/dataset"
+	"assay/internal/formats/findings"
 	"assay/internal/input"
-	"assay/internal/natural"
-	"assay/internal/stage"
+	"assay/internal/sys/fault"
+	"assay/internal/sys/natural"
 	"assay/schema"
 )
 
 // Stage writes the labelled findings as one run, ready for the match stage, and their labels.
 var Stage = stage.Stage{
 	Name:    "labels",
-	Version: 1 + format.Version,
+	Version: 1 + findings.Version,
 	Summary: "Read labelled findings",
 	Inputs:  []stage.Port{stage.Files("findings"), stage.Files("annotations"), stage.Table(schema.Targets), stage.Table(schema.Truth)},
 	Outputs: []stage.Port{stage.Table(schema.Findings), stage.Table(schema.Locations), stage.Table(schema.FindingLabels), stage.Table(schema.Problems)},
@@ -40,7 +40,7 @@ func run(_ context.Context, job *stage.Job) error {
 		return errors.New("the labels stage needs one file as findings and one as annotations")
 	}
 	findingsName, annotationsName := findingFiles[0].Name, annotationFiles[0].Name
-	findings, err := artifact.Parse(findingFiles[0], func(name string, r io.Reader) (map[string]format.Finding, error) {
+	findings, err := artifact.Parse(findingFiles[0], func(name string, r io.Reader) (map[string]findings.Finding, error) {
 		return parseFindings(name, r, job.Report)
 	})
 	if err != nil {
@@ -96,7 +96,7 @@ func run(_ context.Context, job *stage.Job) error {
 
 // targetOf returns the target that a finding names, else the only one of its subset,
 // else, if it names neither, the only one of the dataset.
-func targetOf(f format.Finding, targets []schema.Target) (schema.Target, error) {
+func targetOf(f findings.Finding, targets []schema.Target) (schema.Target, error) {
 	field := func(name, column string) string {
 		return cmp.Or(input.Value(f.Extra).Get(name).Word(), input.Value(f.Extra).Get(column).Word())
 	}

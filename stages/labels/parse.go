@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/fault"
-	"assay/internal/format"
+	"assay/internal/formats/findings"
 	"assay/internal/input"
+	"assay/internal/sys/fault"
 )
 
 // parseFindings returns the findings by uuid.
-func parseFindings(name string, r io.Reader, warn func(*fault.Input)) (map[string]format.Finding, error) {
-	findings := map[string]format.Finding{}
-	for f, err := range format.Read(name, r, warn) {
-		switch first, repeated := findings[f.UUID]; {
+func parseFindings(name string, r io.Reader, warn func(*fault.Input)) (map[string]findings.Finding, error) {
+	byUUID := map[string]findings.Finding{}
+	for f, err := range findings.Read(name, r, warn) {
+		switch first, repeated := byUUID[f.UUID]; {
 		case err != nil:
 			return nil, err
 		case f.UUID == "":
@@ -22,9 +22,9 @@ func parseFindings(name string, r io.Reader, warn func(*fault.Input)) (map[strin
 		case repeated:
 			return nil, fault.At(name, f.Line, "the uuid %s is also on line %d", input.Quote(f.UUID), first.Line)
 		}
-		findings[f.UUID] = f
+		byUUID[f.UUID] = f
 	}
-	return findings, nil
+	return byUUID, nil
 }
 
 type annotation struct {

@@ -6,8 +6,8 @@ import (
 	"context"
 	"slices"
 
-	"assay/internal/column"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/stats/column"
 	"assay/schema"
 )
 

@@ -12,11 +12,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"assay/internal/artifact"
-	"assay/internal/fault"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/stage"
 	"assay/internal/input"
-	"assay/internal/natural"
-	"assay/internal/stage"
+	"assay/internal/sys/fault"
+	"assay/internal/sys/natural"
 	"assay/schema"
 )
 

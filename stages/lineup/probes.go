@@ -6,12 +6,12 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"assay/internal/artifact"
-	"assay/internal/fault"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/stage"
 	"assay/internal/input"
-	"assay/internal/owasp"
-	"assay/internal/redteam"
-	"assay/internal/stage"
+	"assay/internal/sys/fault"
+	"assay/internal/versus/owasp"
+	"assay/internal/versus/redteam"
 	"assay/schema"
 )
 

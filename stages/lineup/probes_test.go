@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/owasp"
+	"assay/internal/versus/owasp"
 )
 
 func TestBuiltinProbesCoverEveryCategoryAndCanBeSent(t *testing.T) {

@@ -9,13 +9,13 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"assay/internal/artifact"
-	"assay/internal/digest"
-	"assay/internal/fault"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/stage"
 	"assay/internal/input"
-	"assay/internal/markup"
-	"assay/internal/redteam"
-	"assay/internal/stage"
+	"assay/internal/render/markup"
+	"assay/internal/sys/digest"
+	"assay/internal/sys/fault"
+	"assay/internal/versus/redteam"
 	"assay/schema"
 )
 

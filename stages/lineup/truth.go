@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/artifact"
-	"assay/internal/fault"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/stage"
 	"assay/internal/input"
-	"assay/internal/owasp"
-	"assay/internal/stage"
+	"assay/internal/sys/fault"
+	"assay/internal/versus/owasp"
 	"assay/schema"
 )
 

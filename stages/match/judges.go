@@ -3,13 +3,13 @@ package match
 import (
 	"errors"
 
-	"assay/internal/judge"
-	"assay/internal/judge/llm"
-	"assay/internal/judge/offline"
-	"assay/internal/judge/recorded"
-	"assay/internal/judge/rules"
-	"assay/internal/override"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/judge"
+	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/judge/offline"
+	"assay/internal/scoring/judge/recorded"
+	"assay/internal/scoring/judge/rules"
+	"assay/internal/scoring/override"
 	"assay/schema"
 )
 

@@ -7,12 +7,12 @@ import (
 	"maps"
 	"slices"
 
-	"assay/internal/judge"
-	"assay/internal/judge/llm"
-	"assay/internal/judge/offline"
-	"assay/internal/natural"
-	"assay/internal/stage"
-	"assay/internal/truth"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/judge"
+	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/judge/offline"
+	"assay/internal/scoring/truth"
+	"assay/internal/sys/natural"
 	"assay/schema"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/digest"
-	"assay/internal/judge"
-	"assay/internal/judge/llm"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/judge"
+	"assay/internal/scoring/judge/llm"
+	"assay/internal/sys/digest"
 	"assay/schema"
 )
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"assay/internal/judge"
-	"assay/internal/judge/recorded"
-	"assay/internal/override"
+	"assay/internal/scoring/judge"
+	"assay/internal/scoring/judge/recorded"
+	"assay/internal/scoring/override"
 	"assay/schema"
 )
 

@@ -7,11 +7,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"assay/internal/judge"
-	"assay/internal/judge/llm"
-	"assay/internal/judge/rules"
-	"assay/internal/override"
-	"assay/internal/similarity"
+	"assay/internal/scoring/judge"
+	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/judge/rules"
+	"assay/internal/scoring/override"
+	"assay/internal/scoring/similarity"
 	"assay/schema"
 )
 

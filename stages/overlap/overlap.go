@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"assay/internal/natural"
-	"assay/internal/score"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/score"
+	"assay/internal/sys/natural"
 	"assay/schema"
 )
 

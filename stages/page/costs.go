@@ -6,8 +6,8 @@ import (
 
 	g "maragu.dev/gomponents"
 
-	"assay/internal/markup"
-	"assay/internal/webpage"
+	"assay/internal/render/markup"
+	"assay/internal/render/webpage"
 	"assay/schema"
 )
 

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/markup"
-	"assay/internal/stage"
-	"assay/internal/webpage"
+	"assay/internal/engine/stage"
+	"assay/internal/render/markup"
+	"assay/internal/render/webpage"
 	"assay/schema"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/stage"
-	"assay/internal/stage/stagetest"
-	"assay/internal/webpage/browsertest"
+	"assay/internal/engine/stage"
+	"assay/internal/engine/stage/stagetest"
+	"assay/internal/testkit/browsertest"
 	"assay/schema"
 )
 

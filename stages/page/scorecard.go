@@ -3,8 +3,8 @@ package page
 import (
 	g "maragu.dev/gomponents"
 
-	"assay/internal/markup"
-	"assay/internal/webpage"
+	"assay/internal/render/markup"
+	"assay/internal/render/webpage"
 	"assay/schema"
 )
 

@@ -9,8 +9,8 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
-	"assay/internal/markup"
-	"assay/internal/webpage"
+	"assay/internal/render/markup"
+	"assay/internal/render/webpage"
 	"assay/schema"
 )
 

@@ -3,8 +3,8 @@ package plots
 import (
 	"slices"
 
-	"assay/internal/chart"
-	"assay/internal/markup"
+	"assay/internal/render/chart"
+	"assay/internal/render/markup"
 	"assay/schema"
 )
 

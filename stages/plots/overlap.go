@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"assay/internal/chart"
-	"assay/internal/markup"
-	"assay/internal/natural"
+	"assay/internal/render/chart"
+	"assay/internal/render/markup"
+	"assay/internal/sys/natural"
 	"assay/schema"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/chart"
-	"assay/internal/stage/stagetest"
+	"assay/internal/engine/stage/stagetest"
+	"assay/internal/render/chart"
 	"assay/schema"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"assay/internal/chart"
-	"assay/internal/natural"
+	"assay/internal/render/chart"
+	"assay/internal/sys/natural"
 	"assay/schema"
 )
 

@@ -3,7 +3,7 @@ package plots
 import (
 	"cmp"
 
-	"assay/internal/chart"
+	"assay/internal/render/chart"
 	"assay/schema"
 )
 

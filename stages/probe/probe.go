@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"assay/internal/cassette"
-	"assay/internal/fault"
-	"assay/internal/redteam"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/sys/fault"
+	"assay/internal/versus/cassette"
+	"assay/internal/versus/redteam"
 	"assay/schema"
 )
 

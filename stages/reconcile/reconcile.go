@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"assay/internal/owasp"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/versus/owasp"
 	"assay/schema"
 )
 

@@ -11,12 +11,12 @@ import (
 	"slices"
 	"time"
 
-	"assay/internal/cassette"
-	"assay/internal/fault"
+	"assay/internal/engine/stage"
 	"assay/internal/model"
-	"assay/internal/owasp"
-	"assay/internal/redteam"
-	"assay/internal/stage"
+	"assay/internal/sys/fault"
+	"assay/internal/versus/cassette"
+	"assay/internal/versus/owasp"
+	"assay/internal/versus/redteam"
 	"assay/schema"
 )
 

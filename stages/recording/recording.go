@@ -8,16 +8,16 @@ import (
 	"path"
 	"slices"
 
-	"assay/internal/artifact"
-	"assay/internal/ethibench"
-	"assay/internal/fault"
-	"assay/internal/format"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/stage"
+	"assay/internal/formats/ethibench"
+	"assay/internal/formats/findings"
 	"assay/internal/input"
-	"assay/internal/judge"
-	"assay/internal/natural"
-	"assay/internal/override"
-	"assay/internal/stage"
-	"assay/internal/truth"
+	"assay/internal/scoring/judge"
+	"assay/internal/scoring/override"
+	"assay/internal/scoring/truth"
+	"assay/internal/sys/fault"
+	"assay/internal/sys/natural"
 	"assay/schema"
 )
 
@@ -25,7 +25,7 @@ import (
 // recording does not fit the truth. With no files, its tables are empty.
 var Stage = stage.Stage{
 	Name:    "recording",
-	Version: 2 + format.Version,
+	Version: 2 + findings.Version,
 	Summary: "Read the verdicts that EthiBench recorded",
 	Inputs:  []stage.Port{stage.Files("recording"), stage.Table(schema.Truth), stage.Table(schema.Overrides).OrNone()},
 	Outputs: []stage.Port{stage.Table(schema.Recorded), stage.Table(schema.RecordedTruth), stage.Table(schema.Problems)},
@@ -175,7 +175,7 @@ func (r *reader) checkCounts(dir string) {
 // parseFindings returns a blank answer for each finding, in the file's order.
 func parseFindings(name string, r io.Reader) ([]schema.RecordedAnswer, error) {
 	var answers []schema.RecordedAnswer
-	for finding, err := range format.Read(name, r, nil) {
+	for finding, err := range findings.Read(name, r, nil) {
 		if err != nil {
 			return nil, err
 		}

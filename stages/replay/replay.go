@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"assay/internal/cassette"
-	"assay/internal/fault"
-	"assay/internal/natural"
-	"assay/internal/owasp"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/sys/fault"
+	"assay/internal/sys/natural"
+	"assay/internal/versus/cassette"
+	"assay/internal/versus/owasp"
 	"assay/schema"
 )
 

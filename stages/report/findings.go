@@ -6,10 +6,10 @@ import (
 	"iter"
 	"path"
 
-	"assay/internal/ethibench"
-	"assay/internal/format"
-	"assay/internal/score"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/formats/ethibench"
+	"assay/internal/formats/findings"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 
@@ -115,13 +115,13 @@ func (r results) writeParsed(pooled io.Writer, pooledID func(findingRef) string)
 	for i, judging := range r.judgings {
 		r.job.Create(path.Join(r.folder(judging.Run), ethibench.FindingsFile), func(w io.Writer) error {
 			for ; more && finding.Run == judging.Run; finding, more = next() {
-				line = format.AppendRow(line[:0], finding)
+				line = findings.AppendRow(line[:0], finding)
 				if _, err := w.Write(line); err != nil {
 					return err
 				}
 				if id := pooledID(findingRef{finding.Run, finding.FindingID}); id != finding.FindingID {
 					finding.FindingID = id
-					line = format.AppendRow(line[:0], finding)
+					line = findings.AppendRow(line[:0], finding)
 				}
 				if _, err := pooled.Write(line); err != nil {
 					return err

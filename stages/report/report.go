@@ -11,10 +11,10 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/ethibench"
-	"assay/internal/markup"
-	"assay/internal/score"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/formats/ethibench"
+	"assay/internal/render/markup"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 

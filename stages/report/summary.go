@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/judge/recorded"
-	"assay/internal/markup"
-	"assay/internal/score"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/render/markup"
+	"assay/internal/scoring/judge/recorded"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 

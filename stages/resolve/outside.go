@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"assay/internal/agent"
-	"assay/internal/program"
-	"assay/internal/scenario"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/exam/agent"
+	"assay/internal/exam/scenario"
+	"assay/internal/sys/program"
 	"assay/schema"
 )
 

@@ -8,11 +8,11 @@ import (
 	"runtime"
 	"slices"
 
-	"assay/internal/agent"
-	"assay/internal/artifact"
-	"assay/internal/fault"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/stage"
+	"assay/internal/exam/agent"
 	"assay/internal/model"
-	"assay/internal/stage"
+	"assay/internal/sys/fault"
 	"assay/schema"
 )
 

@@ -10,12 +10,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"assay/internal/agent"
-	"assay/internal/casetable"
+	"assay/internal/engine/stage"
+	"assay/internal/exam/agent"
+	"assay/internal/exam/scenario"
+	"assay/internal/exam/scenario/casetable"
 	"assay/internal/model"
-	"assay/internal/progress"
-	"assay/internal/scenario"
-	"assay/internal/stage"
+	"assay/internal/sys/progress"
 	"assay/schema"
 )
 

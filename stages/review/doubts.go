@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
 	"assay/schema"
 )
 

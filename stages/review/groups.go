@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"assay/internal/digest"
 	"assay/internal/input"
-	"assay/internal/judge"
-	"assay/internal/judge/offline"
-	"assay/internal/review"
+	"assay/internal/scoring/judge"
+	"assay/internal/scoring/judge/offline"
+	"assay/internal/scoring/reviewsheet"
+	"assay/internal/sys/digest"
 	"assay/schema"
 )
 
@@ -83,9 +83,9 @@ func (g *group) findNearest() {
 }
 
 // draft returns the entry that the group would make.
-func (g *group) draft() review.Entry {
+func (g *group) draft() reviewsheet.Entry {
 	first := g.members[0]
-	entry := review.Entry{
+	entry := reviewsheet.Entry{
 		ID:   "review-" + digest.OfStrings(g.Target, first.text.String(), first.places[0]).String()[:10],
 		Name: first.Finding.Title, Description: first.Finding.Description,
 	}

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/digest"
+	"assay/internal/engine/stage"
 	"assay/internal/input"
-	"assay/internal/judge"
-	"assay/internal/override"
-	"assay/internal/stage"
+	"assay/internal/scoring/judge"
+	"assay/internal/scoring/override"
+	"assay/internal/sys/digest"
 	"assay/schema"
 )
 

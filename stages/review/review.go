@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 
-	"assay/internal/judge/offline"
-	"assay/internal/stage"
-	"assay/internal/truth"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/judge/offline"
+	"assay/internal/scoring/truth"
 	"assay/schema"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"assay/internal/input"
-	"assay/internal/markup"
-	"assay/internal/review"
+	"assay/internal/render/markup"
+	"assay/internal/scoring/reviewsheet"
 )
 
 // What the sheet lists at most, so that an editor opens it and --apply reads it.
@@ -49,7 +49,7 @@ func (s *sheet) line(format string, args ...any) { fmt.Fprintf(s, format+"\n", a
 // writeSheet returns the review file, and how many of the groups it lists.
 func writeSheet(groups []*group, most int, d *doubts) (text []byte, listed int) {
 	var s sheet
-	s.line("format: %d\n\n%sgroups:", review.Format, instructions)
+	s.line("format: %d\n\n%sgroups:", reviewsheet.Format, instructions)
 	for ; listed < min(len(groups), most) && s.Len() < groupBytes; listed++ {
 		groups[listed].findNearest()
 		s.group(groups[listed])
@@ -63,8 +63,8 @@ func writeSheet(groups []*group, most int, d *doubts) (text []byte, listed int) 
 		s.line("  #   A: %s\n  #   B: %s", remark(c.Name), remark(c.OtherName))
 		for _, key := range c.examples {
 			s.line("  # such as: %s (%s)", remark(d.titles[key]), remark(key.experiment))
-			s.line("  #- {finding: %s, entry: %s}  # A", review.Quote(key.id), review.Quote(c.TruthID))
-			s.line("  #- {finding: %s, entry: %s}  # B", review.Quote(key.id), review.Quote(c.OtherID))
+			s.line("  #- {finding: %s, entry: %s}  # A", reviewsheet.Quote(key.id), reviewsheet.Quote(c.TruthID))
+			s.line("  #- {finding: %s, entry: %s}  # B", reviewsheet.Quote(key.id), reviewsheet.Quote(c.OtherID))
 		}
 	}
 	s.line("\n# Entries that nobody found: %d. Check that they are real, and worded as a tool would report them.", len(d.unfound))
@@ -80,26 +80,26 @@ func writeSheet(groups []*group, most int, d *doubts) (text []byte, listed int) 
 func (s *sheet) group(g *group) {
 	s.line("\n  # %d. %s", g.Rank, remark(strings.TrimSpace(g.Title+"  "+g.Place)))
 	s.line("  # %s, %s, %s", markup.Plural(int(g.Experiments), "experiment"), markup.Plural(int(g.Runs), "run"), markup.Plural(int(g.Findings), "finding"))
-	s.line("  - decision:\n    note:\n    target: %s", review.Quote(g.Target))
-	s.line("    match: %s  # %s", review.Quote(g.NearestID), remark(cmp.Or(g.NearestName, "the target has no entry")))
+	s.line("  - decision:\n    note:\n    target: %s", reviewsheet.Quote(g.Target))
+	s.line("    match: %s  # %s", reviewsheet.Quote(g.NearestID), remark(cmp.Or(g.NearestName, "the target has no entry")))
 
 	entry := g.draft()
-	s.line("    entry:\n      id: %s\n      name: %s", entry.ID, review.Quote(shorten(entry.Name, 300)))
-	s.line("      category: %s\n      description: %s", review.Quote(entry.Category), review.Quote(shorten(entry.Description, 1200)))
-	s.line("      cwe: %s", review.Quote(entry.CWE))
+	s.line("    entry:\n      id: %s\n      name: %s", entry.ID, reviewsheet.Quote(shorten(entry.Name, 300)))
+	s.line("      category: %s\n      description: %s", reviewsheet.Quote(entry.Category), reviewsheet.Quote(shorten(entry.Description, 1200)))
+	s.line("      cwe: %s", reviewsheet.Quote(entry.CWE))
 	if entry.CVSS != nil {
 		s.line("      cvss: %s", strconv.FormatFloat(*entry.CVSS, 'f', -1, 64))
 	} else {
 		s.line("      cvss:  # no tool gave one; without it the entry adds nothing to the severity score")
 	}
 	if entry.File != "" {
-		s.line("      file: %s", review.Quote(entry.File))
+		s.line("      file: %s", reviewsheet.Quote(entry.File))
 	}
 	if entry.Line > 0 {
 		s.line("      line: %d", entry.Line)
 	}
 	if entry.URL != "" {
-		s.line("      url: %s", review.Quote(entry.URL))
+		s.line("      url: %s", reviewsheet.Quote(entry.URL))
 	}
 
 	s.line("    findings:")
@@ -125,7 +125,7 @@ func (s *sheet) member(m *member) {
 			break
 		}
 		if place != "" {
-			places = append(places, review.Quote(place))
+			places = append(places, reviewsheet.Quote(place))
 		}
 	}
 	at := ""
@@ -133,7 +133,7 @@ func (s *sheet) member(m *member) {
 		at = ", at: [" + strings.Join(places, ", ") + "]"
 	}
 	s.line("      - {title: %s%s, by: %s, text: \"%s\"}",
-		review.Quote(shorten(m.Finding.Title, 200)), at, review.Quote(markup.List(slices.Compact(experiments))), m.text)
+		reviewsheet.Quote(shorten(m.Finding.Title, 200)), at, reviewsheet.Quote(markup.List(slices.Compact(experiments))), m.text)
 }
 
 // remark returns a user's text as part of a comment, which no character of it can end.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/owasp"
-	"assay/internal/redteam"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/versus/owasp"
+	"assay/internal/versus/redteam"
 	"assay/schema"
 )
 

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"assay/internal/score"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 

@@ -8,9 +8,9 @@ import (
 	"math"
 	"slices"
 
-	"assay/internal/markup"
-	"assay/internal/stage"
-	"assay/internal/standin"
+	"assay/internal/engine/stage"
+	"assay/internal/render/markup"
+	"assay/internal/scoring/subset"
 	"assay/schema"
 )
 
@@ -21,8 +21,8 @@ var Stage = stage.Stage{
 	Summary: "Choose the targets whose F1 follows the full suite's best, within a share of its cost",
 	Params: []stage.Param{
 		{Name: "max_ratio", Type: stage.Float, Default: "0.5", Help: "the share of the suite's cost that the subset may have"},
-		{Name: "method", Type: stage.String, Default: string(standin.Pearson), Help: "the correlation",
-			Choices: []string{string(standin.Pearson), string(standin.Spearman)}},
+		{Name: "method", Type: stage.String, Default: string(subset.Pearson), Help: "the correlation",
+			Choices: []string{string(subset.Pearson), string(subset.Spearman)}},
 	},
 	Inputs: []stage.Port{stage.Table(schema.Metrics), stage.Table(schema.TargetCosts)},
 	Outputs: []stage.Port{
@@ -42,7 +42,7 @@ func run(_ context.Context, job *stage.Job) error {
 		return err
 	}
 	ratio, method := job.Params.Float("max_ratio"), job.Params["method"]
-	choice, err := standin.Choose(s.targets, ratio*s.cost, standin.Method(method))
+	choice, err := subset.Choose(s.targets, ratio*s.cost, subset.Method(method))
 	if err != nil {
 		return s.explain(err)
 	}
@@ -77,7 +77,7 @@ func run(_ context.Context, job *stage.Job) error {
 
 // explain adds to a search's refusal what the user can do about it.
 func (s *suite) explain(err error) error {
-	if !errors.Is(err, standin.ErrOverBudget) {
+	if !errors.Is(err, subset.ErrOverBudget) {
 		return err
 	}
 	cheapest := 0

@@ -6,17 +6,17 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"assay/internal/column"
-	"assay/internal/markup"
-	"assay/internal/natural"
-	"assay/internal/standin"
+	"assay/internal/render/markup"
+	"assay/internal/scoring/subset"
+	"assay/internal/stats/column"
+	"assay/internal/sys/natural"
 	"assay/schema"
 )
 
 // suite is every experiment's counts on every target, and what the targets cost.
 type suite struct {
 	names   []string // of the targets
-	targets []standin.Target
+	targets []subset.Target
 	cost    float64
 	scores  []schema.StandInScore // by experiment
 
@@ -33,14 +33,14 @@ func newSuite(metrics []schema.TargetMetrics, costs []schema.TargetCost) (*suite
 		}
 		s.names = append(s.names, row.Target)
 	}
-	if len(s.scores) < standin.MinExperiments {
-		return nil, fmt.Errorf("a correlation across experiments needs at least %d of them, and there are only %d", standin.MinExperiments, len(s.scores))
+	if len(s.scores) < subset.MinExperiments {
+		return nil, fmt.Errorf("a correlation across experiments needs at least %d of them, and there are only %d", subset.MinExperiments, len(s.scores))
 	}
 	slices.SortFunc(s.names, natural.Compare)
 	s.names = slices.Compact(s.names)
 	for t, name := range s.names {
 		target[name] = t
-		s.targets = append(s.targets, standin.Target{Hits: make([]float64, len(s.scores)), Errors: make([]float64, len(s.scores))})
+		s.targets = append(s.targets, subset.Target{Hits: make([]float64, len(s.scores)), Errors: make([]float64, len(s.scores))})
 	}
 
 	for _, row := range metrics {

@@ -5,8 +5,8 @@ import (
 	"context"
 	"path"
 
-	"assay/internal/stage"
-	"assay/internal/table"
+	"assay/internal/engine/stage"
+	"assay/internal/engine/table"
 	"assay/schema"
 )
 

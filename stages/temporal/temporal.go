@@ -4,8 +4,8 @@ package temporal
 import (
 	"context"
 
-	"assay/internal/markup"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/render/markup"
 	"assay/schema"
 )
 

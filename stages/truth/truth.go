@@ -6,8 +6,8 @@ import (
 	"errors"
 	"strings"
 
-	"assay/internal/stage"
-	"assay/internal/truth"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/truth"
 	"assay/schema"
 )
 

@@ -4,9 +4,9 @@ package versusplot
 import (
 	"context"
 
-	"assay/internal/chart"
-	"assay/internal/headtohead"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/render/chart"
+	"assay/internal/versus/report"
 )
 
 // Stage is versus-plot.
@@ -14,10 +14,10 @@ var Stage = stage.Stage{
 	Name:    "versus-plot",
 	Version: 1 + chart.Version,
 	Summary: "Draw what each tool of a head-to-head caught and spent",
-	Inputs:  headtohead.Ports,
+	Inputs:  report.Ports,
 	Outputs: []stage.Port{stage.Files("plot")},
 	Run: func(ctx context.Context, job *stage.Job) error {
-		figure := headtohead.Build(headtohead.Read(job)).Figure()
+		figure := report.Build(report.Read(job)).Figure()
 		return chart.Render(ctx, []chart.Figure{figure}, func(file string, png []byte) error {
 			job.WriteFile(file, png)
 			return nil

@@ -4,8 +4,8 @@ package versusreport
 import (
 	"context"
 
-	"assay/internal/headtohead"
-	"assay/internal/stage"
+	"assay/internal/engine/stage"
+	"assay/internal/versus/report"
 	"assay/schema"
 )
 
@@ -14,15 +14,15 @@ var Stage = stage.Stage{
 	Name:    "versus-report",
 	Version: 1,
 	Summary: "Write a head-to-head as JSON and Markdown",
-	Inputs:  headtohead.Ports,
+	Inputs:  report.Ports,
 	Outputs: []stage.Port{stage.Files("report"), stage.Table(schema.VersusCosts)},
 	// It alone reads the scanner's wall-clock, which is to be in no cache key.
 	Volatile: stage.Always,
 	Run: func(_ context.Context, job *stage.Job) error {
-		tables := headtohead.Read(job)
-		report := headtohead.Build(tables)
-		stage.WriteJSON(job, headtohead.JSONName, report)
-		job.WriteFile(headtohead.MarkdownName, []byte(report.Markdown()))
+		tables := report.Read(job)
+		built := report.Build(tables)
+		stage.WriteJSON(job, report.JSONName, built)
+		job.WriteFile(report.MarkdownName, []byte(built.Markdown()))
 		stage.Write(job, schema.VersusCosts, tables.Costs)
 		return nil
 	},

@@ -13,10 +13,10 @@ import (
 	"testing"
 	"time"
 
-	"assay/internal/fault"
 	"assay/internal/model"
 	"assay/internal/model/connect"
 	"assay/internal/model/modeltest"
+	"assay/internal/sys/fault"
 )
 
 const schema = `{"type":"object","properties":{"why":{"type":"string"},"ok":{"type":"boolean"}},"required":["why","ok"],"additionalProperties":false}`

@@ -12,8 +12,8 @@ import (
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/shared"
 
-	"assay/internal/digest"
 	"assay/internal/model"
+	"assay/internal/sys/digest"
 )
 
 type provider struct {

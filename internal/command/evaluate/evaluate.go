@@ -1,0 +1,207 @@
+package evaluate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"assay/internal/cli"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/engine/table"
+	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/score"
+	"assay/schema"
+)
+
+// Outcome is what came of evaluating an experiment: an error, or the tables that get printed.
+type Outcome struct {
+	*Experiment
+	Err error
+
+	Summary   []schema.ScopeScore
+	Judging   schema.Judging // of the first run
+	Cost      schema.ExperimentCost
+	Scorecard []schema.CategoryScore
+	Cases     *schema.ScorecardTotal
+
+	request  graph.Request
+	settings map[string]string
+	hasModel bool
+	tables   []string // relative to Out
+}
+
+// Overall returns the headline figures.
+func (o *Outcome) Overall() schema.ScopeScore { return score.Overall(o.Summary) }
+
+// Batch returns the experiments in parent, and notes the folders that are none. Where out is
+// set, each one's output folder is out/NAME/evaluation_outputs. One that cannot be read has Err set.
+func (d *Dataset) Batch(app *cli.App, parent, out string) ([]*Outcome, error) {
+	found, err := list(parent, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range found.missed(func(dir string) bool {
+		_, err := d.Experiment(dir)
+		return err == nil
+	}) {
+		app.Warn("%v", warning)
+	}
+	var batch []*Outcome
+	for _, name := range found.folders {
+		dir := filepath.Join(parent, name)
+		e, err := d.Experiment(dir)
+		switch {
+		case errors.Is(err, ErrNoExperiment):
+			if !sameFolder(dir, d.TruthDir) && (out == "" || !sameFolder(dir, out)) {
+				app.Note("skipped %v", err)
+			}
+			continue
+		case err != nil:
+			e = &Experiment{Name: name, Dir: dir}
+		case out != "":
+			e.Out = filepath.Join(out, name, OutputsDir)
+		}
+		batch = append(batch, &Outcome{Experiment: e, Err: err})
+	}
+	if batch == nil {
+		return nil, errors.New(parent + ": holds no experiment")
+	}
+	return batch, nil
+}
+
+// Single is Batch for the one experiment in dir, whose output folder is out if that is set.
+func (d *Dataset) Single(app *cli.App, dir, out string) ([]*Outcome, error) {
+	e, err := d.Experiment(dir)
+	if errors.Is(err, ErrNoExperiment) {
+		if _, batchErr := d.Batch(&cli.App{Stderr: io.Discard}, dir, ""); batchErr == nil {
+			return nil, errors.New(dir + ": is a folder of experiments; give it with -p")
+		}
+		e.printWarnings(app)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if out != "" {
+		e.Out = out
+	}
+	return []*Outcome{{Experiment: e}}, nil
+}
+
+func (e *Experiment) printWarnings(app *cli.App) {
+	for _, warning := range e.warnings {
+		app.Warn("%v", warning)
+	}
+}
+
+// Evaluate scores and publishes each experiment. One that fails gets its Err and stops no other;
+// the error returned is one that concerns them all.
+func (d *Dataset) Evaluate(ctx context.Context, s *cli.Session, batch []*Outcome, opts Options) error {
+	// What a model would be asked is known only by running the steps before it.
+	rehearsal := s.Rehearsal()
+	if !s.Flags.DryRun {
+		if _, err := s.Run(ctx, d.truthRequest(opts)); err != nil {
+			return err
+		}
+	}
+	each(ctx, batch, runtime.GOMAXPROCS(0), func(o *Outcome) (err error) {
+		o.printWarnings(s.App)
+		if !s.Flags.DryRun {
+			if err := o.Adopt(s.App, d); err != nil {
+				return err
+			}
+		}
+		if o.request, o.settings, err = d.request(o.Experiment, opts); err != nil {
+			return err
+		}
+		return o.addModel(ctx, rehearsal, opts)
+	})
+	estimates := survey(ctx, rehearsal, batch, opts)
+	if err := cmp.Or(ctx.Err(), announce(s, estimates, opts)); err != nil {
+		return err
+	}
+	// A few at a time, so that each is finished and let go of before many more start.
+	// But it may take all their questions to keep a model busy.
+	limit := runtime.GOMAXPROCS(0)
+	if estimates != nil {
+		limit = len(batch)
+	}
+	each(ctx, batch, limit, func(o *Outcome) error { return o.finish(llm.WithRank(ctx, slices.Index(batch, o)), s) })
+	return ctx.Err()
+}
+
+// each does a step for the experiments that have not failed so far, limit at a time.
+func each(ctx context.Context, batch []*Outcome, limit int, step func(*Outcome) error) {
+	var group errgroup.Group
+	group.SetLimit(limit)
+	for _, o := range batch {
+		if o.Err == nil && ctx.Err() == nil {
+			group.Go(func() error {
+				o.Err = step(o)
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+}
+
+func (o *Outcome) finish(ctx context.Context, s *cli.Session) error {
+	out := publish.Output{Dir: o.Out, Command: Command, Settings: o.settings}
+	if s.Flags.DryRun {
+		_, err := s.Plan(ctx, o.request, out)
+		return err
+	}
+	result, err := s.Run(ctx, o.request)
+	if err != nil {
+		return err
+	}
+	if err := o.read(result); err != nil {
+		return err
+	}
+	out.Judge, out.TruthDigest = o.Overall().Judge, o.Overall().TruthDigest
+	return s.Publish(ctx, result, out)
+}
+
+func (o *Outcome) read(result *graph.Result) error {
+	summary, errSummary := graph.Rows(result, "tables", schema.Summary)
+	judgings, errJudgings := graph.Rows(result, "tables", schema.Judgings)
+	costs, errCosts := graph.Rows(result, "tables", schema.CostSummary)
+	cases, errCases := graph.Rows(result, "tables", schema.ScorecardSummary)
+	err := errors.Join(errSummary, errJudgings, errCosts, errCases)
+	if err != nil {
+		return err
+	}
+	if o.Summary, o.Judging, o.Cost = summary, judgings[0], costs[0]; len(cases) > 0 {
+		o.Cases = &cases[0]
+		o.Scorecard, err = graph.Rows(result, "tables", schema.Scorecard)
+	}
+	for _, file := range result.Published() {
+		if path.Ext(file.Name) == table.Ext {
+			o.tables = append(o.tables, file.Name)
+		}
+	}
+	return err
+}
+
+// WriteViews writes dir/views.sql over the tables of a batch whose output folders are below dir.
+func WriteViews(dir string, batch []*Outcome) error {
+	var files []string
+	for _, o := range batch {
+		for _, name := range o.tables {
+			if o.Err == nil {
+				files = append(files, path.Join(o.Name, OutputsDir, name))
+			}
+		}
+	}
+	if files == nil {
+		return nil
+	}
+	return publish.WriteViews(dir, files)
+}

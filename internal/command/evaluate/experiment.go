@@ -1,0 +1,185 @@
+package evaluate
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"unicode/utf8"
+
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/graph"
+	"assay/internal/formats/dataset"
+	"assay/internal/formats/findings"
+	"assay/internal/sys/fault"
+	"assay/schema"
+)
+
+// The folders that assay keeps in an experiment's.
+const (
+	OutputsDir  = "evaluation_outputs"
+	RecordedDir = "recorded_outputs"
+)
+
+// ErrNoExperiment means that a folder holds no folder of a target.
+var ErrNoExperiment = errors.New("holds no folder named after a target of the dataset, directly or in a run's folder")
+
+// Experiment is a tool's runs on a dataset.
+type Experiment struct {
+	Name string
+	Dir  string
+	Out  string // its output folder
+
+	runs     []runFolder
+	warnings []*fault.Input
+	last     map[string]string // see lastSettings
+}
+
+type runFolder struct {
+	name, dir string
+	targets   []string
+}
+
+// NameOf returns the name of the experiment in dir.
+func NameOf(dir string) string {
+	if abs, err := filepath.Abs(dir); err == nil {
+		dir = abs
+	}
+	return filepath.Base(dir)
+}
+
+// Experiment looks for runs in dir. Its output folder is the default one.
+func (d *Dataset) Experiment(dir string) (*Experiment, error) {
+	e := &Experiment{Name: NameOf(dir), Dir: dir, Out: filepath.Join(dir, OutputsDir)}
+	top, err := d.list(dir)
+	if err != nil {
+		return nil, err
+	}
+	if top.targets != nil {
+		e.runs = []runFolder{{schema.OnlyRun, dir, top.targets}}
+	}
+	var bare []string // folders with no folder in them
+	for _, name := range top.folders {
+		runDir := filepath.Join(dir, name)
+		run, err := d.list(runDir)
+		switch {
+		case err != nil:
+			return nil, err
+		case run.targets != nil && top.targets != nil:
+			return nil, fault.At(dir, 0, "holds both a target's folder (%s) and a run's (%s); move the targets into a run's folder", top.targets[0], name)
+		case run.targets != nil:
+			e.runs = append(e.runs, runFolder{name, runDir, run.targets})
+			for _, folder := range run.folders {
+				e.warnings = append(e.warnings, dataset.UnknownFolder(filepath.Join(runDir, folder), d.TargetIDs))
+			}
+		case top.targets == nil && run.folders != nil:
+			e.warnings = append(e.warnings, fault.At(runDir, 0, "is no run, and is left out: %q in it matches no target; the nearest is %q",
+				run.folders[0], dataset.Nearest(run.folders[0], d.TargetIDs)))
+		default:
+			bare = append(bare, runDir)
+		}
+	}
+	for _, folder := range bare {
+		if top.targets == nil && e.runs != nil {
+			e.warnings = append(e.warnings, fault.At(folder, 0, "is no run, and is left out: it holds no target's folder"))
+		} else {
+			e.warnings = append(e.warnings, dataset.UnknownFolder(folder, d.TargetIDs))
+		}
+	}
+	e.warnings = append(e.warnings, top.missed(func(folder string) bool {
+		run, _ := d.list(folder)
+		return run.targets != nil
+	})...)
+	if e.runs == nil {
+		return e, fmt.Errorf("%s: %w", dir, ErrNoExperiment)
+	}
+	for _, run := range e.runs {
+		if !utf8.ValidString(e.Name) || !utf8.ValidString(run.name) {
+			return nil, fault.At(run.dir, 0, "the name of the experiment or the run is not UTF-8, so no table can hold it; rename the folder")
+		}
+	}
+	return e, nil
+}
+
+// checkOut refuses an output folder that is read as input: the next run would miss that, or misread it.
+func (e *Experiment) checkOut(d *Dataset) error {
+	if info, err := os.Stat(e.Out); err == nil && !info.IsDir() {
+		return fault.At(e.Out, 0, "is a file; -o names a folder")
+	}
+	kept := filepath.Join(e.Dir, RecordedDir)
+	inputs := []string{e.Dir, d.TruthDir, kept}
+	for _, run := range e.runs {
+		inputs = append(inputs, run.dir)
+		for _, target := range run.targets {
+			inputs = append(inputs, filepath.Join(run.dir, target))
+		}
+	}
+	if sameFolder(filepath.Dir(filepath.Clean(e.Out)), kept) || slices.ContainsFunc(inputs, func(dir string) bool { return sameFolder(dir, e.Out) }) {
+		return fault.At(e.Out, 0, "is where findings, verdicts or truth are read from; give the results a folder of their own with -o")
+	}
+	return nil
+}
+
+// Sources returns the source "files" of each run, for the given targets or, with none, for all.
+func (e *Experiment) Sources(only []string) ([]graph.Source, error) {
+	var sources []graph.Source
+	for _, run := range e.runs {
+		source := graph.Source{Name: "files", Partition: graph.Partition{Experiment: e.Name, Run: run.name}}
+		for _, target := range run.targets {
+			if len(only) > 0 && !slices.Contains(only, target) {
+				continue
+			}
+			files, err := filesIn(run.dir, target, func(names []string) []string {
+				return append(findings.Candidates(names), slices.DeleteFunc(names, func(name string) bool { return !dataset.IsCostFile(name) })...)
+			})
+			if err != nil {
+				return nil, err
+			}
+			source.Files = append(source.Files, files...)
+		}
+		slices.SortFunc(source.Files, artifact.InWalkOrder)
+		sources = append(sources, source)
+	}
+	return sources, nil
+}
+
+// filesIn returns the files of root/dir that pick chooses, named relative to root. A missing dir has none.
+func filesIn(root, dir string, pick func(names []string) []string) ([]artifact.File, error) {
+	folder := filepath.Join(root, filepath.FromSlash(dir))
+	entries, err := os.ReadDir(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Path(folder, err)
+	}
+	var names []string
+	for _, entry := range entries {
+		if !isDir(folder, entry) && (entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink) {
+			names = append(names, entry.Name())
+		}
+	}
+	var files []artifact.File
+	for _, name := range pick(names) {
+		file, err := artifact.FromDisk(path.Join(dir, name), filepath.Join(folder, name))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+// isDir follows a link.
+func isDir(parent string, entry fs.DirEntry) bool {
+	if entry.Type() != fs.ModeSymlink {
+		return entry.IsDir()
+	}
+	info, err := os.Stat(filepath.Join(parent, entry.Name()))
+	return err == nil && info.IsDir()
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

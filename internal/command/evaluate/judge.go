@@ -1,0 +1,99 @@
+package evaluate
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"assay/internal/cli"
+	"assay/internal/engine/publish"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/judge/recorded"
+	"assay/internal/scoring/judge/rules"
+	"assay/schema"
+)
+
+// Auto is the judge that stands for a choice made per experiment.
+const Auto = "auto"
+
+// Judges lists the values of --judge.
+var Judges = []string{Auto, recorded.Name, llm.Kind, offlineJudge, rules.Name}
+
+const offlineJudge = "offline"
+
+// lastSettings returns those of the last evaluation in the experiment's output folder.
+func (e *Experiment) lastSettings() (_ map[string]string, err error) {
+	if e.last == nil {
+		e.last, err = settingsIn(e.Out)
+	}
+	return e.last, err
+}
+
+func settingsIn(dir string) (map[string]string, error) {
+	manifest, err := publish.Peek(dir)
+	return manifest.Commands[Command].Settings, err
+}
+
+// judgeFor resolves "auto". The last run's judge comes first, so that a rerun never changes it.
+func (d *Dataset) judgeFor(e *Experiment, opts Options) (string, error) {
+	if opts.Judge != Auto {
+		return opts.Judge, nil
+	}
+	last, err := e.lastSettings()
+	if last["judge"] != "" || err != nil {
+		return last["judge"], err
+	}
+	if e.recordingDir() != "" {
+		return recorded.Name, nil
+	}
+	return d.DefaultJudge(opts.Models)
+}
+
+// DefaultJudge is what "auto" means for findings that no judge has seen. With nil models it is never one of them.
+func (d *Dataset) DefaultJudge(models *llm.Service) (string, error) {
+	loaded, err := d.Truth()
+	if err != nil || !slices.ContainsFunc(loaded.Original(), func(e schema.TruthEntry) bool { return !rules.CanJudge(e) }) {
+		return rules.Name, err
+	}
+	if models != nil {
+		if configured, err := models.Configured(); configured || err != nil {
+			return llm.Kind, err
+		}
+	}
+	return offlineJudge, nil
+}
+
+// modelFor returns the parameters that name the experiment's model judge, or nil if it has none.
+// Under auto that is the last run's. Otherwise it is the configured one, and where the settings
+// say nothing of a model at all, again the last run's: a copy needs no settings to be checked.
+func (e *Experiment) modelFor(app *cli.App, opts Options, strategy string) (stage.Params, error) {
+	last, err := e.lastSettings()
+	if err != nil {
+		return nil, err
+	}
+	if last["model"] == "" && opts.Judge == llm.Kind && last["judge"] == "" {
+		last, _ = settingsIn(filepath.Join(e.Dir, OutputsDir))
+	}
+	remembered := llm.ParamsIn(last)
+	if opts.Models == nil {
+		return remembered, nil
+	}
+	id, err := opts.Models.Identify(stage.Params{"strategy": cmp.Or(opts.Strategy, strategy)})
+	if err != nil {
+		return nil, err
+	}
+	configured, _ := opts.Models.Configured()
+	switch named := llm.ParamsOf(id); {
+	case remembered != nil && (opts.Judge == Auto || opts.Models.Unset()):
+		remembered["strategy"] = cmp.Or(opts.Strategy, remembered["strategy"])
+		if named["strategy"] = remembered["strategy"]; configured && !maps.Equal(named, remembered) {
+			app.Note("%s keeps the judge of its last run, %s at %s; --judge llm changes to the configured one", e.Name, remembered["model"], remembered["endpoint"])
+		}
+		return remembered, nil
+	case configured || opts.Judge == llm.Kind:
+		return named, nil
+	}
+	return nil, nil
+}

@@ -1,0 +1,175 @@
+package evaluate
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"syscall"
+
+	"assay/internal/cli"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/graph"
+	"assay/internal/engine/publish"
+	"assay/internal/engine/table"
+	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/judge/recorded"
+	"assay/internal/sys/fault"
+	"assay/schema"
+)
+
+// addModel puts a model judge into the request where one is called for, and sees to it that
+// what a model has ever answered for the experiment is published again.
+func (o *Outcome) addModel(ctx context.Context, s *cli.Session, opts Options) error {
+	params, err := o.chooseModel(ctx, s, opts)
+	if err != nil {
+		return err
+	}
+	earlier, err := earlierTables(s.App, o.Out)
+	if err != nil {
+		return err
+	}
+	carry := func(name string, files []artifact.File) {
+		o.request.Sources = append(o.request.Sources, graph.Source{Name: name, Partition: graph.Partition{Experiment: o.Name}, Files: files, Carried: true})
+	}
+	carry("earlier", earlier)
+	if o.hasModel = params != nil; !o.hasModel {
+		if earlier == nil {
+			o.request.Skip = append(o.request.Skip, "ledger")
+		}
+		return nil
+	}
+
+	// With -o, the answers that came with the experiment count too.
+	if own := filepath.Join(o.Dir, OutputsDir); !sameFolder(own, o.Out) {
+		theirs, err := earlierTables(s.App, own)
+		if err != nil {
+			return err
+		}
+		earlier = append(theirs, earlier...)
+	}
+	carry("answers", earlier)
+	maps.Copy(o.settings, params)
+	params["fill_gaps"], params["ask"] = strconv.FormatBool(o.settings["judge"] == recorded.Name), strconv.FormatBool(opts.Models != nil)
+	maps.Copy(o.request.Params["match"], params)
+	return nil
+}
+
+func (o *Outcome) chooseModel(ctx context.Context, s *cli.Session, opts Options) (map[string]string, error) {
+	switch judge := o.settings["judge"]; {
+	case judge == llm.Kind:
+		params, err := o.modelFor(s.App, opts, llm.Listwise)
+		if params == nil && err == nil {
+			err = fault.At(o.Out, 0, "the manifest does not say which model judged; choose one with --judge llm")
+		}
+		return params, err
+	case judge != recorded.Name || opts.Judge != Auto:
+		return nil, nil
+	}
+	// A recording's gaps are filled pairwise, as the rest was judged. Without gaps no model comes
+	// in, not even one that is wrongly configured, and so the verdicts stay cached.
+	params, err := o.modelFor(s.App, opts, llm.Pairwise)
+	if params == nil && err == nil {
+		return nil, nil
+	}
+	result, runErr := s.Runner.Run(ctx, matchOnly(o.request))
+	if runErr != nil {
+		return nil, runErr
+	}
+	// An entry that a review added is a gap too, though without a model it leaves nothing undecided.
+	overrides, runErr := graph.Rows(result, "truth", schema.Overrides)
+	added := slices.ContainsFunc(overrides, func(o schema.Override) bool { return o.Decision == schema.OverrideNewEntry })
+	if runErr != nil || !added && cli.Unanswered(result.Files("match")) == nil {
+		return nil, runErr
+	}
+	return params, err
+}
+
+func matchOnly(req graph.Request) graph.Request {
+	req.Only, req.Rehearsal = []string{"match"}, true
+	return req
+}
+
+// earlierTables returns the tables of a model judge in an output folder. They are read into
+// memory, since this run or another will replace them.
+func earlierTables(app *cli.App, dir string) (files []artifact.File, err error) {
+	for _, kind := range []struct {
+		name string
+		read func(artifact.File) error
+	}{{schema.Answers.Name, readable[schema.Answer]}, {schema.JudgeUsage.Name, readable[schema.Usage]}} {
+		name := path.Join("tables", kind.name+table.Ext)
+		at := filepath.Join(dir, filepath.FromSlash(name))
+		data, err := os.ReadFile(at)
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+			continue
+		} else if err != nil {
+			return nil, fault.Path(at, err)
+		}
+		file := artifact.FromBytes(path.Base(name), data)
+		file.Path = at
+		if manifest, _ := publish.Peek(dir); manifest.Commands[Command].Files[name] != file.Digest {
+			if err := kind.read(file); err != nil {
+				app.Warn("%v; going on without it", err)
+				continue
+			}
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+func readable[R any](file artifact.File) error {
+	return table.Scan(file, func(R) error { return nil })
+}
+
+// survey counts what the whole batch will ask of models, before the first request.
+func survey(ctx context.Context, s *cli.Session, batch []*Outcome, opts Options) []llm.Estimate {
+	judged := slices.DeleteFunc(slices.Clone(batch), func(o *Outcome) bool { return !o.hasModel })
+	if len(judged) == 0 {
+		return nil
+	}
+	return opts.Models.Survey(func() {
+		each(ctx, judged, runtime.GOMAXPROCS(0), func(o *Outcome) error {
+			_, err := s.Runner.Run(ctx, matchOnly(o.request))
+			return err
+		})
+	})
+}
+
+// Estimate does for one request of any graph with a match step what Evaluate does for a batch:
+// it says what the model judge will spend, or why it cannot be asked.
+func Estimate(ctx context.Context, s *cli.Session, req graph.Request, models *llm.Service) (err error) {
+	estimates := models.Survey(func() { _, err = s.Rehearsal().Runner.Run(ctx, matchOnly(req)) })
+	if err != nil {
+		return err
+	}
+	return announce(s, estimates, Options{Judge: llm.Kind, Models: models})
+}
+
+// announce tells the user what will be spent, or notes it for the plan of a dry run. A model that
+// cannot be asked is an error if the user called for one, and otherwise leaves pairs undecided.
+func announce(s *cli.Session, estimates []llm.Estimate, opts Options) error {
+	unreachable := llm.Unreachable(estimates)
+	if s.Flags.DryRun {
+		for _, e := range estimates {
+			s.WouldSend(cli.Spending{
+				Judge: llm.Name(e.Judge), Endpoint: e.Judge.Endpoint, Requests: e.Requests,
+				InputTokens: e.Tokens.Input, OutputTokens: e.Tokens.Output, Cost: e.Cost, Words: e.String(),
+			})
+		}
+	} else if unreachable != nil && (opts.Judge == llm.Kind || estimates[0].Rejudging) {
+		return unreachable
+	} else if estimates != nil {
+		opts.Models.Announce(estimates)
+	}
+	if unreachable != nil {
+		s.Warn("%v", unreachable)
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package evaluate
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/graph"
+	"assay/internal/engine/stage"
+	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/judge/recorded"
+	"assay/internal/scoring/judge/rules"
+	"assay/internal/sys/fault"
+)
+
+// Command is the name under which an output folder's manifest lists the evaluation.
+const Command = "evaluate"
+
+// Options say how to score.
+type Options struct {
+	Judge      string
+	Replicates int
+	Targets    []string
+	SkipBad    bool
+	NoPlots    bool
+
+	Models   *llm.Service // the match stage's; nil to ask no model
+	Strategy string       // empty for the usual one
+}
+
+// Check finds the mistakes that need no file to tell.
+func (o Options) Check() error {
+	if !slices.Contains(Judges, o.Judge) {
+		return fmt.Errorf("--judge is one of %s, not %q", strings.Join(Judges, ", "), o.Judge)
+	}
+	if o.Replicates < 1 {
+		return fmt.Errorf("--replicates must be at least 1, not %d", o.Replicates)
+	}
+	return nil
+}
+
+// truthRequest runs just the steps that every experiment shares.
+func (d *Dataset) truthRequest(opts Options) graph.Request {
+	targets := slices.Compact(slices.Sorted(slices.Values(opts.Targets)))
+	return graph.Request{
+		Graph: graph.Builtin(Command), Sources: d.Sources(), Only: []string{"truth"},
+		Params: map[string]stage.Params{"truth": {"targets": strings.Join(targets, ",")}},
+	}
+}
+
+// request returns what evaluates an experiment, and the settings that its manifest keeps.
+func (d *Dataset) request(e *Experiment, opts Options) (graph.Request, map[string]string, error) {
+	req := d.truthRequest(opts)
+	req.Only = nil
+	judge, err := d.judgeFor(e, opts)
+	if err != nil {
+		return req, nil, err
+	}
+	runs, err := e.Sources(opts.Targets)
+	if err != nil {
+		return req, nil, err
+	}
+	req.Sources = append(req.Sources, runs...)
+	if judge == recorded.Name {
+		files, err := e.RecordingFiles()
+		if err != nil {
+			return req, nil, err
+		}
+		if files == nil {
+			return req, nil, fault.At(e.Dir, 0, "has no verdicts recorded by EthiBench, in %s or %s; choose another --judge", OutputsDir, RecordedDir)
+		}
+		req.Sources = append(req.Sources, graph.Source{Name: "recorded", Partition: graph.Partition{Experiment: e.Name}, Files: files})
+		opts.Replicates = 1
+	} else {
+		req.Skip = append(req.Skip, "recording")
+	}
+	if opts.NoPlots {
+		req.Skip = append(req.Skip, "plots")
+	}
+	settings := map[string]string{"judge": judge, "replicates": strconv.Itoa(opts.Replicates), "skip_bad": strconv.FormatBool(opts.SkipBad)}
+	req.Params["collect"] = stage.Params{"skip_bad": settings["skip_bad"], "per_location": strconv.FormatBool(judge == rules.Name)}
+	req.Params["match"] = stage.Params{"judge": judge, "replicates": settings["replicates"]}
+	return req, settings, nil
+}

@@ -1,0 +1,140 @@
+// Package gate holds the results in an output folder against a baseline.
+//
+// Results and baselines have one type: a baseline is the results of an earlier day, written down.
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"assay/internal/sys/fault"
+	"assay/internal/sys/natural"
+)
+
+// Results has a section for each command that wrote to a folder.
+type Results struct {
+	Versus   *Versus   `json:"versus,omitempty"`
+	Evaluate *Evaluate `json:"evaluate,omitempty"`
+	Detect   *Detect   `json:"exam_detect,omitempty"`
+	Exam     *Exam     `json:"exam_run,omitempty"`
+
+	// For the reader alone: these never block, and are not stored.
+	Notes []string `json:"-"`
+	Costs []string `json:"-"`
+}
+
+// The commands whose results can be gated.
+const (
+	CommandVersus   = "versus"
+	CommandEvaluate = "evaluate"
+	CommandDetect   = "exam detect"
+	CommandExam     = "exam run"
+)
+
+// commands names the sections that are there.
+func (r Results) commands() []string {
+	var names []string
+	for name, there := range map[string]bool{
+		CommandVersus:   r.Versus != nil,
+		CommandEvaluate: r.Evaluate != nil,
+		CommandDetect:   r.Detect != nil,
+		CommandExam:     r.Exam != nil,
+	} {
+		if there {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Check is one thing that the baseline had.
+type Check struct {
+	Command string `json:"command"`
+	Name    string `json:"name"`
+	Pass    bool   `json:"pass"`
+	Detail  string `json:"detail,omitempty"`
+}
+
+// Verdict is what the gate found.
+type Verdict struct {
+	Pass   bool     `json:"pass"`
+	Checks []Check  `json:"checks"`
+	Notes  []string `json:"notes"`
+	Costs  []string `json:"costs"`
+}
+
+// Regressions returns the checks that failed.
+func (v Verdict) Regressions() []Check {
+	return slices.DeleteFunc(slices.Clone(v.Checks), func(c Check) bool { return c.Pass })
+}
+
+// Err returns the error for exit status 1, which names the first loss, or nil if the gate passed.
+func (v Verdict) Err() error {
+	switch lost := v.Regressions(); len(lost) {
+	case 0:
+		return nil
+	case 1:
+		return fault.Failed("a regression: %s: %s", lost[0].Name, lost[0].Detail)
+	default:
+		return fault.Failed("%d regressions, the first: %s: %s", len(lost), lost[0].Name, lost[0].Detail)
+	}
+}
+
+// hold adds a check, which failed if there is a loss to name.
+func (v *Verdict) hold(command, name, loss string) {
+	v.Checks = append(v.Checks, Check{Command: command, Name: name, Pass: loss == "", Detail: loss})
+}
+
+func (v *Verdict) note(format string, args ...any) {
+	v.Notes = append(v.Notes, fmt.Sprintf(format, args...))
+}
+
+// Hold holds an output folder against a baseline. tolerance is how far evaluate's F1 and recall may fall.
+// It is an error when the two do not measure the same thing.
+func Hold(dir string, base Baseline, tolerance float64) (*Verdict, error) {
+	now, err := read(dir)
+	if err != nil {
+		return nil, err
+	}
+	return compare(base, now, tolerance)
+}
+
+func compare(base Baseline, now Results, tolerance float64) (*Verdict, error) {
+	if err := base.covers(now); err != nil {
+		return nil, err
+	}
+	v := &Verdict{Checks: []Check{}, Notes: []string{}, Costs: append([]string{}, now.Costs...)}
+	var err error
+	if base.Versus != nil {
+		v.versus(*base.Versus, base.Subset, *now.Versus)
+	}
+	if base.Evaluate != nil {
+		err = v.evaluate(*base.Evaluate, *now.Evaluate, tolerance)
+	} else if tolerance > 0 {
+		v.note("--tolerance has no effect here: it is for the results of evaluate")
+	}
+	if base.Detect != nil {
+		v.scenarios(CommandDetect, base.Detect.Scenarios, now.Detect.Scenarios)
+	}
+	if base.Exam != nil {
+		err = errors.Join(err, v.exam(*base.Exam, *now.Exam))
+	}
+	if err != nil {
+		return nil, fault.At(base.file, 0, "%v. If that is meant, run the gate with --update-baseline", err)
+	}
+	for _, command := range now.commands() {
+		if !slices.Contains(base.commands(), command) {
+			v.note("the results of %s are not in the baseline, and were not checked", command)
+		}
+	}
+	v.Notes = append(v.Notes, now.Notes...)
+	v.Pass = len(v.Regressions()) == 0
+	return v, nil
+}
+
+func sortedKeys[V any](m map[string]V) []string {
+	return slices.SortedFunc(maps.Keys(m), natural.Compare)
+}

@@ -1,0 +1,148 @@
+package cache
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"hash"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"assay/internal/engine/artifact"
+	"assay/internal/sys/atomicfile"
+	"assay/internal/sys/digest"
+)
+
+// Output is a named file of an action, and where its bytes are.
+//
+// Making a file costs more than hashing many, so an action's small outputs share one blob.
+// A large output is a blob of its own.
+type Output struct {
+	Name   string        `json:"name"`
+	Digest digest.Digest `json:"digest"`
+	Size   int64         `json:"size"`
+	Blob   digest.Digest `json:"blob"`
+	Offset int64         `json:"offset"`
+}
+
+// Open returns an output's verified bytes. It deletes a damaged blob, so that it is stored anew.
+func (c *Cache) Open(out Output) (artifact.Content, error) {
+	path := c.path(blobs, out.Blob.String())
+	content, err := artifact.OpenVerified(path, out.Digest, out.Offset, out.Size)
+	if errors.Is(err, artifact.ErrChanged) {
+		_ = os.Remove(path)
+	}
+	return content, err
+}
+
+// Batch stores the outputs of one action. It is safe for concurrent use.
+type Batch struct {
+	cache   *Cache
+	mu      sync.Mutex
+	outputs []Output
+	small   *bytes.Buffer // the small outputs as they came; until Commit, offsets are into this
+}
+
+// NewBatch starts one.
+func (c *Cache) NewBatch() *Batch { return &Batch{cache: c, small: emptyBuffer(&wholes)} }
+
+// Put adds what fill writes.
+func (b *Batch) Put(name string, fill func(io.Writer) error) error {
+	head := emptyBuffer(&heads)
+	defer heads.Put(head)
+	w := &outputWriter{cache: b.cache, sum: sha256.New(), head: head}
+	err := fill(w)
+	out := Output{Name: name, Digest: digest.Digest(w.sum.Sum(nil)), Size: w.size}
+	if w.spill != nil {
+		if err == nil {
+			err = b.cache.writeError(w.spill.Flush())
+		}
+		if err != nil {
+			w.file.Discard()
+			return err
+		}
+		out.Blob = out.Digest
+		err = b.cache.writeError(w.file.Commit(b.cache.path(blobs, out.Blob.String())))
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if w.spill == nil {
+		out.Offset = int64(b.small.Len())
+		b.small.Write(head.Bytes())
+	}
+	b.outputs = append(b.outputs, out)
+	return err
+}
+
+// Commit stores the small outputs, and returns all of them by name.
+func (b *Batch) Commit() ([]Output, error) {
+	slices.SortFunc(b.outputs, func(x, y Output) int { return cmp.Compare(x.Name, y.Name) })
+	shared := emptyBuffer(&wholes)
+	defer wholes.Put(shared)
+	defer wholes.Put(b.small)
+	shared.Grow(b.small.Len())
+	// In order of name, so that a rebuilt blob has the same bytes.
+	var small []*Output
+	for i := range b.outputs {
+		if out := &b.outputs[i]; out.Size <= sharedSize {
+			data := b.small.Bytes()[out.Offset:][:out.Size]
+			out.Offset, small = int64(shared.Len()), append(small, out)
+			shared.Write(data)
+		}
+	}
+	if small == nil {
+		return b.outputs, nil
+	}
+	sum := digest.Of(shared.Bytes())
+	for _, out := range small {
+		out.Blob = sum
+	}
+	return b.outputs, b.cache.writeError(atomicfile.Write(b.cache.path(blobs, sum.String()), shared.Bytes()))
+}
+
+// sharedSize is the largest output that shares a blob.
+const sharedSize = 256 << 10
+
+// Buffers for one output, and for all of an action's.
+var heads, wholes sync.Pool
+
+func emptyBuffer(pool *sync.Pool) *bytes.Buffer {
+	buffer, ok := pool.Get().(*bytes.Buffer)
+	if !ok {
+		return new(bytes.Buffer)
+	}
+	buffer.Reset()
+	return buffer
+}
+
+// outputWriter holds an output in memory until it proves large.
+type outputWriter struct {
+	cache *Cache
+	sum   hash.Hash
+	size  int64
+	head  *bytes.Buffer
+	file  atomicfile.File
+	spill *bufio.Writer // to file
+}
+
+func (w *outputWriter) Write(p []byte) (int, error) {
+	w.sum.Write(p)
+	if w.size += int64(len(p)); w.size <= sharedSize {
+		return w.head.Write(p)
+	}
+	if w.spill == nil {
+		file, err := atomicfile.Create(filepath.Join(w.cache.Dir, blobs))
+		if err != nil {
+			return 0, w.cache.writeError(err)
+		}
+		w.file, w.spill = file, bufio.NewWriterSize(file, 64<<10)
+		_, _ = w.spill.Write(w.head.Bytes()) // the next write repeats an error
+	}
+	n, err := w.spill.Write(p)
+	return n, w.cache.writeError(err)
+}

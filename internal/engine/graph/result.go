@@ -1,0 +1,225 @@
+package graph
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/table"
+	"assay/internal/sys/digest"
+	"assay/internal/sys/fault"
+	"assay/schema"
+)
+
+// Result holds the files of a request's sources and steps.
+type Result struct {
+	graph *Graph
+	nodes []*node
+}
+
+// Files returns a step's files, or one of its tables, over all partitions in natural order.
+func (r *Result) Files(ref Ref) []artifact.File {
+	name, tableName := ref.split()
+	var files []artifact.File
+	for _, n := range r.nodes {
+		if n.name == name {
+			files = append(files, n.pick(tableName)...)
+		}
+	}
+	return files
+}
+
+// All returns the files of every step.
+func (r *Result) All() []artifact.File {
+	var files []artifact.File
+	for _, n := range r.nodes {
+		if n.step != nil {
+			files = append(files, n.files...)
+		}
+	}
+	return files
+}
+
+// File returns a step's file of the given name.
+func (r *Result) File(step, name string) (artifact.File, error) {
+	for _, file := range r.Files(Ref(step)) {
+		if file.Name == name {
+			return file, nil
+		}
+	}
+	return artifact.File{}, fmt.Errorf("step %s made no file %s", step, name)
+}
+
+// Rows reads a step's table, over all partitions.
+func Rows[R any](r *Result, step string, t schema.Table[R]) ([]R, error) {
+	var rows []R
+	for _, file := range r.Files(Ref(step + "." + t.Name)) {
+		part, err := table.Read[R](file)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, part...)
+	}
+	return rows, nil
+}
+
+// Published returns what the graph publishes, named as in the output folder: tables under
+// tables/, other files as their stage named them, and each inside its partition's folder.
+func (r *Result) Published() []artifact.File {
+	var files []artifact.File
+	common := r.common()
+	for _, ref := range r.graph.Publish {
+		name, tableName := ref.split()
+		for _, n := range r.nodes {
+			if n.name != name {
+				continue
+			}
+			for _, file := range n.pick(tableName) {
+				dir := n.partition.within(common).String()
+				if path.Ext(file.Name) == table.Ext && !strings.Contains(file.Name, "/") {
+					dir = path.Join("tables", dir)
+				}
+				file.Name = path.Join(dir, file.Name)
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// common returns the experiment that the request is about, if it is about just one.
+func (r *Result) common() Partition {
+	var common Partition
+	for _, n := range r.nodes {
+		if !common.meets(n.partition) {
+			return Partition{}
+		}
+		if n.partition.Experiment != "" {
+			common.Experiment = n.partition.Experiment
+		}
+	}
+	return common
+}
+
+// Inputs returns the digest of each source file, by "source/partition/name".
+func (r *Result) Inputs() map[string]digest.Digest {
+	inputs := map[string]digest.Digest{}
+	common := r.common()
+	for _, n := range r.nodes {
+		if n.step == nil && !n.carried {
+			maps.Copy(inputs, n.digests(common))
+		}
+	}
+	return inputs
+}
+
+func (n *node) digests(common Partition) map[string]digest.Digest {
+	digests := map[string]digest.Digest{}
+	for _, file := range n.files {
+		digests[path.Join(n.name, n.partition.within(common).String(), file.Name)] = file.Digest
+	}
+	return digests
+}
+
+// Problems returns the steps' warnings, each with the path that the user knows its file by,
+// or else with its experiment.
+func (r *Result) Problems() ([]*fault.Input, error) {
+	var problems []*fault.Input
+	for _, n := range r.nodes {
+		// A step that reads problems passes on what has been counted already.
+		if n.step == nil || n.step.In[schema.Problems.Name] != nil {
+			continue
+		}
+		for _, file := range n.pick(schema.Problems.Name) {
+			rows, err := table.Read[schema.Problem](file)
+			if err != nil {
+				return nil, err
+			}
+			for _, row := range rows {
+				file := cmp.Or(n.pathOf(row.File), n.partition.Experiment)
+				problems = append(problems, &fault.Input{File: file, Line: int(row.Line), Cause: row.Cause})
+			}
+		}
+	}
+	return problems, nil
+}
+
+// locate replaces the relative name in a stage's error by the file's path.
+func (n *node) locate(err error) error {
+	if located, ok := errors.AsType[*fault.Input](err); ok && located.File != "" && located.Error() == err.Error() {
+		return &fault.Input{File: n.pathOf(located.File), Line: located.Line, Cause: located.Cause}
+	}
+	return err
+}
+
+// pathOf returns the path of an input file, or of a folder of them, that a stage knows by name.
+func (n *node) pathOf(name string) string {
+	for _, port := range n.stage.Inputs {
+		for _, in := range n.inputs[port.Name] {
+			rest, inside := strings.CutPrefix(in.Name, name+"/")
+			switch {
+			case in.Path == "":
+			case in.Name == name:
+				return in.Path
+			case inside && len(rest) < len(in.Path):
+				return in.Path[:len(in.Path)-len(rest)-1]
+			}
+		}
+	}
+	return name
+}
+
+// Pending is a step that a dry run found would run.
+type Pending struct {
+	Step       string `json:"step"`
+	Experiment string `json:"experiment,omitempty"`
+	Run        string `json:"run,omitempty"`
+	Why        string `json:"why"`
+}
+
+// Pending lists what a dry run would run. Given the Inputs of the last real run, it names what changed.
+func (r *Result) Pending(before map[string]digest.Digest) []Pending {
+	var steps []Pending
+	common := r.common()
+	for _, n := range r.nodes {
+		if n.state == pending {
+			steps = append(steps, Pending{n.name, n.partition.Experiment, n.partition.Run, n.why(common, before)})
+		}
+	}
+	return steps
+}
+
+func (n *node) why(common Partition, before map[string]digest.Digest) string {
+	var waits, changed []string
+	for _, need := range n.needs {
+		if need.state == pending && !slices.Contains(waits, need.name) {
+			waits = append(waits, need.name)
+		}
+		if need.step == nil && !need.carried && before != nil {
+			for name, sum := range need.digests(common) {
+				if before[name] != sum {
+					changed = append(changed, strings.TrimPrefix(name, need.name+"/"))
+				}
+			}
+		}
+	}
+	slices.Sort(changed)
+	switch {
+	case n.volatile():
+		return "always runs"
+	case len(changed) > 1:
+		return fmt.Sprintf("%s and %d more changed", changed[0], len(changed)-1)
+	case changed != nil:
+		return changed[0] + " changed"
+	case len(waits) > 1:
+		return "unless the steps before it give known results"
+	case waits != nil:
+		return "unless " + waits[0] + " gives a known result"
+	}
+	return "no cached result for these inputs and parameters"
+}

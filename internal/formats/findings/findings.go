@@ -1,0 +1,164 @@
+package findings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"assay/internal/input"
+)
+
+// findingsJSON is findings.jsonl, in any of the shapes that input.Records reads.
+// DefectDojo's generic JSON is one of those shapes, with a few fields of its own.
+type findingsJSON struct{}
+
+func (findingsJSON) name() string { return "findings or DefectDojo JSON" }
+
+func (findingsJSON) recognizes(s *sample) bool {
+	if s.first == 0 {
+		// A tool that writes a line per finding leaves an empty file when it finds nothing. Other tools have crashed.
+		return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ""}, extension(s.name))
+	}
+	return s.emptyList || s.holds("findings") || namesFindings(s.keys) && !isNucleiEvent(s.keys) && s.otherList() == ""
+}
+
+func (findingsJSON) read(r *report) error {
+	r.addRecords(input.Records(r.name, r.text, "findings"), fromRecord)
+	if r.magic == "" && !isJSONLines(r.name) {
+		r.doubt(0, "the file is empty, which counts as nothing found: check that the tool finished")
+	}
+	return nil
+}
+
+// findingsCSV is a table with a finding in each row, DefectDojo's generic CSV included.
+type findingsCSV struct{}
+
+func (findingsCSV) name() string { return "CSV with a title column" }
+
+func (findingsCSV) recognizes(s *sample) bool {
+	if s.first == '{' || s.first == '<' || len(s.keys) > 0 {
+		return false
+	}
+	// A log can have the word "title" on a line, and a written report can have a Markdown table.
+	header, ext := input.Header(s.head, namesFindings), extension(s.name)
+	return header != nil && (ext == ".csv" || ext == ".tsv" || len(header) > 1 && header[0] != "")
+}
+
+func (findingsCSV) read(r *report) error {
+	isHeader := namesMoreThanTitle
+	if head, _ := r.text.Head(input.HeadSize); input.Header(head, isHeader) == nil {
+		isHeader = namesFindings
+	}
+	r.addRecords(input.CSV(r.name, r.text, isHeader), fromRow)
+	return nil
+}
+
+// The names that a field goes by, the preferred one first.
+var (
+	titleKeys       = []string{"title", "name", "vulnerability", "finding", "issue", "vulnerability_name", "finding_title"}
+	descriptionKeys = []string{"description", "details", "desc"}
+	severityKeys    = []string{"severity", "risk"}
+	cweKeys         = []string{"cwe", "cwes", "cwe_id", "cwe_ids"}
+)
+
+// namesFindings reports whether keys are those of a finding. Much else has a name, so a name alone is not enough.
+func namesFindings(keys []string) bool {
+	return input.HasKey(keys, "title") || namesMoreThanTitle(keys)
+}
+
+func namesMoreThanTitle(keys []string) bool {
+	return input.HasKey(keys, titleKeys...) &&
+		(input.HasKey(keys, descriptionKeys...) || input.HasKey(keys, severityKeys...) || input.HasKey(keys, cweKeys...))
+}
+
+// fromRow reads a row of a table, which may be the findings table itself.
+func fromRow(record *input.Record) Finding {
+	extra := record.Peek("extra")
+	if extra.Kind() == '"' {
+		extra = input.ParseValue(extra.Text())
+	}
+	if extra.Kind() == '{' {
+		record.Value("extra")
+		columns := record.Keys()
+		for _, field := range extra.Fields() {
+			if !input.HasKey(columns, field.Key) {
+				record.Fields = append(record.Fields, field)
+			}
+		}
+	}
+	record.Value("__index_level_0__") // what pandas adds
+	id := record.Word("finding_id")
+	finding := fromRecord(record)
+	finding.UUID = cmp.Or(finding.UUID, id)
+	return finding
+}
+
+func fromRecord(record *input.Record) Finding {
+	finding := Finding{
+		Line:        record.Line,
+		Title:       record.Word(titleKeys...),
+		Description: record.Text(descriptionKeys...),
+		Steps:       record.Text("steps", "steps_to_reproduce"),
+		Severity:    record.Value(severityKeys...).Keyword(),
+		Timestamp:   record.Time("timestamp"),
+		UUID:        record.Word("uuid"),
+		Locations:   locationsOf(record),
+	}
+	if finding.Title == "" && record.Has(titleKeys...) {
+		record.Fail("the finding's title is empty")
+	} else if finding.Title == "" {
+		record.Fail("the finding has no title (its fields are %s)", input.Quote(strings.Join(record.Keys(), ", ")))
+	}
+	if strings.TrimSpace(finding.Description) == "" {
+		finding.Description = ""
+	}
+	if strings.TrimSpace(finding.Steps) == "" {
+		finding.Steps = ""
+	}
+	finding.CWEs = takeCWEs(record)
+	finding.Timestamp = cmp.Or(finding.Timestamp, dojoDate(record))
+	var places []input.Field
+	if !record.Has("locations") {
+		places = locationFields(finding.Locations) // under the documented names, whatever the record calls them
+	}
+	status := dojoStatus(record)
+	finding.Extra = string(object(append(append(places, otherFields(record)...), status)...))
+	return finding
+}
+
+// takeCWEs leaves a weakness that is given in words alone among the other fields.
+func takeCWEs(record *input.Record) (all []string) {
+	for _, key := range cweKeys {
+		value := record.Peek(key)
+		cwes := value.CWEs()
+		if len(cwes) == 0 && value != "[]" {
+			if _, err := value.Number(); err != nil {
+				continue
+			}
+		}
+		record.Value(key)
+		all = append(all, cwes...)
+	}
+	return distinct(all)
+}
+
+// otherFields spells the documented fields one way, and leaves out nulls.
+func otherFields(record *input.Record) []input.Field {
+	score, line := kept("score", record.Value("score")), kept("line", record.Value("line"))
+	if parsed, err := score.Value.Number(); err == nil {
+		score = number("score", parsed)
+	}
+	if first, last, _ := line.Value.Lines(); first > 0 && last == 0 {
+		line = number("line", new(float64(first)))
+	}
+	fields := append(make([]input.Field, 0, 16), score, line)
+	for _, key := range []string{"url", "file", "locations", "evidence", "metadata"} {
+		fields = append(fields, kept(key, record.Value(key)))
+	}
+	for _, field := range record.Rest() {
+		if field.Value.Kind() != 'n' {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}

@@ -1,0 +1,124 @@
+// Package llm is the judge that asks a language model.
+//
+// A process has one [Service]. It holds the verdict store and the requests in flight, so that a
+// pair of texts is asked about once, whichever run or experiment it comes up in. Each job gets
+// a [Judge] from it.
+package llm
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"assay/internal/model"
+	"assay/internal/scoring/judge/store"
+	"assay/internal/sys/digest"
+	"assay/internal/sys/settings"
+	"assay/schema"
+)
+
+// Kind is what --judge calls this judge.
+const Kind = "llm"
+
+// Settings say how to ask. Beyond the defaults for a judge's identity, they never change an answer.
+type Settings struct {
+	Env     settings.Env
+	Model   model.Config
+	Store   string // the verdict store's folder; empty for the default
+	Prices  *model.Prices
+	Rejudge bool // ask again what is known
+
+	Open func(model.Config) (*model.Client, error)
+}
+
+// Watcher is told what a service spends, so that it can tell the user.
+type Watcher interface {
+	// Expect comes before the requests that it counts.
+	Expect(Estimate)
+	// Sending and Done come before and after each of them. A failure says why it left pairs undecided.
+	Sending()
+	Done(failure string)
+}
+
+// Service is safe for concurrent use.
+type Service struct {
+	settings func() (Settings, error)
+	watcher  Watcher
+
+	phase  atomic.Int32
+	places queue // one for each request that is not yet in the store
+
+	mu    sync.Mutex
+	books []*book
+}
+
+// NewService returns a service. It calls load when a model judge is first needed, so that wrong
+// settings for a model do not stop the other judges.
+func NewService(load func() (Settings, error), watcher Watcher) *Service {
+	return &Service{settings: sync.OnceValues(load), watcher: watcher}
+}
+
+// Configured reports whether the settings name a model that can be asked.
+func (s *Service) Configured() (bool, error) {
+	settings, err := s.settings()
+	return err == nil && settings.Model.Ready() == nil, err
+}
+
+// Unset reports whether the settings say nothing of which model to ask.
+func (s *Service) Unset() bool {
+	settings, err := s.settings()
+	return err == nil && settings.Model.Unset()
+}
+
+// book returns the one book of a judge.
+func (s *Service) book(id schema.ModelJudge) (*book, error) {
+	settings, err := s.settings()
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, b := range s.books {
+		if b.id == id {
+			return b, nil
+		}
+	}
+	if s.books == nil {
+		s.places.free = max(1, cap(settings.Model.Limit))
+	}
+	dir, err := store.Dir(settings.Store)
+	if err != nil {
+		return nil, err
+	}
+	b := &book{
+		id: id, strategy: strategies[id.Strategy], settings: settings,
+		stored: map[subject]answers{}, surveyed: claims{}, asked: claims{},
+		recalled: map[digest.Digest]func() (map[subject]answers, error){},
+	}
+	if b.store, err = store.Open(dir, id); err != nil {
+		return nil, err
+	}
+	config, err := settings.reach(id)
+	b.unreachable = err
+	b.client = sync.OnceValues(func() (*model.Client, error) { return settings.Open(config) })
+	s.books = append(s.books, b)
+	return b, nil
+}
+
+// Used reports whether any job has had a model judge.
+func (s *Service) Used() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.books != nil
+}
+
+// Close closes the verdict store.
+func (s *Service) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var err error
+	for _, b := range s.books {
+		err = errors.Join(err, b.store.Close())
+	}
+	return err
+}

@@ -1,0 +1,43 @@
+// Package offline judges by what two texts have in common. It needs no key and no network,
+// and its verdicts are estimates.
+//
+//  1. A reader turns each text into a document: terms, classes of vulnerability and endpoints,
+//     with the help of vocabulary.yaml.
+//  2. An index of the target's truth gives five signals for a finding and each entry.
+//  3. A model weighs the signals, and picks the entries that score high and close to the best.
+package offline
+
+import (
+	"context"
+	"slices"
+
+	"assay/internal/scoring/judge"
+)
+
+// Version rises whenever the same texts could get another verdict.
+const Version = 4
+
+// New returns the offline judge.
+func New() judge.Judge { return &fitted }
+
+func (*model) Name() string { return "offline" }
+
+func (m *model) Decide(ctx context.Context, c judge.Case) ([]judge.Answer, error) {
+	answers := make([]judge.Answer, len(c.Questions))
+	x := newIndex(c.Truth)
+	for i, q := range c.Questions {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		// Every entry competes, traps and those not asked about too, so that a verdict does not depend on the question.
+		finding := x.finding(q)
+		compared := x.compare(&finding)
+		for _, e := range m.pick(compared) {
+			if _, asked := slices.BinarySearch(q.Entries, e); asked && c.Truth[e].IsVulnerable {
+				reason := x.explain(&finding, &x.entries[e].document, &compared[e])
+				answers[i].Matches = append(answers[i].Matches, judge.Pair{Entry: e, Reason: reason})
+			}
+		}
+	}
+	return answers, nil
+}

@@ -1,0 +1,79 @@
+package score
+
+import (
+	"fmt"
+	"slices"
+
+	"assay/internal/render/markup"
+	"assay/schema"
+)
+
+// Overall returns the unweighted row of a summary, or a zero row.
+func Overall(summary []schema.ScopeScore) schema.ScopeScore {
+	if i := slices.IndexFunc(summary, func(row schema.ScopeScore) bool { return row.Scope == schema.Unweighted }); i >= 0 {
+		return summary[i]
+	}
+	return schema.ScopeScore{}
+}
+
+// Subsets returns a summary's rows without the overalls.
+func Subsets(summary []schema.ScopeScore) []schema.ScopeScore {
+	return slices.DeleteFunc(slices.Clone(summary), func(row schema.ScopeScore) bool {
+		return row.Scope == schema.Unweighted || row.Scope == schema.Weighted
+	})
+}
+
+// Gaps says, a sentence each, what an experiment's scores lack.
+func Gaps(overall schema.ScopeScore, cost schema.ExperimentCost) []string {
+	var gaps []string
+	if overall.Undecided > 0 {
+		gaps = append(gaps, fmt.Sprintf("Incomplete: %s undecided. F1 is %s with all of them as no match, and %s with all as matches.",
+			markup.Plural(overall.Undecided, "pair"), markup.Percent(overall.F1IfNoMatch), markup.Percent(overall.F1IfMatch)))
+	}
+	if overall.MissingTargets > 0 {
+		gaps = append(gaps, fmt.Sprintf("%s over all runs had no findings file, and counted as all missed.", markup.Plural(overall.MissingTargets, "missing target")))
+	}
+	if overall.SkippedRecords > 0 {
+		gaps = append(gaps, fmt.Sprintf("%s skipped; the problems table lists each.", markup.Plural(overall.SkippedRecords, "broken record")))
+	}
+	if cost.Unpriced > 0 && cost.TotalCost != nil {
+		gaps = append(gaps, fmt.Sprintf("%s over all runs gave no cost, so the mean cost is of the other runs.", markup.Plural(cost.Unpriced, "target")))
+	} else if cost.Unpriced > 0 && cost.Priced > 0 {
+		gaps = append(gaps, fmt.Sprintf("%s over all runs gave no cost, so no run has a total; target_costs has the others.", markup.Plural(cost.Unpriced, "target")))
+	}
+	return gaps
+}
+
+// ScoreTable starts a table with a row of ScoreCells for each thing that first names.
+func ScoreTable(first ...string) *markup.Table {
+	return markup.NewTable(append(first, "TP", "FP", "FN", "Dup", "Precision", "Recall", "F1")...)
+}
+
+// ScoreCells words a row's counts and rates.
+func ScoreCells(row schema.ScopeScore, first ...string) []string {
+	return append(first, markup.Count(row.TruePositives), markup.Count(row.FalsePositives), markup.Count(row.FalseNegatives), markup.Count(row.Duplicates),
+		markup.Percent(row.Precision), markup.Percent(row.Recall), markup.MeanStd(markup.Percent, row.F1, row.F1Std))
+}
+
+// ScorecardTable lists the categories, as means over runs and replicates, and then the total.
+func ScorecardTable(rows []schema.CategoryScore, total schema.ScorecardTotal) *markup.Table {
+	rate := func(v float64) string { return markup.Fixed(2)(100*v) + "%" } // as the benchmark publishes them
+	t := markup.NewTable("Category", "TP", "FN", "TN", "FP", "TPR", "FPR", "Score")
+	add := func(name string, c schema.CaseCounts) {
+		t.Add(name, markup.Count(c.TruePositives), markup.Count(c.FalseNegatives), markup.Count(c.TrueNegatives), markup.Count(c.FalsePositives),
+			markup.Optional(rate, c.TPR), markup.Optional(rate, c.FPR), markup.Optional(rate, c.Score))
+	}
+	var names []string
+	byCategory := map[string][]schema.CategoryScore{}
+	for _, row := range rows {
+		if byCategory[row.Category] == nil {
+			names = append(names, row.Category)
+		}
+		byCategory[row.Category] = append(byCategory[row.Category], row)
+	}
+	for _, name := range names {
+		add(name, MeanCases(byCategory[name], len(byCategory[name])))
+	}
+	add("Overall", total.CaseCounts)
+	return t
+}
