@@ -1,6 +1,7 @@
 package table
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -24,7 +25,10 @@ const (
 )
 
 // Columns describes the table whose rows are of type R.
-func Columns[R any]() []Column { return ColumnsOf(schemaOf[R]()) }
+func Columns[R any]() []Column { return columnsOfRow(reflect.TypeFor[R]()) }
+
+//go:noinline
+func columnsOfRow(row reflect.Type) []Column { return ColumnsOf(schemaOf(row)) }
 
 // ColumnsOf describes a flat schema.
 func ColumnsOf(s *parquet.Schema) []Column {
@@ -35,7 +39,9 @@ func ColumnsOf(s *parquet.Schema) []Column {
 	return columns
 }
 
-func schemaOf[R any]() *parquet.Schema { return parquet.SchemaOf(new(R)) }
+func schemaOf(row reflect.Type) *parquet.Schema {
+	return parquet.SchemaOf(reflect.New(row).Interface())
+}
 
 func typeName(node parquet.Node) string {
 	if !node.Leaf() {

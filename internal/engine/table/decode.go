@@ -13,21 +13,21 @@ import (
 )
 
 // decodeGroup returns the rows of a row group. It goes column by column, and touches only those
-// that R has: the library's row reader sets up every column of the file, at several times the cost.
-func decodeGroup[R any](group parquet.RowGroup) ([]R, error) {
+// that the row type has: the library's row reader sets up every column of the file, at several times the cost.
+func decodeGroup(group parquet.RowGroup, row reflect.Type) (reflect.Value, error) {
 	if group.NumRows() < 0 || group.NumRows() > maxGroupRows {
-		return nil, fmt.Errorf("a row group claims %d rows", group.NumRows())
+		return reflect.Value{}, fmt.Errorf("a row group claims %d rows", group.NumRows())
 	}
-	rows := make([]R, group.NumRows())
-	all, chunks := reflect.ValueOf(rows), group.ColumnChunks()
-	buffer := make([]parquet.Value, min(len(rows), batchRows))
-	for _, field := range fieldsOf[R]() {
+	rows := reflect.MakeSlice(reflect.SliceOf(row), int(group.NumRows()), int(group.NumRows()))
+	chunks := group.ColumnChunks()
+	buffer := make([]parquet.Value, min(rows.Len(), batchRows))
+	for _, field := range fieldsOf(row) {
 		column, ok := group.Schema().Lookup(field.Name())
-		if !ok || len(rows) == 0 {
+		if !ok || rows.Len() == 0 {
 			continue
 		}
-		if err := field.decode(all, chunks[column.ColumnIndex], column.Node.Type(), buffer); err != nil {
-			return nil, fmt.Errorf("column %q: %w", field.Name(), err)
+		if err := field.decode(rows, chunks[column.ColumnIndex], column.Node.Type(), buffer); err != nil {
+			return reflect.Value{}, fmt.Errorf("column %q: %w", field.Name(), err)
 		}
 	}
 	return rows, nil
@@ -44,8 +44,7 @@ type field struct {
 
 var fieldsByType sync.Map
 
-func fieldsOf[R any]() []field {
-	row := reflect.TypeFor[R]()
+func fieldsOf(row reflect.Type) []field {
 	if fields, ok := fieldsByType.Load(row); ok {
 		return fields.([]field)
 	}
@@ -55,7 +54,7 @@ func fieldsOf[R any]() []field {
 		indexes[name] = f.Index
 	}
 	var fields []field
-	for _, column := range schemaOf[R]().Fields() {
+	for _, column := range schemaOf(row).Fields() {
 		fields = append(fields, field{column, indexes[column.Name()]})
 	}
 	fieldsByType.Store(row, fields)

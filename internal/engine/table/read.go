@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -53,12 +54,17 @@ func Scan[R any](file artifact.File, visit func(R) error) error {
 
 // decode hands on a file's rows a row group at a time, each with the number of rows in all.
 func decode[R any](file artifact.File, visit func(batch []R, total int64) error) error {
+	return decodeGroups(file, reflect.TypeFor[R](), func(batch reflect.Value, total int64) error { return visit(batch.Interface().([]R), total) })
+}
+
+//go:noinline
+func decodeGroups(file artifact.File, row reflect.Type, visit func(batch reflect.Value, total int64) error) error {
 	return Open(file, func(opened *parquet.File) error {
-		if err := checkColumns(opened.Schema(), schemaOf[R]()); err != nil {
+		if err := checkColumns(opened.Schema(), schemaOf(row)); err != nil {
 			return broken(file, err)
 		}
 		for _, group := range opened.RowGroups() {
-			rows, err := decodeGroup[R](group)
+			rows, err := decodeGroup(group, row)
 			if err != nil {
 				return broken(file, err)
 			}

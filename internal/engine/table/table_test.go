@@ -15,7 +15,7 @@ import (
 	"assay/schema"
 )
 
-func encode[R any](t testing.TB, rows []R) artifact.File {
+func fileOf[R any](t testing.TB, rows []R) artifact.File {
 	t.Helper()
 	var out bytes.Buffer
 	err := Write(&out, nil, func(add func(R)) error {
@@ -41,12 +41,12 @@ func TestRowsSurviveAndBytesRepeat(t *testing.T) {
 		}
 		rows = append(rows, row)
 	}
-	file := encode(t, rows)
+	file := fileOf(t, rows)
 	got, err := Read[schema.Cost](file)
 	if err != nil || !reflect.DeepEqual(got, rows) {
 		t.Fatalf("read %d rows of %d, or other values: %v", len(got), len(rows), err)
 	}
-	if again := encode(t, got); again.Digest != file.Digest {
+	if again := fileOf(t, got); again.Digest != file.Digest {
 		t.Error("equal rows gave other bytes")
 	}
 }
@@ -61,11 +61,11 @@ func TestBytesDoNotDependOnEarlierTables(t *testing.T) {
 			}
 		}
 		var fresh bytes.Buffer
-		writer := newWriter[schema.TruthEntry](&fresh)
-		if _, err := writer.Write(rows); err != nil || writer.Close() != nil {
+		writer := newWriter(&fresh, schemaOf(reflect.TypeFor[schema.TruthEntry]()))
+		if err := writeRows(writer, reflect.ValueOf(rows)); err != nil || writer.Close() != nil {
 			t.Fatal(err)
 		}
-		if encode(t, rows).Digest != digest.Of(fresh.Bytes()) {
+		if fileOf(t, rows).Digest != digest.Of(fresh.Bytes()) {
 			t.Fatalf("a reused writer gave other bytes for %d rows", len(rows))
 		}
 	}
@@ -73,7 +73,7 @@ func TestBytesDoNotDependOnEarlierTables(t *testing.T) {
 
 func TestNarrowRowsReadPartOfATable(t *testing.T) {
 	key := schema.FindingKey{Run: "r", Subset: "s", Target: "t", FindingID: "f"}
-	got, err := Read[schema.FindingKey](encode(t, []schema.Finding{{FindingKey: key, Title: "x", Extra: `{"a":1}`}}))
+	got, err := Read[schema.FindingKey](fileOf(t, []schema.Finding{{FindingKey: key, Title: "x", Extra: `{"a":1}`}}))
 	if err != nil || len(got) != 1 || got[0] != key {
 		t.Fatalf("got %v, %v", got, err)
 	}
@@ -85,7 +85,7 @@ func TestWrongTablesAreRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	for want, file := range map[string]artifact.File{
-		`no column "run"`:     encode(t, []schema.Target{}),
+		`no column "run"`:     fileOf(t, []schema.Target{}),
 		"not a Parquet table": artifact.FromBytes("t.parquet", []byte("run,target\n")),
 		"needs a newer assay": artifact.FromBytes("t.parquet", later.Bytes()),
 	} {
@@ -98,10 +98,10 @@ func TestWrongTablesAreRefused(t *testing.T) {
 // A wide table of a few rows is the common case, and the library's fixed costs decide its speed.
 func BenchmarkSmallTable(b *testing.B) {
 	rows := make([]schema.RunScore, 15)
-	file := encode(b, rows)
+	file := fileOf(b, rows)
 	b.Run("write", func(b *testing.B) {
 		for b.Loop() {
-			encode(b, rows)
+			fileOf(b, rows)
 		}
 	})
 	b.Run("read", func(b *testing.B) {

@@ -1,7 +1,11 @@
 // Package table reads and writes Parquet tables. Equal rows give equal bytes.
+//
+// No generic function here names a type of the Parquet library. If one did, the library's own
+// generic types would be compiled anew in every stage, which doubles the time to build assay.
 package table
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"io"
 	"reflect"
@@ -31,55 +35,78 @@ const (
 
 // Write writes a table whose rows fill hands to add, so that they need not all be in memory.
 // It tells memo the rows of a small table.
-func Write[R any](out io.Writer, memo *artifact.Memo, fill func(add func(R)) error) (err error) {
-	sum := sha256.New()
-	pool := writersOf[R]()
-	writer := pool.Get().(*parquet.GenericWriter[R])
-	writer.Reset(io.MultiWriter(out, sum))
-
+func Write[R any](out io.Writer, memo *artifact.Memo, fill func(add func(R)) error) error {
 	var rows []R // all of them while the table is small, else the batch being filled
 	var written, total int
-	flush := func() {
-		if err == nil {
-			_, err = writer.Write(rows[written:])
+	sum, size, err := encode(out, reflect.TypeFor[R](), func(write writeBatch) error {
+		flush := func() {
+			size := write(reflect.ValueOf(rows[written:]))
+			if written = len(rows); !artifact.IsSmall(total, size) {
+				rows, written = rows[:0], 0
+			}
 		}
-		if written = len(rows); !artifact.IsSmall(total, writer.Size()) {
-			rows, written = rows[:0], 0
-		}
-	}
-	fillErr := fill(func(row R) {
-		rows = append(rows, row)
-		if total++; total%batchRows == 0 {
-			flush()
-		}
+		defer flush()
+		return fill(func(row R) {
+			rows = append(rows, row)
+			if total++; total%batchRows == 0 {
+				flush()
+			}
+		})
 	})
-	if fillErr != nil {
-		return fillErr
+	if err == nil && len(rows) == total {
+		artifact.Remember(memo, sum, size, rows)
 	}
-	if flush(); err == nil {
+	return err
+}
+
+// writeBatch takes a slice of rows, and returns the table's size so far.
+type writeBatch func(rows reflect.Value) (size int64)
+
+func encode(out io.Writer, row reflect.Type, fill func(writeBatch) error) (_ digest.Digest, size int64, err error) {
+	sum, pool := sha256.New(), writersOf(schemaOf(row))
+	writer := pool.Get().(*rowWriter)
+	writer.Reset(io.MultiWriter(out, sum))
+	total := 0
+	fillErr := fill(func(rows reflect.Value) int64 {
+		if total += rows.Len(); err == nil {
+			err = writeRows(writer, rows)
+		}
+		return writer.Size()
+	})
+	if err = cmp.Or(fillErr, err); err == nil {
 		err = writer.Close()
 	}
-	if err == nil && len(rows) == total {
-		artifact.Remember(memo, digest.Digest(sum.Sum(nil)), writer.Size(), rows)
+	if size = writer.Size(); err == nil && artifact.IsSmall(total, size) {
 		writer.Reset(io.Discard)
 		pool.Put(writer)
 	}
-	return err
+	return digest.Digest(sum.Sum(nil)), size, err
 }
 
 // writers holds a pool per row type: making a writer costs more than writing a small table.
 var writers sync.Map
 
-func writersOf[R any]() *sync.Pool {
-	pool, ok := writers.Load(reflect.TypeFor[R]())
+func writersOf(columns *parquet.Schema) *sync.Pool {
+	pool, ok := writers.Load(columns)
 	if !ok {
-		pool, _ = writers.LoadOrStore(reflect.TypeFor[R](), &sync.Pool{New: func() any { return newWriter[R](io.Discard) }})
+		pool, _ = writers.LoadOrStore(columns, &sync.Pool{New: func() any { return newWriter(io.Discard, columns) }})
 	}
 	return pool.(*sync.Pool)
 }
 
-func newWriter[R any](out io.Writer) *parquet.GenericWriter[R] {
-	return parquet.NewGenericWriter[R](out,
+type rowWriter = parquet.GenericWriter[any]
+
+func writeRows(writer *rowWriter, rows reflect.Value) error {
+	pointers := make([]any, rows.Len())
+	for i := range pointers {
+		pointers[i] = rows.Index(i).Addr().Interface()
+	}
+	_, err := writer.Write(pointers)
+	return err
+}
+
+func newWriter(out io.Writer, columns *parquet.Schema) *rowWriter {
+	return parquet.NewGenericWriter[any](out, columns,
 		parquet.CreatedBy("assay", "1", "0"),
 		parquet.KeyValueMetadata(versionKey, strconv.Itoa(schema.Version)),
 		parquet.Compression(quickSnappy{&parquet.Snappy}),
