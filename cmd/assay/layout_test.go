@@ -1,11 +1,15 @@
 package main
 
 import (
+	"go/parser"
+	"go/token"
 	"io/fs"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -39,6 +43,76 @@ func TestImportsPointOneWay(t *testing.T) {
 			from, to := layerOf(path), layerOf(imported)
 			if to >= 0 && (to < from || to == from && strings.HasPrefix(path, "assay/stages")) {
 				t.Errorf("%s imports %s", path, imported)
+			}
+		}
+	}
+}
+
+// groupOf returns the folder of internal/ that a package is in, or "".
+func groupOf(path string) string {
+	rest, inside := strings.CutPrefix(path, "assay/internal/")
+	if !inside {
+		return ""
+	}
+	group, _, _ := strings.Cut(rest, "/")
+	return group
+}
+
+// wordsOfComment returns the words of a package's comment that follow mark.
+func wordsOfComment(t *testing.T, dir, mark string) []string {
+	files, err := filepath.Glob(filepath.Join("../..", dir, "*.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range files {
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.PackageClauseOnly|parser.ParseComments)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, rest, found := strings.Cut(file.Doc.Text(), mark); found {
+			return strings.FieldsFunc(rest, func(r rune) bool { return !unicode.IsLetter(r) })
+		}
+	}
+	t.Fatalf("%s has no package comment with the words %q", dir, mark)
+	return nil
+}
+
+func TestGroupsImportWhatTheirCommentsAllow(t *testing.T) {
+	t.Parallel()
+	allowed := map[string][]string{}
+	for path, imports := range listPackages(t, "assay/internal/...", `{{join .Imports " "}}`) {
+		from := groupOf(path)
+		if allowed[from] == nil {
+			allowed[from] = wordsOfComment(t, "internal/"+from, "It may import")
+		}
+		for _, imported := range imports {
+			to := groupOf(imported)
+			servesTests := to == "testkit" && strings.HasSuffix(path, "test")
+			if to != "" && to != from && !servesTests && !slices.Contains(allowed[from], to) {
+				t.Errorf("%s imports %s", path, imported)
+			}
+		}
+	}
+	products := []string{"scoring", "exam", "versus"}
+	for from, groups := range allowed {
+		for _, to := range groups {
+			if slices.Contains(allowed[to], from) || slices.Contains(products, from) && slices.Contains(products, to) {
+				t.Errorf("%s must not be allowed to import %s", from, to)
+			}
+		}
+	}
+}
+
+func TestStagesAreMappedAndReachNothingAboveThem(t *testing.T) {
+	t.Parallel()
+	mapped := wordsOfComment(t, "stages", "Package")
+	for stage, deps := range listPackages(t, "assay/stages/...", `{{join .Deps " "}}`) {
+		if name, ok := strings.CutPrefix(stage, "assay/stages/"); ok && !slices.Contains(mapped, name) {
+			t.Errorf("stages/doc.go does not name %s", name)
+		}
+		for _, dep := range deps {
+			if group := groupOf(dep); group == "cli" || group == "command" || dep == "assay/internal/engine/graph" || dep == "assay/internal/engine/publish" {
+				t.Errorf("%s reaches %s", stage, dep)
 			}
 		}
 	}

@@ -26,7 +26,7 @@ type withoutSettings struct{ *testing.M }
 func (m withoutSettings) Run() int {
 	setting := regexp.MustCompile(`^(ASSAY|ETHIBENCH|MALLCOP|ZIRAN)_|_API_KEY$`)
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); setting.MatchString(name) && name != "ASSAY_TEST_DATA" {
+		if name, _, _ := strings.Cut(variable, "="); setting.MatchString(name) && !strings.HasPrefix(name, "ASSAY_TEST_") {
 			_ = os.Unsetenv(name)
 		}
 	}
@@ -58,7 +58,7 @@ func scriptParams(dir string) testscript.Params {
 			if name != "data" {
 				return false, errors.New("unknown condition")
 			}
-			return refdata.Dir() != "", nil
+			return refdata.Present(), nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":   cmdExits,

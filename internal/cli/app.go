@@ -1,5 +1,7 @@
 // Package cli is what the driver and the stage binaries share: start-up, common flags,
 // running a graph, publishing its result, and the exit status.
+//
+// It may import engine, render and sys.
 package cli
 
 import (

@@ -7,6 +7,8 @@
 //  3. A [Record] finds its fields in any spelling, and a [Value] reads numbers, times and CWEs in any usual form.
 //
 // Every error holds a *fault.Input with the file, the line and the cause. What is ambiguous is an error, never a guess.
+//
+// It may import sys.
 package input
 
 import (

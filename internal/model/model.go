@@ -3,6 +3,8 @@
 // [Load] reads the settings, and package connect turns them into a [Client], which adds what
 // every provider needs: retries, the concurrency limit, caps on spending, and errors free of keys.
 // This package imports no vendor's SDK, so code that is only handed a [Model] stays light.
+//
+// It may import sys.
 package model
 
 import (

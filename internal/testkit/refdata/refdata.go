@@ -20,6 +20,19 @@ func Dir() string {
 	return dir
 }
 
+// Present is asked by a test that cannot go on without the data. Each no adds a line to the
+// file $ASSAY_TEST_SKIPS, by which CI counts the tests that were skipped.
+func Present() bool {
+	if Dir() != "" {
+		return true
+	}
+	if tally, err := os.OpenFile(os.Getenv("ASSAY_TEST_SKIPS"), os.O_APPEND|os.O_WRONLY, 0); err == nil {
+		defer tally.Close()
+		_, _ = tally.WriteString("skipped\n")
+	}
+	return false
+}
+
 // checkout returns the module's root, which lies above every test's working folder.
 func checkout() string {
 	dir, _ := os.Getwd()
@@ -34,9 +47,8 @@ func checkout() string {
 // Path returns a file or folder of the data, to be read only. It skips the test when the data is absent.
 func Path(t testing.TB, name string) string {
 	t.Helper()
-	dir := Dir()
-	if dir == "" {
+	if !Present() {
 		t.Skip("no reference data: set ASSAY_TEST_DATA")
 	}
-	return filepath.Join(dir, filepath.FromSlash(name))
+	return filepath.Join(Dir(), filepath.FromSlash(name))
 }
