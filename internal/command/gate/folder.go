@@ -3,7 +3,6 @@ package gate
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/publish"
@@ -68,16 +67,12 @@ type folder struct {
 	err      error
 }
 
-func rows[R any](f *folder, t schema.Table[R]) []R {
-	if f.err != nil {
-		return nil
-	}
-	at := slices.IndexFunc(f.tables, func(file artifact.File) bool { return file.Name == t.Name+table.Ext })
-	if at < 0 {
+func rows[R any](f *folder, t schema.Table[R]) (all []R) {
+	if f.err == nil && len(table.Find(f.tables, t.Name)) == 0 {
 		f.err = fault.At(f.dir, 0, "it has no table %s", t.Name)
-		return nil
 	}
-	var all []R
-	all, f.err = table.Read[R](f.tables[at])
+	if f.err == nil {
+		all, f.err = table.Rows(f.tables, t)
+	}
 	return all
 }

@@ -29,12 +29,12 @@ func (p *plan) strike(strikes []reviewsheet.Strike, experiments [][]artifact.Fil
 	for _, tables := range experiments {
 		matched, locations := map[[3]string]bool{}, map[[2]string][]schema.Location{}
 		err := errors.Join(
-			scan(tables, schema.Verdicts, func(v schema.Verdict) { matched[[3]string{v.Run, v.FindingID, v.TruthID}] = true }),
-			scan(tables, schema.Locations, func(at schema.Location) {
+			table.Each(tables, schema.Verdicts, func(v schema.Verdict) { matched[[3]string{v.Run, v.FindingID, v.TruthID}] = true }),
+			table.Each(tables, schema.Locations, func(at schema.Location) {
 				key := [2]string{at.Run, at.FindingID}
 				locations[key] = append(locations[key], at)
 			}),
-			scan(tables, schema.Findings, func(f schema.Finding) {
+			table.Each(tables, schema.Findings, func(f schema.Finding) {
 				at := locations[[2]string{f.Run, f.FindingID}]
 				for _, i := range slices.Concat(named[f.FindingID], named[f.Title]) {
 					id := entries[i].TruthID
@@ -74,15 +74,4 @@ func (p *plan) addStrike(k reviewsheet.Strike, truthID string, f *schema.Finding
 		}
 		p.overrides = append(p.overrides, o)
 	}
-}
-
-func scan[R any](tables []artifact.File, t schema.Table[R], visit func(R)) error {
-	i := slices.IndexFunc(tables, func(f artifact.File) bool { return f.Name == t.Name+table.Ext })
-	if i < 0 {
-		return nil
-	}
-	return table.Scan(tables[i], func(row R) error {
-		visit(row)
-		return nil
-	})
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -57,11 +56,10 @@ func (e *Experiment) Source() graph.Source { return evaluate.TablesSource(e.Labe
 
 // Overall reads the experiment's headline figures, and warns of what they lack.
 func (e *Experiment) Overall(app *cli.App) (schema.ScopeScore, error) {
-	i := slices.IndexFunc(e.Tables, func(f artifact.File) bool { return f.Name == schema.Summary.Name+table.Ext })
-	if i < 0 {
+	if len(table.Find(e.Tables, schema.Summary.Name)) == 0 {
 		return schema.ScopeScore{}, fault.At(e.Dir, 0, "has no summary table; run `assay evaluate` again")
 	}
-	summary, err := table.Read[schema.ScopeScore](e.Tables[i])
+	summary, err := table.Rows(e.Tables, schema.Summary)
 	overall := score.Overall(summary)
 	for _, gap := range score.Gaps(overall, schema.ExperimentCost{}) {
 		app.Warn("%s: %s", e.Label, gap)
