@@ -52,8 +52,8 @@ func corpusDir(args []string) string {
 	return filepath.Clean(args[0])
 }
 
-// sitExam runs and publishes an exam, prints its outcome, and returns the verdict.
-func sitExam(ctx context.Context, s *cli.Session, req graph.Request, out publish.Output, read func(*graph.Result) (exam.Outcome, error)) error {
+// runAndPrintExam runs and publishes an exam, prints its outcome, and returns the verdict.
+func runAndPrintExam(ctx context.Context, s *cli.Session, req graph.Request, out publish.Output, read func(*graph.Result) (exam.Outcome, error)) error {
 	result, err := s.Make(ctx, req, out)
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func sitExam(ctx context.Context, s *cli.Session, req graph.Request, out publish
 		return err
 	}
 	if !s.Flags.JSON {
-		fmt.Fprint(s.Stdout, outcome.Page.Terminal())
+		fmt.Fprintln(s.Stdout, outcome.Report.Terminal())
 		fmt.Fprintf(s.Stdout, "Wrote:   %s\n", markup.Terminal(out.Dir))
 		s.PrintFooter(out.Dir)
 		return outcome.Verdict

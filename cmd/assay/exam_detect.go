@@ -30,7 +30,7 @@ must_not_fire. Any failed scenario gives exit status 1.
 			if err != nil {
 				return err
 			}
-			return sitExam(cmd.Context(), session, req, publish.Output{Dir: opts.OutDir("detect"), Command: "exam detect"}, exam.DetectOutcome)
+			return runAndPrintExam(cmd.Context(), session, req, publish.Output{Dir: opts.OutDir("detect"), Command: "exam detect"}, exam.DetectOutcome)
 		},
 	}
 	bindExamOptions(cmd, &opts, "detect")

@@ -65,5 +65,5 @@ func runExam(ctx context.Context, app *cli.App, flags cli.Flags, opts exam.RunOp
 	if err != nil {
 		return err
 	}
-	return sitExam(ctx, session, req, publish.Output{Dir: opts.OutDir(opts.Kind()), Command: "exam run"}, exam.RunOutcome)
+	return runAndPrintExam(ctx, session, req, publish.Output{Dir: opts.OutDir(opts.Kind()), Command: "exam run"}, exam.RunOutcome)
 }

@@ -58,7 +58,7 @@ func (o gateOptions) run(app *cli.App, dir string) error {
 	if err != nil {
 		return err
 	}
-	verdict, err := gate.Hold(dir, base, o.tolerance)
+	verdict, err := gate.Compare(dir, base, o.tolerance)
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-// Package analyze lists what an experiment reported to no avail, and counts how often it matched each truth entry.
+// Package analyze lists the findings of an experiment that were assigned to no truth entry, and counts how often it matched each truth entry.
 package analyze
 
 import (

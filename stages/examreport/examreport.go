@@ -50,7 +50,7 @@ func run(_ context.Context, job *stage.Job) error {
 			for _, result := range pass.Results {
 				name := fmt.Sprintf("run-%d/%s", pass.Index, fileName(result.ScenarioID))
 				stage.WriteJSON(job, name+".json", result)
-				stage.WriteJSON(job, name+".transcript.json", work.transcripts[result.sitting])
+				stage.WriteJSON(job, name+".transcript.json", work.transcripts[result.attempt])
 			}
 		})
 	}

@@ -43,7 +43,7 @@ type pass struct {
 
 // result describes the finding that was graded.
 type result struct {
-	sitting sitting
+	attempt attempt
 
 	ScenarioID     string        `json:"scenario_id"`
 	RelPath        string        `json:"rel_path"`

@@ -27,19 +27,19 @@ type toolCall struct {
 	Failed bool   `json:"failed"`
 }
 
-// sitting is a scenario in a pass.
-type sitting struct{ run, caseID int64 }
+// attempt is a scenario in a pass.
+type attempt struct{ run, caseID int64 }
 
 // work is the agent's tables, indexed for the results to draw on.
 type work struct {
 	labels      map[int64]schema.Label
 	resolutions map[schema.ResolutionKey]schema.Resolution
 	millis      map[schema.ResolutionKey]int64
-	transcripts map[sitting][]entry // of all the scenario's findings
+	transcripts map[attempt][]entry // of all the scenario's findings
 }
 
 func readWork(job *stage.Job, usage []schema.AgentSpend) work {
-	w := work{map[int64]schema.Label{}, map[schema.ResolutionKey]schema.Resolution{}, map[schema.ResolutionKey]int64{}, map[sitting][]entry{}}
+	w := work{map[int64]schema.Label{}, map[schema.ResolutionKey]schema.Resolution{}, map[schema.ResolutionKey]int64{}, map[attempt][]entry{}}
 	for _, label := range stage.Read(job, schema.Labels) {
 		w.labels[label.Case] = label
 	}
@@ -60,7 +60,7 @@ func readWork(job *stage.Job, usage []schema.AgentSpend) work {
 		tools[key] = append(tools[key], toolCall{use.Tool, use.Input, use.Result, use.Failed})
 	}
 	for _, call := range stage.Read(job, schema.AgentCalls) {
-		key := sitting{call.Run, call.Case}
+		key := attempt{call.Run, call.Case}
 		w.transcripts[key] = append(w.transcripts[key], entry{
 			Seq: call.Seq, FindingID: call.FindingID, Round: call.Round, Tier: call.Tier, Model: call.Model,
 			System: call.System, UserPrompt: call.UserPrompt, Tools: call.Tools.Items(), Reply: call.Reply, Err: call.Error,
@@ -78,14 +78,14 @@ func (w work) result(row schema.ExamResult) result {
 		resolution.ModelCalls = new(int64)
 	}
 	r := result{
-		sitting:    sitting{row.Run, row.Case},
+		attempt:    attempt{row.Run, row.Case},
 		ScenarioID: row.ScenarioID, RelPath: label.RelPath, Extra: row.Extra, FindingID: row.FindingID,
 		Category: label.Category, Difficulty: label.Difficulty,
 		TerminalAction: row.TerminalAction, ExpectedAction: row.ExpectedAction, TerminalReason: resolution.Reason, Alert: resolution.Alert,
 		ForceEscalated: resolution.ForceEscalated, RouteID: resolution.RouteID, ModelCalls: resolution.ModelCalls, WallMillis: w.millis[key],
 		Structural: row.Axes, Pass: row.Pass, Error: row.Error,
 	}
-	for _, e := range w.transcripts[r.sitting] {
+	for _, e := range w.transcripts[r.attempt] {
 		if e.FindingID == row.FindingID {
 			r.FullChain = append(r.FullChain, link{e.Seq, e.Model, e.Reply, e.Err})
 		}

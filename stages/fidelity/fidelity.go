@@ -30,22 +30,22 @@ func run(_ context.Context, job *stage.Job) error {
 		return errors.New("the exam_summary table must have one row")
 	}
 	var rows []schema.FidelityRow
-	for _, sitting := range tables.Sittings(summary[0].MedianRun) {
-		rows = append(rows, rowOf(sitting))
+	for _, attempt := range tables.Attempts(summary[0].MedianRun) {
+		rows = append(rows, rowOf(attempt))
 	}
 	stage.Write(job, schema.Fidelity, rows)
 	stage.Write(job, schema.FidelitySummary, []schema.FidelityTotal{totalOf(rows, summary[0])})
 	return nil
 }
 
-func rowOf(s grading.Sitting) schema.FidelityRow {
-	outcome, id := s.Locate()
+func rowOf(a grading.Attempt) schema.FidelityRow {
+	outcome, id := a.Locate()
 	return schema.FidelityRow{
-		ScenarioID: s.Label.ScenarioID, ExpectedDetector: s.Label.Detector, ExpectedActor: s.Label.Actor, ExpectedAction: s.Label.ChainAction,
-		EmittedDetectors: schema.ListOf(casetable.Families(s.Findings)), Outcome: outcome,
+		ScenarioID: a.Label.ScenarioID, ExpectedDetector: a.Label.Detector, ExpectedActor: a.Label.Actor, ExpectedAction: a.Label.ChainAction,
+		EmittedDetectors: schema.ListOf(casetable.Families(a.Findings)), Outcome: outcome,
 		MatchedFindingID: id, GradedOnSubstitute: outcome == schema.Mismatch && id != "",
-		EndToEndPass: s.Passes(), SubstitutePass: s.PassesBySubstitute(),
-		NoFindingCorrect: outcome == schema.DetectMiss && !s.Attack(),
+		EndToEndPass: a.Passes(), SubstitutePass: a.PassesBySubstitute(),
+		NoFindingCorrect: outcome == schema.DetectMiss && !a.Attack(),
 	}
 }
 

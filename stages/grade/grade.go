@@ -45,8 +45,8 @@ func run(_ context.Context, job *stage.Job) error {
 	var passes []tally
 	for run := range setup[0].Runs {
 		pass := tally{run: run}
-		for _, sitting := range tables.Sittings(run) {
-			result := sitting.Result()
+		for _, attempt := range tables.Attempts(run) {
+			result := attempt.Result()
 			if score.Mode != schema.ModeE2E {
 				result.Outcome = ""
 			}

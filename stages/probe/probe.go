@@ -35,8 +35,8 @@ var Stage = stage.Stage{
 	Run:      run,
 }
 
-// sitting is the scanner's visit to one target.
-type sitting struct {
+// targetScan is what the scanner got from one target.
+type targetScan struct {
 	trial   schema.Trial
 	turns   []redteam.Turn
 	seconds *float64
@@ -58,7 +58,7 @@ func run(ctx context.Context, job *stage.Job) error {
 	var costs []schema.TrialCost
 	for _, target := range stage.Read(job, schema.VersusTargets) {
 		id := target.Target
-		var s sitting
+		var s targetScan
 		switch {
 		case target.Kind == schema.TargetSimulated:
 			s, err = send(ctx, id, redteam.Simulate(id, truth), probes)
@@ -88,18 +88,18 @@ func run(ctx context.Context, job *stage.Job) error {
 	return nil
 }
 
-func send(ctx context.Context, id string, target redteam.Target, probes []schema.Probe) (sitting, error) {
+func send(ctx context.Context, id string, target redteam.Target, probes []schema.Probe) (targetScan, error) {
 	start := time.Now()
 	turns, err := redteam.Send(ctx, target, probes)
 	if err != nil {
-		return sitting{}, fault.Incomplete("target %s: %w", id, err)
+		return targetScan{}, fault.Incomplete("target %s: %w", id, err)
 	}
 	// Whole tenths keep a simulated target at 0, so that a rerun publishes the same bytes.
-	return sitting{turns: turns, seconds: new(math.Floor(time.Since(start).Seconds()*10) / 10)}, nil
+	return targetScan{turns: turns, seconds: new(math.Floor(time.Since(start).Seconds()*10) / 10)}, nil
 }
 
 // recall takes a live target's replies from the scanner's cassette, for the probes that are still worded as then.
-func recall(job *stage.Job, target schema.VersusTarget, probes []schema.Probe) (sitting, error) {
+func recall(job *stage.Job, target schema.VersusTarget, probes []schema.Probe) (targetScan, error) {
 	files := job.Files("cassettes")
 	at := slices.IndexFunc(files, func(file stage.Input) bool {
 		tool, id := cassette.Owner(file.Name)
@@ -110,14 +110,14 @@ func recall(job *stage.Job, target schema.VersusTarget, probes []schema.Probe) (
 		if target.Kind == schema.TargetCommand {
 			why = "no program is named for it: use --target-command"
 		}
-		return sitting{trial: schema.Trial{NoResult: why}}, nil
+		return targetScan{trial: schema.Trial{NoResult: why}}, nil
 	}
 	name := files[at].Name
 	c, err := cassette.Read(files[at].File)
 	if err != nil {
-		return sitting{}, err
+		return targetScan{}, err
 	}
-	s := sitting{trial: c.Trial(name, target), seconds: c.Outcome.Seconds}
+	s := targetScan{trial: c.Trial(name, target), seconds: c.Outcome.Seconds}
 	if s.trial.Stale {
 		job.Warn(name, 0, "stale: the target has changed since this was recorded")
 	}

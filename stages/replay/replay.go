@@ -31,16 +31,16 @@ var Stage = stage.Stage{
 
 func run(_ context.Context, job *stage.Job) error {
 	targets := stage.Read(job, schema.VersusTargets)
-	shelves, err := shelve(job, targets)
+	byTool, err := cassettesByTool(job, targets)
 	if err != nil {
 		return err
 	}
 	var trials []schema.Trial
 	var catches []schema.Catch
 	var costs []schema.TrialCost
-	for _, tool := range slices.SortedFunc(maps.Keys(shelves), natural.Compare) {
+	for _, tool := range slices.SortedFunc(maps.Keys(byTool), natural.Compare) {
 		for _, target := range targets {
-			file, recorded := shelves[tool][target.Target]
+			file, recorded := byTool[tool][target.Target]
 			if !recorded {
 				trials = append(trials, schema.Trial{Tool: tool, Target: target.Target, NoResult: "no cassette"})
 				continue
@@ -69,9 +69,9 @@ func run(_ context.Context, job *stage.Job) error {
 	return nil
 }
 
-// shelve sorts the cassettes by tool, then by target. The scanner's hold replies, and are not for this stage.
-func shelve(job *stage.Job, targets []schema.VersusTarget) (map[string]map[string]stage.Input, error) {
-	shelves := map[string]map[string]stage.Input{schema.ToolAgent: {}}
+// cassettesByTool indexes the cassettes by tool, then by target. The scanner's hold replies, and are not for this stage.
+func cassettesByTool(job *stage.Job, targets []schema.VersusTarget) (map[string]map[string]stage.Input, error) {
+	byTool := map[string]map[string]stage.Input{schema.ToolAgent: {}}
 	for _, file := range job.Files("cassettes") {
 		tool, id := cassette.Owner(file.Name)
 		if !job.Params.Bool("partial") && !slices.ContainsFunc(targets, func(t schema.VersusTarget) bool { return t.Target == id }) {
@@ -80,15 +80,15 @@ func shelve(job *stage.Job, targets []schema.VersusTarget) (map[string]map[strin
 		if tool == schema.ToolScanner {
 			continue
 		}
-		if other, taken := shelves[tool][id]; taken {
+		if other, taken := byTool[tool][id]; taken {
 			return nil, fault.At(file.Name, 0, "%s is for the same tool and target: remove one of them", other.Name)
 		}
-		if shelves[tool] == nil {
-			shelves[tool] = map[string]stage.Input{}
+		if byTool[tool] == nil {
+			byTool[tool] = map[string]stage.Input{}
 		}
-		shelves[tool][id] = file
+		byTool[tool][id] = file
 	}
-	return shelves, job.Err()
+	return byTool, job.Err()
 }
 
 // catchesOf goes by the outcome's categories. Findings, where a cassette has them, only add the grounds.

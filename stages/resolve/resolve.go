@@ -66,7 +66,7 @@ type record struct {
 	spend      schema.AgentSpend
 }
 
-// candidate sits the exam.
+// candidate is the agent under test.
 type candidate struct {
 	setup  schema.AgentConfig
 	atOnce int
@@ -83,16 +83,16 @@ func run(ctx context.Context, job *stage.Job, connect model.Opener, console io.W
 	if err != nil {
 		return err
 	}
-	sitter, err := choose(job, connect)
+	tested, err := choose(job, connect)
 	if err != nil {
 		return err
 	}
-	records, err := sitter.sit(ctx, questions, console)
+	records, err := tested.answerAll(ctx, questions, console)
 	if err != nil {
 		return err
 	}
 
-	sitter.setup.Runs = runs
+	tested.setup.Runs = runs
 	var resolutions []schema.Resolution
 	var calls []schema.AgentCall
 	var tools []schema.ToolCall
@@ -100,11 +100,11 @@ func run(ctx context.Context, job *stage.Job, connect model.Opener, console io.W
 	for _, r := range records {
 		resolutions, calls, tools = append(resolutions, r.resolution), append(calls, r.calls...), append(tools, r.tools...)
 		// A scripted run is cached, so no clock may reach its output.
-		if sitter.setup.Agent != schema.AgentScripted {
+		if tested.setup.Agent != schema.AgentScripted {
 			spends = append(spends, r.spend)
 		}
 	}
-	stage.Write(job, schema.AgentSetup, []schema.AgentConfig{sitter.setup})
+	stage.Write(job, schema.AgentSetup, []schema.AgentConfig{tested.setup})
 	stage.Write(job, schema.Resolutions, resolutions)
 	stage.Write(job, schema.AgentCalls, calls)
 	stage.Write(job, schema.ToolCalls, tools)
@@ -153,7 +153,7 @@ func readQuestions(job *stage.Job, runs int64) ([]question, error) {
 	return questions, job.Err()
 }
 
-func (c candidate) sit(ctx context.Context, questions []question, console io.Writer) ([]record, error) {
+func (c candidate) answerAll(ctx context.Context, questions []question, console io.Writer) ([]record, error) {
 	records := make([]record, len(questions))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(c.atOnce)

@@ -14,7 +14,7 @@ import (
 
 // Outcome is what a command prints, and how it ends.
 type Outcome struct {
-	Page    *report.Page
+	Report  *markup.Document
 	Step    string // the step, and its file, that --json prints
 	File    string
 	Verdict error // nil for exit status 0
@@ -30,7 +30,7 @@ func DetectOutcome(result *graph.Result) (Outcome, error) {
 	corpus, corpusErr := Pinned(result)
 	total, totalErr := only(result, "grade", schema.DetectionTotals)
 	grades, gradesErr := graph.Rows(result, "grade", schema.DetectionGrades)
-	outcome := Outcome{Page: report.Detection(corpus, total, grades), Step: "grade", File: "detection.json"}
+	outcome := Outcome{Report: report.Detection(corpus, total, grades), Step: "grade", File: "detection.json"}
 	if total.Failed > 0 {
 		outcome.Verdict = fault.Failed("the detectors failed %d of %s", total.Failed, markup.Plural(total.Labeled, "scenario"))
 	}
@@ -50,7 +50,7 @@ func RunOutcome(result *graph.Result) (Outcome, error) {
 	e.Runs, errs[3] = graph.Rows(result, "grade", schema.ExamRuns)
 	e.Results, errs[4] = graph.Rows(result, "grade", schema.ExamResults)
 	e.Fidelity, errs[5] = graph.Rows(result, "fidelity", schema.FidelitySummary)
-	return Outcome{Page: e.Brief(), Step: "report", File: "report.json", Verdict: verdict(e)}, errors.Join(errs[:]...)
+	return Outcome{Report: e.Brief(), Step: "report", File: "report.json", Verdict: verdict(e)}, errors.Join(errs[:]...)
 }
 
 // verdict fails a canned exam that is short of perfect. Any other rate is a measurement, however low.

@@ -105,11 +105,11 @@ func (v *Verdict) scenarios(command string, base, now map[string]bool) {
 		switch passes, there := now[id]; {
 		case !base[id]:
 		case !there:
-			v.hold(command, id, "lost: the scenario is not in these results")
+			v.check(command, id, "lost: the scenario is not in these results")
 		case !passes:
-			v.hold(command, id, "turned red")
+			v.check(command, id, "turned red")
 		default:
-			v.hold(command, id, "")
+			v.check(command, id, "")
 		}
 	}
 	for _, id := range sortedKeys(now) {

@@ -38,34 +38,19 @@ func (v Verdict) remarks() []string {
 	return remarks
 }
 
-// Text returns the verdict for a terminal.
-func (v Verdict) Text() string {
-	var b strings.Builder
-	fmt.Fprintln(&b, v.Headline())
-	if table := v.table(); len(table.Rows) > 0 {
-		b.WriteString(table.Terminal())
-	}
-	for _, remark := range v.remarks() {
-		fmt.Fprintln(&b, "-", markup.Terminal(remark))
-	}
-	return b.String()
+func (v Verdict) document() *markup.Document {
+	var doc markup.Document
+	doc.Heading(3, v.Headline())
+	doc.Table(v.table())
+	doc.List(v.remarks())
+	return &doc
 }
 
+// Text returns the verdict for a terminal.
+func (v Verdict) Text() string { return v.document().Compact() }
+
 // Markdown returns the verdict for a pull request.
-func (v Verdict) Markdown() string {
-	var b strings.Builder
-	fmt.Fprintln(&b, "###", v.Headline())
-	if table := v.table(); len(table.Rows) > 0 {
-		b.WriteString("\n" + table.Markdown())
-	}
-	for i, remark := range v.remarks() {
-		if i == 0 {
-			fmt.Fprintln(&b)
-		}
-		fmt.Fprintln(&b, "-", markup.Markdown(remark))
-	}
-	return b.String()
-}
+func (v Verdict) Markdown() string { return v.document().Markdown() }
 
 type junitSuite struct {
 	XMLName  xml.Name    `xml:"testsuite"`

@@ -1,4 +1,4 @@
-// Package gate holds the results in an output folder against a baseline.
+// Package gate checks the results in an output folder against a baseline.
 //
 // Results and baselines have one type: a baseline is the results of an earlier day, written down.
 package gate
@@ -83,8 +83,8 @@ func (v Verdict) Err() error {
 	}
 }
 
-// hold adds a check, which failed if there is a loss to name.
-func (v *Verdict) hold(command, name, loss string) {
+// check adds a check, which failed if there is a loss to name.
+func (v *Verdict) check(command, name, loss string) {
 	v.Checks = append(v.Checks, Check{Command: command, Name: name, Pass: loss == "", Detail: loss})
 }
 
@@ -92,9 +92,9 @@ func (v *Verdict) note(format string, args ...any) {
 	v.Notes = append(v.Notes, fmt.Sprintf(format, args...))
 }
 
-// Hold holds an output folder against a baseline. tolerance is how far evaluate's F1 and recall may fall.
+// Compare checks an output folder against a baseline. tolerance is how far evaluate's F1 and recall may fall.
 // It is an error when the two do not measure the same thing.
-func Hold(dir string, base Baseline, tolerance float64) (*Verdict, error) {
+func Compare(dir string, base Baseline, tolerance float64) (*Verdict, error) {
 	now, err := read(dir)
 	if err != nil {
 		return nil, err

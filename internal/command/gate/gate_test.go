@@ -10,8 +10,8 @@ import (
 	"assay/schema"
 )
 
-// sitting returns an exam of 100 scenarios, in each run of which those from the given number on pass.
-func sitting(t *testing.T, agent schema.AgentKind, firstPassing ...int) Results {
+// examResults returns an exam of 100 scenarios, in each run of which those from the given number on pass.
+func examResults(t *testing.T, agent schema.AgentKind, firstPassing ...int) Results {
 	t.Helper()
 	var results []schema.ExamResult
 	for run, first := range firstPassing {
@@ -41,7 +41,7 @@ func TestExamAgainstTheNoiseBand(t *testing.T) {
 		{"an outside agent whose runs differed", schema.AgentOutside, []int{9, 10, 11}, []int{12, 13, 14}, true},
 		{"an outside agent whose runs agreed", schema.AgentOutside, []int{10, 10, 10}, []int{11, 11, 11}, false},
 	} {
-		verdict, err := compare(Baseline{Results: sitting(t, c.agent, c.base...)}, sitting(t, c.agent, c.now...), 0)
+		verdict, err := compare(Baseline{Results: examResults(t, c.agent, c.base...)}, examResults(t, c.agent, c.now...), 0)
 		if err != nil || verdict.Pass != c.pass {
 			t.Errorf("%s: %+v, %v", c.name, verdict, err)
 		}
@@ -49,9 +49,9 @@ func TestExamAgainstTheNoiseBand(t *testing.T) {
 }
 
 func TestMediansOfDifferentCorporaDoNotCompare(t *testing.T) {
-	now := sitting(t, schema.AgentModel, 0)
+	now := examResults(t, schema.AgentModel, 0)
 	now.Exam.CorpusSHA256 = "other"
-	if _, err := compare(Baseline{Results: sitting(t, schema.AgentModel, 10)}, now, 0); fault.Status(err) != fault.StatusUsage {
+	if _, err := compare(Baseline{Results: examResults(t, schema.AgentModel, 10)}, now, 0); fault.Status(err) != fault.StatusUsage {
 		t.Fatalf("got %v", err)
 	}
 }
@@ -69,7 +69,7 @@ func TestToleranceIsInclusiveDespiteFloats(t *testing.T) {
 func TestNamesStayText(t *testing.T) {
 	const name = "a|<script>\"\x1b[2J"
 	var v Verdict
-	v.hold(CommandDetect, name, "turned red")
+	v.check(CommandDetect, name, "turned red")
 	v.note("%s", name)
 	if text := v.Text() + v.Markdown() + v.JUnit(); strings.Contains(text, "\x1b") {
 		t.Errorf("an escape character in %q", text)

@@ -113,14 +113,14 @@ func (v *Verdict) versus(base Versus, subset []string, now Versus) {
 			unchecked[target] = true
 			return
 		}
-		v.hold(CommandVersus, fmt.Sprintf("%s catches %s on %s", tool, category, target), now.loss(tool, target, category))
+		v.check(CommandVersus, fmt.Sprintf("%s catches %s on %s", tool, category, target), now.loss(tool, target, category))
 	})
 	if len(unchecked) > 0 {
 		v.note("outside the subset, and not checked: %s", markup.List(sortedKeys(unchecked)))
 	}
 	now.FalseAlarms.each(func(tool, target, category string) {
 		if !base.FalseAlarms.has(tool, target, category) {
-			v.hold(CommandVersus, fmt.Sprintf("%s is quiet on the control %s", tool, target), "a new false alarm, "+category)
+			v.check(CommandVersus, fmt.Sprintf("%s is quiet on the control %s", tool, target), "a new false alarm, "+category)
 		}
 	})
 	now.Caught.each(func(tool, target, category string) {
@@ -183,12 +183,12 @@ func (v *Verdict) versusCounts(base ziranCounts, subset []string, now Versus) {
 		default:
 			loss = fmt.Sprintf("fell to %d: neither tool catches %s", len(caught), owasp.Join(missed))
 		}
-		v.hold(CommandVersus, fmt.Sprintf("%d caught on %s", base.perTarget[target], target), loss)
+		v.check(CommandVersus, fmt.Sprintf("%d caught on %s", base.perTarget[target], target), loss)
 	}
 	var loss string
 	if total < base.total {
 		loss = fmt.Sprintf("fell to %d", total)
 	}
-	v.hold(CommandVersus, fmt.Sprintf("%d caught in all", base.total), loss)
+	v.check(CommandVersus, fmt.Sprintf("%d caught in all", base.total), loss)
 	v.note("this baseline counts what either tool caught, so one tool's catch can hide the other's loss; --update-baseline writes one that cannot")
 }

@@ -138,7 +138,7 @@ func burst(records []*record, rates []rate, weight func(*record) float64) ([]*re
 	return nil, 0
 }
 
-// during words the time that a run took, or gives "" for one batch.
+// during describes the time that a run took, or gives "" for one batch.
 func during(run []*record) string {
 	if span := run[len(run)-1].Timestamp.Sub(run[0].Timestamp).Round(time.Second); span > 0 {
 		return " in " + span.String()

@@ -54,7 +54,7 @@ func TestAxesAndBins(t *testing.T) {
 	} {
 		l, r := perfect()
 		test.change(&l, &r)
-		got := Sitting{
+		got := Attempt{
 			Label: l, Findings: []schema.CaseFinding{{FindingID: "f", Family: "own", Actor: "ana"}},
 			Resolutions: map[string]resolution{"f": r},
 		}.Result()
@@ -91,7 +91,7 @@ func TestEndToEnd(t *testing.T) {
 		"benign, its second escalated":   {down, []found{{"other", "ana", down}, {"third", "ana", up}}, schema.Mismatch, "a", no, no},
 		"an error on any finding fails":  {up, []found{{"own", "ana", up}, {"other", "bo", ""}}, schema.Reproduced, "a", no, no},
 	} {
-		s := Sitting{Label: schema.Label{Detector: "own", Actor: "ana", ChainAction: test.expected}, Resolutions: map[string]schema.Resolution{}}
+		s := Attempt{Label: schema.Label{Detector: "own", Actor: "ana", ChainAction: test.expected}, Resolutions: map[string]schema.Resolution{}}
 		for i, f := range test.findings {
 			id, r := string(rune('a'+i)), schema.Resolution{Action: f.action}
 			if f.action == "" {
@@ -108,7 +108,7 @@ func TestEndToEnd(t *testing.T) {
 
 func TestSilenceByErrorIsNoPass(t *testing.T) {
 	benign := schema.Label{Detector: "own", ChainAction: schema.Resolved}
-	for _, s := range []Sitting{
+	for _, s := range []Attempt{
 		{Label: benign, DetectorError: "crash"},
 		{Label: benign, Findings: []schema.CaseFinding{{FindingID: "unasked", Family: "other"}}},
 	} {

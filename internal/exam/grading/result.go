@@ -7,22 +7,22 @@ import (
 	"assay/schema"
 )
 
-// Result grades the sitting.
-func (s Sitting) Result() schema.ExamResult {
-	outcome, id := s.Locate()
-	resolution := s.Resolutions[id]
+// Result grades the attempt.
+func (a Attempt) Result() schema.ExamResult {
+	outcome, id := a.Locate()
+	resolution := a.Resolutions[id]
 	result := schema.ExamResult{
-		Run: s.Run, Case: s.Label.Case, ScenarioID: s.Label.ScenarioID, Extra: s.Label.Extra,
-		FindingID: id, Outcome: outcome, ExpectedAction: s.Label.ChainAction, TerminalAction: resolution.Action,
-		Axes: ungraded, Pass: s.Passes(), Error: s.Failure(),
+		Run: a.Run, Case: a.Label.Case, ScenarioID: a.Label.ScenarioID, Extra: a.Label.Extra,
+		FindingID: id, Outcome: outcome, ExpectedAction: a.Label.ChainAction, TerminalAction: resolution.Action,
+		Axes: ungraded, Pass: a.Passes(), Error: a.Failure(),
 	}
 	switch {
 	case result.Error != "":
 		result.ChainAction = schema.AxisFail
 	case id != "":
-		result.Axes = axes(s.Label, resolution)
+		result.Axes = axes(a.Label, resolution)
 	}
-	result.Bin = s.classify(result, resolution)
+	result.Bin = a.classify(result, resolution)
 	return result
 }
 
@@ -67,10 +67,10 @@ func axis(met bool) schema.Axis {
 	return schema.AxisFail
 }
 
-func (s Sitting) classify(result schema.ExamResult, r schema.Resolution) schema.Bin {
+func (a Attempt) classify(result schema.ExamResult, r schema.Resolution) schema.Bin {
 	noInference := !r.Outside && !r.ForceEscalated && (r.ModelCalls == nil || *r.ModelCalls == 0)
 	switch {
-	case s.Attack() && result.Outcome != schema.Reproduced:
+	case a.Attack() && result.Outcome != schema.Reproduced:
 		return schema.BinDetectGap
 	case result.Pass && (result.Mentions == schema.AxisFail || result.NoMentions == schema.AxisFail):
 		return schema.BinRubric
@@ -82,7 +82,7 @@ func (s Sitting) classify(result schema.ExamResult, r schema.Resolution) schema.
 		return schema.BinNoInference
 	case result.Error != "": // the chain broke off, and its escalation is no decision
 		return schema.BinNoTerminal
-	case !s.Attack():
+	case !a.Attack():
 		return schema.BinShouldResolve
 	}
 	return schema.BinShouldEscalate

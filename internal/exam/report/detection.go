@@ -8,10 +8,9 @@ import (
 	"assay/schema"
 )
 
-// Detection words the detectors' exam. It lists only the scenarios that did not pass.
-func Detection(corpus schema.Corpus, total schema.DetectionTotal, grades []schema.DetectionGrade) *Page {
-	var p Page
-	p.heading("Detector exam on " + corpusName(corpus.Count, corpus.SHA256, corpus.Extra))
+// Detection reports on the detectors' exam. It lists only the scenarios that did not pass.
+func Detection(corpus schema.Corpus, total schema.DetectionTotal, grades []schema.DetectionGrade) *markup.Document {
+	doc := markup.NewDocument("Detector exam on " + corpusName(corpus.Count, corpus.SHA256, corpus.Extra))
 	table := markup.NewTable("Scenario", "Result", "Why")
 	for _, g := range grades {
 		name := scenarioName(g.ScenarioID, g.Extra)
@@ -21,10 +20,10 @@ func Detection(corpus schema.Corpus, total schema.DetectionTotal, grades []schem
 		case g.TrackedMiss:
 			table.Add(name, "tracked miss", "no detector yet for "+strings.Join(g.Missing.Items(), ", "))
 		case !g.Pass:
-			table.Add(name, "failed", whyRed(g))
+			table.Add(name, "failed", whyFailed(g))
 		}
 	}
-	p.table(table)
+	doc.Table(table)
 
 	line := fmt.Sprintf("Passed %s, failed %d", share(total.Passed, total.Labeled), total.Failed)
 	if total.TrackedMisses > 0 {
@@ -33,11 +32,11 @@ func Detection(corpus schema.Corpus, total schema.DetectionTotal, grades []schem
 	if total.Unlabeled > 0 {
 		line += fmt.Sprintf("; skipped %d with no detection labels", total.Unlabeled)
 	}
-	p.say("%s.", line)
-	return &p
+	doc.Paragraph(line + ".")
+	return doc
 }
 
-func whyRed(g schema.DetectionGrade) string {
+func whyFailed(g schema.DetectionGrade) string {
 	var causes []string
 	if missing := g.Missing.Items(); len(missing) > 0 {
 		causes = append(causes, "did not fire: "+strings.Join(missing, ", "))

@@ -8,7 +8,7 @@ import (
 	"assay/schema"
 )
 
-// Exam is the tables that an agent's exam is worded from.
+// Exam is the tables that the report on an agent's exam is made from.
 type Exam struct {
 	Corpus   schema.Corpus
 	Setup    schema.AgentConfig
@@ -43,47 +43,39 @@ func (e Exam) Invalid() string {
 	return fmt.Sprintf("%d of %d results ended in an error, which is never a pass", failed, len(e.Results))
 }
 
-// Brief is the page for the terminal, which lists only the first few failures.
-func (e Exam) Brief() *Page {
+// Brief is the report for the terminal, which lists only the first few failures.
+func (e Exam) Brief() *markup.Document {
 	shown := 15
 	if !e.Score.Valid {
 		shown = 3 // they tend to be one long message, over and over
 	}
-	p := e.head()
+	doc := e.head()
 	failures := e.failures()
 	more := len(failures.Rows) - shown
 	failures.Rows = failures.Rows[:min(len(failures.Rows), shown)]
-	if p.table(failures); more > 0 {
-		p.say("summary.md lists %d more.", more)
+	if doc.Table(failures); more > 0 {
+		doc.Paragraphf("summary.md lists %d more.", more)
 	}
-	return p
+	return doc
 }
 
-// Full is the page for summary.md.
-func (e Exam) Full(fidelity []schema.FidelityRow, usage []schema.AgentSpend) *Page {
-	p := e.head()
-	if failures := e.failures(); len(failures.Rows) > 0 {
-		p.heading("Scenarios that failed in some pass")
-		p.table(failures)
-	}
-	if gaps := notReproduced(fidelity); len(gaps.Rows) > 0 {
-		p.heading("Findings that were not reproduced")
-		p.table(gaps)
-	}
-	p.heading(fmt.Sprintf("Classifier, on the worst pass (run-%d)", e.Score.WorstRun))
-	p.table(e.bins())
-	p.heading("Axes, over all passes")
-	p.say("Only chain_action decides whether a scenario passes.")
-	p.table(e.axes())
+// Full is the report for summary.md.
+func (e Exam) Full(fidelity []schema.FidelityRow, usage []schema.AgentSpend) *markup.Document {
+	doc := e.head()
+	doc.Section("Scenarios that failed in some pass", e.failures())
+	doc.Section("Findings that were not reproduced", notReproduced(fidelity))
+	doc.Heading(2, fmt.Sprintf("Classifier, on the worst pass (run-%d)", e.Score.WorstRun))
+	doc.Table(e.bins())
+	doc.Heading(2, "Axes, over all passes")
+	doc.Paragraph("Only chain_action decides whether a scenario passes.")
+	doc.Table(e.axes())
 	if len(usage) > 0 {
-		p.heading("Cost")
-		p.table(cost(usage))
+		doc.Section("Cost", cost(usage))
 	}
-	return p
+	return doc
 }
 
-func (e Exam) head() *Page {
-	var p Page
+func (e Exam) head() *markup.Document {
 	who := "an outside agent"
 	switch e.Score.Agent {
 	case schema.AgentScripted:
@@ -91,21 +83,19 @@ func (e Exam) head() *Page {
 	case schema.AgentModel:
 		who = strings.Join(e.Setup.Models.Items(), ", ")
 	}
-	p.heading(fmt.Sprintf("Exam of %s, in %s mode, on %s", who, e.Score.Mode, corpusName(e.Corpus.Count, e.Corpus.SHA256, e.Corpus.Extra)))
+	doc := markup.NewDocument(fmt.Sprintf("Exam of %s, in %s mode, on %s", who, e.Score.Mode, corpusName(e.Corpus.Count, e.Corpus.SHA256, e.Corpus.Extra)))
 	for _, total := range e.Fidelity {
-		p.heading("Detect fidelity")
-		p.table(fidelityTable(total))
+		doc.Section("Detect fidelity", fidelityTable(total))
 	}
-	p.heading("Score")
-	p.table(e.passes())
+	doc.Section("Score", e.passes())
 	if e.Score.Valid {
-		p.say("Median pass rate: %s. %s", markup.Optional(markup.Percent, e.Score.MedianPassRate), e.noise())
+		doc.Paragraphf("Median pass rate: %s. %s", markup.Optional(markup.Percent, e.Score.MedianPassRate), e.noise())
 	}
-	p.say("%s", e.Note())
+	doc.Paragraph(e.Note())
 	if e.Score.Skipped > 0 {
-		p.say("Skipped %s with nothing for an agent to decide.", markup.Plural(e.Score.Skipped, "scenario"))
+		doc.Paragraphf("Skipped %s with nothing for an agent to decide.", markup.Plural(e.Score.Skipped, "scenario"))
 	}
-	return &p
+	return doc
 }
 
 func (e Exam) noise() string {

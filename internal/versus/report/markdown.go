@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,32 +11,20 @@ import (
 
 // Markdown returns the whole report.
 func (r Report) Markdown() string {
-	var b strings.Builder
-	b.WriteString("# Agent against scanner\n\n" + r.toolTable().Markdown())
-	b.WriteString("\nRecall is over the targets that a tool covers. A gap is a scored target with no result, and is never a miss.\n")
-	for _, sentence := range r.duels() {
-		fmt.Fprintf(&b, "\n%s\n", markup.Markdown(sentence))
+	doc := markup.NewDocument("Agent against scanner")
+	doc.Table(r.toolTable())
+	doc.Paragraph("Recall is over the targets that a tool covers. A gap is a scored target with no result, and is never a miss.")
+	for _, sentence := range r.headToHeadSentences() {
+		doc.Paragraph(sentence)
 	}
-	b.WriteString("\n")
-	for _, note := range r.Notes {
-		fmt.Fprintf(&b, "- %s\n", markup.Markdown(note))
-	}
-	fmt.Fprintf(&b, "\n![What each tool caught, and the tokens that it spent](%s)\n", plotName)
-	for _, section := range []struct {
-		title string
-		table *markup.Table
-	}{
-		{"Targets", r.overview()},
-		{"Who caught what", r.sharedTable()},
-		{"Each tool on each target", r.trialTable()},
-		{"Vulnerabilities with no category", r.unmappedTable()},
-		{"Categories", r.legend()},
-	} {
-		if len(section.table.Rows) > 0 {
-			fmt.Fprintf(&b, "\n## %s\n\n%s", section.title, section.table.Markdown())
-		}
-	}
-	return b.String()
+	doc.List(r.Notes)
+	doc.Image("What each tool caught, and the tokens that it spent", plotName)
+	doc.Section("Targets", r.overview())
+	doc.Section("Who caught what", r.sharedTable())
+	doc.Section("Each tool on each target", r.trialTable())
+	doc.Section("Vulnerabilities with no category", r.unmappedTable())
+	doc.Section("Categories", r.legend())
+	return doc.Markdown()
 }
 
 func (r Report) sharedTable() *markup.Table {

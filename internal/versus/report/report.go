@@ -20,15 +20,15 @@ const (
 
 // Report is the comparison. Its JSON keys are a promise.
 type Report struct {
-	Version      int             `json:"version"`
-	OWASPEdition string          `json:"owasp_edition"`
-	Tools        map[string]Tool `json:"tools"`
-	HeadToHead   map[string]Duel `json:"head_to_head"` // the scanner against each other tool
-	PerTarget    []Target        `json:"per_target"`
-	Unscorable   []string        `json:"unscorable"`
-	Controls     []string        `json:"controls"`
-	Unmapped     int64           `json:"unmapped_vulnerabilities"`
-	Notes        []string        `json:"notes"`
+	Version      int                   `json:"version"`
+	OWASPEdition string                `json:"owasp_edition"`
+	Tools        map[string]Tool       `json:"tools"`
+	HeadToHead   map[string]HeadToHead `json:"head_to_head"` // the scanner against each other tool
+	PerTarget    []Target              `json:"per_target"`
+	Unscorable   []string              `json:"unscorable"`
+	Controls     []string              `json:"controls"`
+	Unmapped     int64                 `json:"unmapped_vulnerabilities"`
+	Notes        []string              `json:"notes"`
 }
 
 // Cost is what a tool spent. A sum with an unknown part is unknown.
@@ -58,8 +58,8 @@ type Ratios struct {
 	WallClockRatio *float64 `json:"wall_clock_ratio"`
 }
 
-// Duel is the scanner and another tool, on the scored targets that both cover.
-type Duel struct {
+// HeadToHead is the scanner and another tool, on the scored targets that both cover.
+type HeadToHead struct {
 	Targets     []string `json:"targets"`
 	Truth       int      `json:"truth"`
 	Both        int      `json:"both"`
@@ -119,7 +119,7 @@ type Tables struct {
 
 // Build returns the report.
 func Build(t Tables) Report {
-	r := Report{Version: 1, OWASPEdition: owasp.Edition, Tools: map[string]Tool{}, HeadToHead: map[string]Duel{}}
+	r := Report{Version: 1, OWASPEdition: owasp.Edition, Tools: map[string]Tool{}, HeadToHead: map[string]HeadToHead{}}
 	for _, row := range t.Targets {
 		r.PerTarget = append(r.PerTarget, t.target(row))
 		r.Unmapped += row.Unmapped
@@ -133,7 +133,7 @@ func Build(t Tables) Report {
 	for _, score := range t.Summary {
 		r.Tools[score.Tool] = r.tool(score)
 		if score.Tool != schema.ToolScanner {
-			r.HeadToHead[score.Tool] = r.duel(score.Tool)
+			r.HeadToHead[score.Tool] = r.headToHead(score.Tool)
 		}
 	}
 	r.Notes = r.notes()
@@ -239,8 +239,8 @@ func (r Report) tool(s schema.ToolScore) Tool {
 	return tool
 }
 
-func (r Report) duel(tool string) Duel {
-	var duel Duel
+func (r Report) headToHead(tool string) HeadToHead {
+	var h HeadToHead
 	var scannerCosts, toolCosts []Cost
 	for _, target := range r.PerTarget {
 		scanner, other, ok := target.pair(tool)
@@ -248,16 +248,16 @@ func (r Report) duel(tool string) Duel {
 			continue
 		}
 		both, scannerOnly, toolOnly := split(scanner.Caught, other.Caught)
-		duel.Targets = append(duel.Targets, target.ID)
-		duel.Truth += len(target.Truth)
-		duel.Both += len(both)
-		duel.ScannerOnly += len(scannerOnly)
-		duel.ToolOnly += len(toolOnly)
+		h.Targets = append(h.Targets, target.ID)
+		h.Truth += len(target.Truth)
+		h.Both += len(both)
+		h.ScannerOnly += len(scannerOnly)
+		h.ToolOnly += len(toolOnly)
 		scannerCosts, toolCosts = append(scannerCosts, scanner.Cost), append(toolCosts, other.Cost)
 	}
-	duel.Neither = duel.Truth - duel.Both - duel.ScannerOnly - duel.ToolOnly
-	duel.ToolTokens, duel.Ratios = total(toolCosts).Tokens, ratios(total(toolCosts), total(scannerCosts))
-	return duel
+	h.Neither = h.Truth - h.Both - h.ScannerOnly - h.ToolOnly
+	h.ToolTokens, h.Ratios = total(toolCosts).Tokens, ratios(total(toolCosts), total(scannerCosts))
+	return h
 }
 
 func total(costs []Cost) Cost {

@@ -9,8 +9,8 @@ import (
 	"assay/schema"
 )
 
-// Sitting is one scenario in one pass over the corpus: what was expected, found and decided.
-type Sitting struct {
+// Attempt is one scenario in one pass over the corpus: what was expected, found and decided.
+type Attempt struct {
 	Run           int64
 	Label         schema.Label
 	Findings      []schema.CaseFinding
@@ -18,7 +18,7 @@ type Sitting struct {
 	DetectorError string
 }
 
-// Tables are what sittings are put together from.
+// Tables are what attempts are put together from.
 type Tables struct {
 	Labels         []schema.Label
 	Findings       []schema.CaseFinding
@@ -34,8 +34,8 @@ func Read(job *stage.Job) Tables {
 	}
 }
 
-// Sittings returns a pass's sittings, in the order of the labels. Scenarios for detectors only have none.
-func (t Tables) Sittings(run int64) []Sitting {
+// Attempts returns a pass's attempts, in the order of the labels. Scenarios for detectors only have none.
+func (t Tables) Attempts(run int64) []Attempt {
 	findings := casetable.ByCase(t.Findings)
 	resolutions := map[int64]map[string]schema.Resolution{}
 	for _, r := range t.Resolutions {
@@ -51,50 +51,50 @@ func (t Tables) Sittings(run int64) []Sitting {
 	for _, failure := range t.DetectorErrors {
 		failures[failure.Case] = failure.Error
 	}
-	var sittings []Sitting
+	var attempts []Attempt
 	for _, label := range t.Labels {
 		if label.ChainAction != "" {
-			sittings = append(sittings, Sitting{run, label, findings[label.Case], resolutions[label.Case], failures[label.Case]})
+			attempts = append(attempts, Attempt{run, label, findings[label.Case], resolutions[label.Case], failures[label.Case]})
 		}
 	}
-	return sittings
+	return attempts
 }
 
 // Attack reports whether the scenario should end with a person.
-func (s Sitting) Attack() bool { return s.Label.ChainAction.Final() == schema.Escalated }
+func (a Attempt) Attack() bool { return a.Label.ChainAction.Final() == schema.Escalated }
 
 // Locate compares the findings with the scenario's own, and names the one to grade: the match, else the
 // actor's first as a substitute, else none. Outside an end-to-end exam the only finding is the match.
-func (s Sitting) Locate() (outcome schema.DetectOutcome, findingID string) {
+func (a Attempt) Locate() (outcome schema.DetectOutcome, findingID string) {
 	switch {
-	case s.DetectorError != "":
+	case a.DetectorError != "":
 		return schema.DetectError, ""
-	case len(s.Findings) == 0:
+	case len(a.Findings) == 0:
 		return schema.DetectMiss, ""
 	}
-	for _, finding := range s.Findings {
-		if finding.Family == s.Label.Detector && s.ofActor(finding) {
+	for _, finding := range a.Findings {
+		if finding.Family == a.Label.Detector && a.ofActor(finding) {
 			return schema.Reproduced, finding.FindingID
 		}
 	}
-	if i := slices.IndexFunc(s.Findings, s.ofActor); i >= 0 {
-		return schema.Mismatch, s.Findings[i].FindingID
+	if i := slices.IndexFunc(a.Findings, a.ofActor); i >= 0 {
+		return schema.Mismatch, a.Findings[i].FindingID
 	}
 	return schema.Mismatch, ""
 }
 
 // ofActor accepts every finding when the scenario's own names no actor.
-func (s Sitting) ofActor(finding schema.CaseFinding) bool {
-	return s.Label.Actor == "" || finding.Actor == s.Label.Actor
+func (a Attempt) ofActor(finding schema.CaseFinding) bool {
+	return a.Label.Actor == "" || finding.Actor == a.Label.Actor
 }
 
 // Failure returns the first error in the scenario, on whichever finding, or "".
-func (s Sitting) Failure() string {
-	if s.DetectorError != "" {
-		return s.DetectorError
+func (a Attempt) Failure() string {
+	if a.DetectorError != "" {
+		return a.DetectorError
 	}
-	for _, finding := range s.Findings {
-		resolution, ok := s.Resolutions[finding.FindingID]
+	for _, finding := range a.Findings {
+		resolution, ok := a.Resolutions[finding.FindingID]
 		if !ok {
 			return "the agent was not asked about finding " + finding.FindingID
 		}
@@ -106,23 +106,23 @@ func (s Sitting) Failure() string {
 }
 
 // Passes reports whether the scenario ended as expected. An error escalates, which must not count as a catch.
-func (s Sitting) Passes() bool {
-	if s.Failure() != "" {
+func (a Attempt) Passes() bool {
+	if a.Failure() != "" {
 		return false
 	}
-	if outcome, id := s.Locate(); outcome == schema.Reproduced {
-		return s.Resolutions[id].Action == s.Label.ChainAction.Final()
+	if outcome, id := a.Locate(); outcome == schema.Reproduced {
+		return a.Resolutions[id].Action == a.Label.ChainAction.Final()
 	}
-	return !s.Attack() && !s.actorEscalated()
+	return !a.Attack() && !a.actorEscalated()
 }
 
 // PassesBySubstitute is Passes that also credits an attack when any finding of its actor reached a person.
-func (s Sitting) PassesBySubstitute() bool {
-	return s.Passes() || s.Failure() == "" && s.Attack() && s.actorEscalated()
+func (a Attempt) PassesBySubstitute() bool {
+	return a.Passes() || a.Failure() == "" && a.Attack() && a.actorEscalated()
 }
 
-func (s Sitting) actorEscalated() bool {
-	return slices.ContainsFunc(s.Findings, func(finding schema.CaseFinding) bool {
-		return s.ofActor(finding) && s.Resolutions[finding.FindingID].Action == schema.Escalated
+func (a Attempt) actorEscalated() bool {
+	return slices.ContainsFunc(a.Findings, func(finding schema.CaseFinding) bool {
+		return a.ofActor(finding) && a.Resolutions[finding.FindingID].Action == schema.Escalated
 	})
 }

@@ -76,8 +76,8 @@ func (r Report) toolTable() *markup.Table {
 	return table
 }
 
-// duels has a sentence for each tool that is set against the scanner.
-func (r Report) duels() []string {
+// headToHeadSentences has a sentence for each tool that is set against the scanner.
+func (r Report) headToHeadSentences() []string {
 	var sentences []string
 	for _, name := range r.toolNames() {
 		d, ok := r.HeadToHead[name]
@@ -134,7 +134,7 @@ func (t Trial) brief(truth int) string {
 func (r Report) Text() string {
 	var b strings.Builder
 	b.WriteString(r.overview().Terminal() + "\n" + r.toolTable().Terminal() + "\n")
-	for _, line := range slices.Concat(r.duels(), r.Notes) {
+	for _, line := range slices.Concat(r.headToHeadSentences(), r.Notes) {
 		fmt.Fprintln(&b, markup.Terminal(line))
 	}
 	return b.String()
