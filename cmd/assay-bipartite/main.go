@@ -3,7 +3,8 @@ package main
 
 import (
 	"assay/internal/cli"
+	"assay/internal/command/guard"
 	"assay/stages/bipartite"
 )
 
-func main() { cli.StageMain(bipartite.Stage) }
+func main() { cli.StageMain(guard.Guard{}, bipartite.Stage) }

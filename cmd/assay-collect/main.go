@@ -3,7 +3,8 @@ package main
 
 import (
 	"assay/internal/cli"
+	"assay/internal/command/guard"
 	"assay/stages/collect"
 )
 
-func main() { cli.StageMain(collect.Stage) }
+func main() { cli.StageMain(guard.Guard{}, collect.Stage) }

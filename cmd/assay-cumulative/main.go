@@ -3,7 +3,8 @@ package main
 
 import (
 	"assay/internal/cli"
+	"assay/internal/command/guard"
 	"assay/stages/cumulative"
 )
 
-func main() { cli.StageMain(cumulative.Stage) }
+func main() { cli.StageMain(guard.Guard{}, cumulative.Stage) }

@@ -3,7 +3,8 @@ package main
 
 import (
 	"assay/internal/cli"
+	"assay/internal/command/guard"
 	"assay/stages/fidelity"
 )
 
-func main() { cli.StageMain(fidelity.Stage) }
+func main() { cli.StageMain(guard.Guard{}, fidelity.Stage) }

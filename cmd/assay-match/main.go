@@ -5,12 +5,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
+	"assay/internal/command/guard"
 	"assay/internal/command/modelflags"
 	"assay/stages/match"
 )
 
 func main() {
-	cli.Main(func(app *cli.App) *cobra.Command {
+	cli.Main(guard.Guard{}, func(app *cli.App) *cobra.Command {
 		var flags modelflags.Flags
 		cmd := cli.StageCommand(app, match.New(modelflags.Service(app, &flags)), "assay-match")
 		flags.BindSpending(cmd)

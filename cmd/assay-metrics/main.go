@@ -3,7 +3,8 @@ package main
 
 import (
 	"assay/internal/cli"
+	"assay/internal/command/guard"
 	"assay/stages/metrics"
 )
 
-func main() { cli.StageMain(metrics.Stage) }
+func main() { cli.StageMain(guard.Guard{}, metrics.Stage) }

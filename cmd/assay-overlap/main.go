@@ -3,7 +3,8 @@ package main
 
 import (
 	"assay/internal/cli"
+	"assay/internal/command/guard"
 	"assay/stages/overlap"
 )
 
-func main() { cli.StageMain(overlap.Stage) }
+func main() { cli.StageMain(guard.Guard{}, overlap.Stage) }

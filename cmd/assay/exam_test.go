@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
+	"assay/internal/command/guard"
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/stage"
 	"assay/internal/engine/table"
@@ -91,7 +92,7 @@ func TestWrongScriptsTurnTheCannedExamRed(t *testing.T) {
 			return root
 		}
 		var stdout strings.Builder
-		status := cli.Run(t.Context(), build, []string{"exam", "run", smallCorpus, "-o", t.TempDir()}, &stdout, io.Discard)
+		status := cli.Run(t.Context(), guard.Guard{}, build, []string{"exam", "run", smallCorpus, "-o", t.TempDir()}, &stdout, io.Discard)
 		if status != 1 || !strings.Contains(stdout.String(), test.want) {
 			t.Errorf("%s: exit status %d\n%s", name, status, &stdout)
 		}

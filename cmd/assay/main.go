@@ -5,9 +5,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/internal/cli"
+	"assay/internal/command/guard"
 )
 
-func main() { cli.Main(newRoot) }
+func main() { cli.Main(guard.Guard{}, newRoot) }
 
 func newRoot(app *cli.App) *cobra.Command {
 	app.Stages = stages(app)

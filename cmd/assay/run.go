@@ -85,7 +85,7 @@ func runGraph(ctx context.Context, app *cli.App, file string, experiments []stri
 	if opts.flags.DryRun {
 		return session.PrintPlan()
 	}
-	return errors.Join(session.PrintFiles(opts.out, result.Published()), cli.Unanswered(result.All()))
+	return errors.Join(session.PrintFiles(opts.out, result.Published()), app.Guard.Incomplete(result.All()))
 }
 
 func graphSources(app *cli.App, g *graph.Graph, experiments []string, opts runOptions) (sources []graph.Source, err error) {

@@ -17,7 +17,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"assay/internal/engine/artifact"
 	"assay/internal/engine/cache"
+	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
 	"assay/internal/sys/fault"
@@ -30,23 +32,32 @@ type App struct {
 	Stdout, Stderr io.Writer
 	Env            settings.Env
 	Stages         []stage.Stage
+	Guard          Guard
 
 	mu    sync.Mutex
 	said  map[string]bool
 	exits []func()
 }
 
+// Guard holds the checks that depend on what files mean, which cli and the engine do not know.
+type Guard interface {
+	publish.Guard
+
+	// Incomplete returns the error for exit status 3 if a graph's files show work left to do.
+	Incomplete(files []artifact.File) error
+}
+
 // Main runs the command that build returns, and exits with its status.
-func Main(build func(*App) *cobra.Command) {
+func Main(guard Guard, build func(*App) *cobra.Command) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 	paceCollector()
-	os.Exit(Run(ctx, build, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(Run(ctx, guard, build, os.Args[1:], os.Stdout, os.Stderr))
 }
 
 // Run is Main for tests and benchmarks. It returns the exit status.
-func Run(ctx context.Context, build func(*App) *cobra.Command, args []string, stdout, stderr io.Writer) int {
-	app := &App{Stdout: stdout, Stderr: stderr}
+func Run(ctx context.Context, guard Guard, build func(*App) *cobra.Command, args []string, stdout, stderr io.Writer) int {
+	app := &App{Stdout: stdout, Stderr: stderr, Guard: guard}
 	env, err := settings.Load()
 	if err == nil {
 		app.Env = env

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"crypto/rand"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -21,20 +22,9 @@ func (s *Session) Rehearsal() *Session {
 	return &Session{App: s.App, Runner: graph.NewRunner(scratch, s.stages, false), stages: s.stages}
 }
 
-// Spending is what a dry run found would be asked of a model.
-type Spending struct {
-	Judge        string   `json:"judge"`
-	Endpoint     string   `json:"endpoint"`
-	Requests     int64    `json:"requests"`
-	InputTokens  int64    `json:"input_tokens"`
-	OutputTokens int64    `json:"output_tokens"`
-	Cost         *float64 `json:"cost"`
-
-	Words string `json:"-"` // the same, for people
-}
-
-// WouldSend notes spending for PrintPlan.
-func (s *Session) WouldSend(spending Spending) {
+// WouldSend notes for PrintPlan what a dry run found would be asked of a service.
+// People are shown its String, and --json its fields.
+func (s *Session) WouldSend(spending fmt.Stringer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.spending = append(s.spending, spending)

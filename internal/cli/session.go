@@ -36,7 +36,7 @@ type Session struct {
 
 	mu       sync.Mutex
 	pending  []graph.Pending
-	spending []Spending
+	spending []fmt.Stringer
 	stages   []stage.Stage
 }
 
@@ -96,7 +96,7 @@ func (s *Session) Publish(ctx context.Context, result *graph.Result, out publish
 		}
 		out.Files = append(out.Files, copies.Files("arrow")...)
 	}
-	return publish.Write(ctx, out)
+	return publish.Write(ctx, out, s.Guard)
 }
 
 // Plan notes what a request would run.
@@ -126,11 +126,11 @@ func (s *Session) PrintPlan() error {
 	if s.Flags.JSON {
 		return PrintJSON(s.App, struct {
 			WouldRun  []graph.Pending `json:"would_run"`
-			WouldSend []Spending      `json:"would_send,omitempty"`
+			WouldSend []fmt.Stringer  `json:"would_send,omitempty"`
 		}{s.pending, s.spending})
 	}
 	for _, spending := range s.spending {
-		fmt.Fprintf(s.Stdout, "Would ask %s\n\n", markup.Terminal(spending.Words))
+		fmt.Fprintf(s.Stdout, "Would ask %s\n\n", markup.Terminal(spending.String()))
 	}
 	if s.pending == nil {
 		fmt.Fprintln(s.Stdout, "Nothing would run: every stage is cached.")

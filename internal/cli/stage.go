@@ -22,8 +22,8 @@ import (
 )
 
 // StageMain is the whole of a stage binary.
-func StageMain(s stage.Stage) {
-	Main(func(app *App) *cobra.Command { return StageCommand(app, s, "assay-"+s.Name) })
+func StageMain(guard Guard, s stage.Stage) {
+	Main(guard, func(app *App) *cobra.Command { return StageCommand(app, s, "assay-"+s.Name) })
 }
 
 type stageOptions struct {
@@ -105,7 +105,7 @@ func runStage(ctx context.Context, app *App, s stage.Stage, opts stageOptions) e
 	if err := session.PrintFiles(opts.out, out.Files); err != nil {
 		return err
 	}
-	return Unanswered(out.Files)
+	return app.Guard.Incomplete(out.Files)
 }
 
 // stageInput finds a port's files. A folder stands for its table of the port's name, or for all its files.

@@ -85,7 +85,7 @@ func (o *Outcome) chooseModel(ctx context.Context, s *cli.Session, opts Options)
 	// An entry that a review added is a gap too, though without a model it leaves nothing undecided.
 	overrides, runErr := graph.Rows(result, "truth", schema.Overrides)
 	added := slices.ContainsFunc(overrides, func(o schema.Override) bool { return o.Decision == schema.OverrideNewEntry })
-	if runErr != nil || !added && cli.Unanswered(result.Files("match")) == nil {
+	if runErr != nil || !added && s.Guard.Incomplete(result.Files("match")) == nil {
 		return nil, runErr
 	}
 	return params, err
@@ -152,15 +152,29 @@ func Estimate(ctx context.Context, s *cli.Session, req graph.Request, models *ll
 	return announce(s, estimates, Options{Judge: llm.Kind, Models: models})
 }
 
+// spending is an estimate as the plan of a dry run shows it.
+type spending struct {
+	Judge        string   `json:"judge"`
+	Endpoint     string   `json:"endpoint"`
+	Requests     int64    `json:"requests"`
+	InputTokens  int64    `json:"input_tokens"`
+	OutputTokens int64    `json:"output_tokens"`
+	Cost         *float64 `json:"cost"`
+
+	words string
+}
+
+func (s spending) String() string { return s.words }
+
 // announce tells the user what will be spent, or notes it for the plan of a dry run. A model that
 // cannot be asked is an error if the user called for one, and otherwise leaves pairs undecided.
 func announce(s *cli.Session, estimates []llm.Estimate, opts Options) error {
 	unreachable := llm.Unreachable(estimates)
 	if s.Flags.DryRun {
 		for _, e := range estimates {
-			s.WouldSend(cli.Spending{
+			s.WouldSend(spending{
 				Judge: llm.Name(e.Judge), Endpoint: e.Judge.Endpoint, Requests: e.Requests,
-				InputTokens: e.Tokens.Input, OutputTokens: e.Tokens.Output, Cost: e.Cost, Words: e.String(),
+				InputTokens: e.Tokens.Input, OutputTokens: e.Tokens.Output, Cost: e.Cost, words: e.String(),
 			})
 		}
 	} else if unreachable != nil && (opts.Judge == llm.Kind || estimates[0].Rejudging) {

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"assay/internal/cli"
+	"assay/internal/command/guard"
 	"assay/internal/engine/artifact"
-	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
 	"assay/internal/formats/ethibench"
 	"assay/internal/input"
@@ -23,7 +23,7 @@ func (e *Experiment) recordingDir() string {
 	if dir := filepath.Join(e.Dir, RecordedDir); exists(dir) {
 		return dir
 	}
-	if dir := filepath.Join(e.Dir, OutputsDir); publish.IsEthiBench(dir) {
+	if dir := filepath.Join(e.Dir, OutputsDir); guard.IsEthiBench(dir) {
 		return dir
 	}
 	return ""
@@ -79,7 +79,7 @@ func (e *Experiment) Adopt(app *cli.App, d *Dataset) error {
 	if !sameFolder(e.Out, own) {
 		return nil
 	}
-	if publish.IsEthiBench(own) {
+	if guard.IsEthiBench(own) {
 		// Nothing is moved for a run that cannot start.
 		if _, err := d.Truth(); err != nil {
 			return err
@@ -88,9 +88,9 @@ func (e *Experiment) Adopt(app *cli.App, d *Dataset) error {
 		if err := os.Rename(own, kept); err == nil {
 			atomicfile.SyncDir(e.Dir)
 			app.Note("%s: moved EthiBench's %s to %s, with a snapshot of the current truth, which is taken for the recorded one", e.Dir, OutputsDir, RecordedDir)
-		} else if publish.IsEthiBench(own) && exists(kept) {
+		} else if guard.IsEthiBench(own) && exists(kept) {
 			return fault.At(own, 0, "holds EthiBench's verdicts, and so does %s; move one of them away", kept)
-		} else if publish.IsEthiBench(own) {
+		} else if guard.IsEthiBench(own) {
 			return fault.At(own, 0, "holds EthiBench's verdicts and cannot be moved aside (%v); choose another folder with -o", err)
 		}
 	}

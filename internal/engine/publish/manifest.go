@@ -20,13 +20,16 @@ import (
 	"assay/internal/engine/table"
 	"assay/internal/sys/digest"
 	"assay/internal/sys/fault"
+	"assay/schema"
 )
 
+// ManifestName is the file that lists what assay wrote in a folder.
+const ManifestName = "manifest.json"
+
 const (
-	manifestName = "manifest.json"
-	lockName     = ".assay.lock"
-	programName  = "assay"
-	format       = 1
+	lockName    = ".assay.lock"
+	programName = "assay"
+	format      = 1
 
 	stateWriting = "writing"
 	stateDone    = "done"
@@ -34,13 +37,12 @@ const (
 
 // Manifest describes an output folder. It holds no time and no absolute path.
 type Manifest struct {
-	Program     string             `json:"program"`
-	Version     string             `json:"version"`
-	Format      int                `json:"format"`
-	State       string             `json:"state"`
-	Judge       string             `json:"judge,omitempty"`
-	TruthDigest string             `json:"truth_digest,omitempty"`
-	Commands    map[string]Command `json:"commands"`
+	Program string `json:"program"`
+	Version string `json:"version"`
+	Format  int    `json:"format"`
+	State   string `json:"state"`
+	schema.Provenance
+	Commands map[string]Command `json:"commands"`
 }
 
 // Command is what one command read and wrote.
@@ -53,14 +55,14 @@ type Command struct {
 }
 
 // Reserved reports whether name is a file that publishing itself keeps in an output folder.
-func Reserved(name string) bool { return name == manifestName || name == lockName || name == ViewsName }
+func Reserved(name string) bool { return name == ManifestName || name == lockName || name == ViewsName }
 
 // Peek returns a folder's manifest in whatever state, or an empty one where there is none or dir is "".
 func Peek(dir string) (Manifest, error) {
 	if dir == "" {
 		return Manifest{}, nil
 	}
-	file := filepath.Join(dir, manifestName)
+	file := filepath.Join(dir, ManifestName)
 	var m Manifest
 	var damage error
 	switch err := artifact.Borrow(file, func(data []byte) { damage = json.Unmarshal(data, &m) }); {
@@ -96,7 +98,7 @@ func (m Manifest) unfinished() string {
 }
 
 func (m Manifest) equal(n Manifest) bool {
-	return m.Version == n.Version && m.Format == n.Format && m.State == n.State && m.Judge == n.Judge && m.TruthDigest == n.TruthDigest &&
+	return m.Version == n.Version && m.Format == n.Format && m.State == n.State && m.Provenance == n.Provenance &&
 		maps.EqualFunc(m.Commands, n.Commands, func(a, b Command) bool {
 			return a.Unfinished == b.Unfinished && maps.Equal(a.Settings, b.Settings) && maps.Equal(a.Inputs, b.Inputs) && maps.Equal(a.Files, b.Files)
 		})
@@ -125,7 +127,7 @@ func Open(dir string) (Manifest, error) {
 	return m, nil
 }
 
-// Tables returns the tables that a command left in a whole folder, named like "findings.parquet".
+// Tables returns the tables that a command left in a whole folder, named like "problems.parquet".
 // Opening one that was changed since is an error.
 func Tables(dir, command string) ([]artifact.File, error) {
 	m, err := Open(dir)
@@ -160,9 +162,15 @@ func Tables(dir, command string) ([]artifact.File, error) {
 	return files, nil
 }
 
+// Owns reports whether dir bears a mark of assay's. The views tell even when the manifest was deleted.
+func Owns(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ManifestName))
+	return err == nil || isOurViews(filepath.Join(dir, ViewsName))
+}
+
 // IsOutput reports whether a command has published in dir.
 func IsOutput(dir string) bool {
-	if _, err := os.Lstat(filepath.Join(dir, manifestName)); err != nil {
+	if _, err := os.Lstat(filepath.Join(dir, ManifestName)); err != nil {
 		return false
 	}
 	m, err := Peek(dir)

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,7 @@ import (
 	"assay/internal/sys/digest"
 	"assay/internal/sys/fault"
 	"assay/internal/sys/version"
+	"assay/schema"
 )
 
 // Output is one command's share of a folder.
@@ -30,20 +32,27 @@ type Output struct {
 	Inputs   map[string]digest.Digest
 	Settings map[string]string
 
-	// Set by the command that scored the folder's tables.
-	Judge, TruthDigest string
+	schema.Provenance // if not set, the folder keeps what it has
+}
+
+// Guard protects files that cannot be rebuilt. Its error stops Write before anything has changed.
+type Guard interface {
+	MayWrite(dir string) error
+
+	// MayReplace is asked about each listed file that is to be overwritten or removed.
+	MayReplace(dir, name string, written digest.Digest) error
 }
 
 // Write brings the folder up to date. If it is already, Write writes nothing, not even a lock.
 //
 // It also removes what other commands made from files that change now.
-func Write(ctx context.Context, out Output) error {
+func Write(ctx context.Context, out Output, guard Guard) error {
 	// Another process may be half way, so only what is seen under the lock can be an error.
 	if c, err := out.compare(); err == nil && c.none() {
 		return nil
 	}
-	if IsEthiBench(out.Dir) {
-		return fault.At(out.Dir, 0, "holds verdicts that EthiBench recorded; choose another folder with -o")
+	if err := guard.MayWrite(out.Dir); err != nil {
+		return err
 	}
 	if err := os.MkdirAll(out.Dir, 0o777); err != nil {
 		return fault.Path(out.Dir, err)
@@ -57,7 +66,7 @@ func Write(ctx context.Context, out Output) error {
 	if err != nil || c.none() {
 		return err
 	}
-	if err := c.sparesVerdicts(out.Dir); err != nil {
+	if err := c.ask(guard, out.Dir); err != nil {
 		return err
 	}
 	return c.apply(ctx, out.Dir, out.Command)
@@ -72,6 +81,26 @@ type change struct {
 
 func (c change) none() bool {
 	return c.write == nil && c.remove == nil && c.before.equal(c.after)
+}
+
+// ask returns the guard's first objection to a file that the change would destroy.
+func (c change) ask(guard Guard, dir string) error {
+	doomed := slices.Clone(c.remove)
+	for _, file := range c.write {
+		doomed = append(doomed, file.Name)
+	}
+	slices.Sort(doomed)
+	for _, command := range c.before.Commands {
+		for _, name := range doomed {
+			// An unfinished command's files may be the old or the new.
+			if written, listed := command.Files[name]; listed && !command.Unfinished {
+				if err := guard.MayReplace(dir, name, written); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
 }
 
 func (out Output) compare() (change, error) {
@@ -118,11 +147,8 @@ func inTheWay(file string) error {
 func (out Output) manifest(before Manifest, files map[string]digest.Digest) Manifest {
 	after := Manifest{
 		Program: programName, Version: version.Version, Format: format, State: stateDone,
-		Judge: before.Judge, TruthDigest: before.TruthDigest,
-		Commands: map[string]Command{out.Command: {Settings: out.Settings, Inputs: out.Inputs, Files: files}},
-	}
-	if out.Judge != "" {
-		after.Judge, after.TruthDigest = out.Judge, out.TruthDigest
+		Provenance: cmp.Or(out.Provenance, before.Provenance),
+		Commands:   map[string]Command{out.Command: {Settings: out.Settings, Inputs: out.Inputs, Files: files}},
 	}
 	for name, other := range before.Commands {
 		if name == out.Command || other.stale(files) {
@@ -174,7 +200,7 @@ func (c change) apply(ctx context.Context, dir, command string) error {
 	during := c.after
 	during.State, during.Commands = stateWriting, maps.Clone(c.after.Commands)
 	during.Commands[command] = own
-	manifest := filepath.Join(dir, manifestName)
+	manifest := filepath.Join(dir, ManifestName)
 	if err := atomicfile.Write(manifest, during.encode()); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package cli
+package guard
 
 import (
 	"path"
@@ -10,9 +10,9 @@ import (
 	"assay/schema"
 )
 
-// Unanswered returns the error for exit status 3 if files hold verdicts that are undecided, or an
+// Incomplete returns the error for exit status 3 if files hold verdicts that are undecided, or an
 // agent's resolutions that ended in an error. It serves the commands that run any graph, and so cannot say more.
-func Unanswered(files []artifact.File) error {
+func (Guard) Incomplete(files []artifact.File) error {
 	undecided, err := countRows(files, schema.Verdicts.Name, func(row struct {
 		Verdict schema.Decision `parquet:"verdict"`
 	}) bool {
