@@ -22,7 +22,7 @@ func newGateCommand(app *cli.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "gate OUT --baseline FILE",
 		Short: "Fail when results fall behind a committed baseline",
-		Long: `Hold the output folder of versus, evaluate or exam against a baseline, and name what was lost.
+		Long: `Check the output folder of versus, evaluate or exam against a baseline, and name what was lost.
 
 Exit status: 0 nothing regressed; 1 a regression; 2 the baseline is missing or unreadable, or measures
 something else; 3 the results are incomplete. Costs are printed, and never block.`,

@@ -51,7 +51,7 @@ cassettes and no connection is opened; --mode record runs it live, and writes th
 	flags := cmd.Flags()
 	flags.StringVar(&o.Targets, "targets", "all", "all, subset (the list in DIR/baseline.json), or `ID,...`")
 	flags.StringVar(&o.mode, "mode", "offline", "offline replays the agent; record runs it with a model")
-	flags.StringVar(&o.baseline, "baseline", "", "also hold the results against this `FILE`, as assay gate does")
+	flags.StringVar(&o.baseline, "baseline", "", "also check the results against this `FILE`, as assay gate does")
 	flags.StringVarP(&o.Out, "output-dir", "o", "versus_outputs", "the output `folder`")
 	flags.StringArrayVar(&o.commands, "target-command", nil, "the program behind a command target, as `ID=CMD` (repeatable)")
 	flags.StringSliceVar(&o.SkipRules, "skip-rule", nil, "scan without this reply `rule`: canary, marker or tool")

@@ -1,8 +1,6 @@
 package guard
 
 import (
-	"path"
-
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/table"
 	"assay/internal/render/markup"
@@ -13,10 +11,11 @@ import (
 // Incomplete returns the error for exit status 3 if files hold verdicts that are undecided, or an
 // agent's resolutions that ended in an error. It serves the commands that run any graph, and so cannot say more.
 func (Guard) Incomplete(files []artifact.File) error {
-	undecided, err := countRows(files, schema.Verdicts.Name, func(row struct {
-		Verdict schema.Decision `parquet:"verdict"`
-	}) bool {
-		return row.Verdict == schema.Undecided
+	var undecided, failed int
+	err := table.Each(files, schema.Table[verdictColumn](schema.Verdicts), func(row verdictColumn) {
+		if row.Verdict == schema.Undecided {
+			undecided++
+		}
 	})
 	if err != nil {
 		return err
@@ -24,28 +23,18 @@ func (Guard) Incomplete(files []artifact.File) error {
 	if undecided > 0 {
 		return fault.Incomplete("%s undecided; the verdicts table says why", markup.Plural(undecided, "pair"))
 	}
-	failed, err := countRows(files, schema.Resolutions.Name, func(row schema.Resolution) bool { return row.Error != "" })
+	err = table.Each(files, schema.Resolutions, func(row schema.Resolution) {
+		if row.Error != "" {
+			failed++
+		}
+	})
 	if err == nil && failed > 0 {
 		return fault.Incomplete("%s ended in an error; the resolutions table says why", markup.Plural(failed, "finding"))
 	}
 	return err
 }
 
-func countRows[R any](files []artifact.File, tableName string, counts func(R) bool) (int, error) {
-	n := 0
-	for _, file := range files {
-		if path.Base(file.Name) != tableName+table.Ext {
-			continue
-		}
-		err := table.Scan(file, func(row R) error {
-			if counts(row) {
-				n++
-			}
-			return nil
-		})
-		if err != nil {
-			return 0, err
-		}
-	}
-	return n, nil
+// verdictColumn spares the decoding of the other columns of a large table.
+type verdictColumn struct {
+	Verdict schema.Decision `parquet:"verdict"`
 }

@@ -57,15 +57,7 @@ func (r *Result) File(step, name string) (artifact.File, error) {
 
 // Rows reads a step's table, over all partitions.
 func Rows[R any](r *Result, step string, t schema.Table[R]) ([]R, error) {
-	var rows []R
-	for _, file := range r.Files(Ref(step + "." + t.Name)) {
-		part, err := table.Read[R](file)
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, part...)
-	}
-	return rows, nil
+	return table.Rows(r.Files(Ref(step+"."+t.Name)), t)
 }
 
 // Published returns what the graph publishes, named as in the output folder: tables under
@@ -135,15 +127,12 @@ func (r *Result) Problems() ([]*fault.Input, error) {
 		if n.step == nil || n.step.In[schema.Problems.Name] != nil {
 			continue
 		}
-		for _, file := range n.pick(schema.Problems.Name) {
-			rows, err := table.Read[schema.Problem](file)
-			if err != nil {
-				return nil, err
-			}
-			for _, row := range rows {
-				file := cmp.Or(n.pathOf(row.File), n.partition.Experiment)
-				problems = append(problems, &fault.Input{File: file, Line: int(row.Line), Cause: row.Cause})
-			}
+		err := table.Each(n.pick(schema.Problems.Name), schema.Problems, func(row schema.Problem) {
+			file := cmp.Or(n.pathOf(row.File), n.partition.Experiment)
+			problems = append(problems, &fault.Input{File: file, Line: int(row.Line), Cause: row.Cause})
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	return problems, nil
