@@ -1,8 +1,7 @@
 package agreement
 
 import (
-	"math"
-
+	"assay/internal/stats/inference"
 	"assay/schema"
 )
 
@@ -36,7 +35,7 @@ func sumUp(rows []schema.FindingAgreement) schema.JudgeScore {
 	}
 	decided := score.Agreed + score.Disagreed
 	if score.Agreement = ratio(score.Agreed, decided); decided > 0 {
-		low, high := wilson(*score.Agreement, float64(decided))
+		low, high := inference.Wilson(*score.Agreement, float64(decided))
 		score.AgreementLow, score.AgreementHigh = &low, &high
 	}
 	score.Baseline = ratio(judgeOnly+neither, decided)
@@ -51,12 +50,4 @@ func ratio(part, whole int64) *float64 {
 		return nil
 	}
 	return new(float64(part) / float64(whole))
-}
-
-// wilson returns the 95% score interval of a share p of n trials.
-func wilson(p, n float64) (low, high float64) {
-	const z = 1.959963984540054
-	centre, spread, scale := p+z*z/(2*n), z*math.Sqrt(p*(1-p)/n+z*z/(4*n*n)), 1+z*z/n
-	// Rounding must not put an end beyond p, 0 or 1.
-	return min(p, max(0, (centre-spread)/scale)), max(p, min(1, (centre+spread)/scale))
 }
