@@ -23,7 +23,7 @@ func New(models *llm.Service) stage.Stage {
 		Version: 2 + offline.Version,
 		Summary: "Judge which truth entries each finding describes",
 		Params: append([]stage.Param{
-			{Name: "judge", Type: stage.String, Default: "offline", Choices: []string{llm.Kind, "offline", "recorded", "rules"}, Help: "who decides: llm, offline, recorded or rules"},
+			judgeParam(),
 			{Name: "replicates", Type: stage.Int, Default: "1", Help: "how often to judge each pair; a recording has its own number"},
 			{Name: "fill_gaps", Type: stage.Bool, Default: "false", Help: "have a model decide what the judge leaves undecided"},
 			{Name: "ask", Type: stage.Bool, Default: "true", Help: "whether a model may be asked; if not, only its known answers count"},

@@ -9,7 +9,9 @@ import (
 	"assay/internal/cli"
 	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
+	"assay/internal/scoring/judge/judges"
 	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/judge/offline"
 	"assay/internal/scoring/judge/recorded"
 	"assay/internal/scoring/judge/rules"
 	"assay/schema"
@@ -19,9 +21,7 @@ import (
 const Auto = "auto"
 
 // Judges lists the values of --judge.
-var Judges = []string{Auto, recorded.Name, llm.Kind, offlineJudge, rules.Name}
-
-const offlineJudge = "offline"
+var Judges = append([]string{Auto}, judges.Names()...)
 
 // lastSettings returns those of the last evaluation in the experiment's output folder.
 func (e *Experiment) lastSettings() (_ map[string]string, err error) {
@@ -62,7 +62,7 @@ func (d *Dataset) DefaultJudge(models *llm.Service) (string, error) {
 			return llm.Kind, err
 		}
 	}
-	return offlineJudge, nil
+	return offline.Name, nil
 }
 
 // modelFor returns the parameters that name the experiment's model judge, or nil if it has none.

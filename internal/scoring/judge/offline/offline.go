@@ -14,13 +14,16 @@ import (
 	"assay/internal/scoring/judge"
 )
 
+// Name is what tables and reports call the judge.
+const Name = "offline"
+
 // Version rises whenever the same texts could get another verdict.
 const Version = 4
 
 // New returns the offline judge.
 func New() judge.Judge { return &fitted }
 
-func (*model) Name() string { return "offline" }
+func (*model) Name() string { return Name }
 
 func (m *model) Decide(ctx context.Context, c judge.Case) ([]judge.Answer, error) {
 	answers := make([]judge.Answer, len(c.Questions))
