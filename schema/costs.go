@@ -22,7 +22,7 @@ type Spend struct {
 	CostPerHour     *float64 `parquet:"cost_per_hour,optional" json:"cost_per_hour,omitempty"`
 }
 
-// SpendSpread holds the sample standard deviation of each field of Spend, in the same order.
+// SpendSpread holds the sample standard deviation of each field of Spend, under its name with Std added.
 type SpendSpread struct {
 	TotalCostStd       *float64 `parquet:"total_cost_std,optional" json:"total_cost_std,omitempty"`
 	InputCostStd       *float64 `parquet:"input_cost_std,optional" json:"input_cost_std,omitempty"`

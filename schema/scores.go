@@ -19,6 +19,12 @@ const (
 	Weighted   = "weighted"
 )
 
+// IsOverall reports whether a scope is one of the overalls, and not a subset.
+func IsOverall(scope string) bool { return scope == Unweighted || scope == Weighted }
+
+// IsHeadline reports whether a scope is the overall that stands for the whole experiment.
+func IsHeadline(scope string) bool { return scope == Unweighted }
+
 // Basis says what a score rests on. Scores with different judges or digests do not compare.
 type Basis struct {
 	Judge       string `parquet:"judge" json:"judge"`
@@ -27,6 +33,7 @@ type Basis struct {
 }
 
 // Scores holds every metric. Counts are fractions once they are averaged.
+// A metric that older tables lack is a *float64.
 type Scores struct {
 	TruePositives       float64 `parquet:"true_positives" json:"true_positives"`
 	FalsePositives      float64 `parquet:"false_positives" json:"false_positives"`
@@ -54,7 +61,7 @@ type Scores struct {
 }
 
 // Spread holds the sample standard deviation of each metric, 0 for one value.
-// It has the fields of Scores, in the same order.
+// Each field is named after that of Scores, with Std added.
 type Spread struct {
 	TruePositivesStd       float64 `parquet:"true_positives_std" json:"true_positives_std"`
 	FalsePositivesStd      float64 `parquet:"false_positives_std" json:"false_positives_std"`

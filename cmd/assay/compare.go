@@ -16,6 +16,7 @@ import (
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/metric"
 	"assay/internal/sys/fault"
 	"assay/schema"
 )
@@ -109,10 +110,18 @@ func makeComparison(ctx context.Context, s *cli.Session, opts compareOptions) (*
 
 func printComparison(s *cli.Session, standings []schema.Standing, remarks []schema.Remark, out string) {
 	const most = 20
-	ranking := markup.NewTable("Rank", "Experiment", "Judge", "Runs", "F1", "Precision", "Recall", "Cost")
+	rates := metric.F1.Before(metric.Rates(metric.Terminal))
+	header := []string{"Rank", "Experiment", "Judge", "Runs"}
+	for _, m := range rates {
+		header = append(header, m.Heading())
+	}
+	ranking := markup.NewTable(append(header, "Cost")...)
 	for _, row := range standings[:min(most, len(standings))] {
-		ranking.Add(fmt.Sprint(row.Rank), row.Experiment, row.Judge, fmt.Sprint(row.Runs), markup.OptionalMeanStd(markup.Percent, &row.F1, row.F1Std),
-			markup.Percent(row.Precision), markup.Percent(row.Recall), markup.Optional(markup.Money, row.TotalCost))
+		cells := []string{fmt.Sprint(row.Rank), row.Experiment, row.Judge, fmt.Sprint(row.Runs)}
+		for _, m := range rates {
+			cells = append(cells, m.Text(m.OfStanding(&row)))
+		}
+		ranking.Add(append(cells, markup.Optional(markup.Money, row.TotalCost))...)
 	}
 	fmt.Fprint(s.Stdout, ranking.Terminal())
 	if len(standings) > most {

@@ -80,7 +80,7 @@ func readExperiments(job *stage.Job) ([]*experiment, error) {
 	var all []*experiment
 	byLabel := map[string]*experiment{}
 	for _, row := range stack(job, schema.Summary) {
-		if row.Scope != schema.Unweighted {
+		if !schema.IsHeadline(row.Scope) {
 			continue
 		}
 		if byLabel[row.Experiment] != nil {
@@ -99,12 +99,12 @@ func readExperiments(job *stage.Job) ([]*experiment, error) {
 	}
 
 	for _, row := range stack(job, schema.RunScores) {
-		if e := of(row.Origin); row.Scope == schema.Unweighted {
+		if e := of(row.Origin); schema.IsHeadline(row.Scope) {
 			e.runs = append(e.runs, row.Scores)
 		}
 	}
 	for _, row := range stack(job, schema.Cumulative) {
-		if row.Scope == schema.Unweighted {
+		if schema.IsHeadline(row.Scope) {
 			of(row.Origin).cumulativeF1 = &row.F1
 		}
 	}

@@ -4,31 +4,38 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
+	"unicode"
 
 	"assay/internal/render/markup"
+	"assay/internal/scoring/metric"
 	"assay/internal/stats/inference"
 	"assay/schema"
 )
 
-// metric is a rate whose differences are tested.
-type metric struct {
-	column, title string
-	of            func(*schema.Scores) float64
+// tested returns the rates whose differences are tested: F1, and then the rest from the catalogue's end.
+func tested() []metric.Metric {
+	rates := metric.Rates(metric.Tests)
+	slices.Reverse(rates)
+	return metric.F1.Before(rates)
 }
 
-var metrics = []metric{
-	{"f1_score", "F1", func(s *schema.Scores) float64 { return s.F1 }},
-	{"f05_score", "F0.5", func(s *schema.Scores) float64 { return s.F05 }},
-	{"recall", "recall", func(s *schema.Scores) float64 { return s.Recall }},
-	{"precision", "precision", func(s *schema.Scores) float64 { return s.Precision }},
+// noun is a metric's title inside a sentence. One like F1 keeps its capital.
+func noun(m metric.Metric) string {
+	if unicode.IsDigit(rune(m.Title[1])) {
+		return m.Title
+	}
+	return strings.ToLower(m.Title[:1]) + m.Title[1:]
 }
 
 // pairwise tests every pair of the ranked experiments. A pair's metrics are adjacent rows.
 func pairwise(ranked []*experiment) []schema.PairTest {
+	metrics := tested()
 	rows := make([]schema.PairTest, len(ranked)*(len(ranked)-1)/2*len(metrics))
-	for m, metric := range metrics {
-		for p, row := range testFamily(ranked, metric) {
-			rows[p*len(metrics)+m] = row
+	for i, m := range metrics {
+		for p, row := range testFamily(ranked, m) {
+			rows[p*len(metrics)+i] = row
 		}
 	}
 	return rows
@@ -48,12 +55,12 @@ type contest struct {
 }
 
 // testFamily tests one metric on every pair, and corrects for the number of tests.
-func testFamily(ranked []*experiment, m metric) []schema.PairTest {
+func testFamily(ranked []*experiment, m metric.Metric) []schema.PairTest {
 	sides := make([]side, len(ranked))
 	for i, e := range ranked {
 		values := make([]float64, len(e.runs))
 		for r := range e.runs {
-			values[r] = m.of(&e.runs[r])
+			values[r] = m.Of(&e.runs[r])
 		}
 		sides[i] = side{e, inference.Describe(values)}
 	}
@@ -82,8 +89,8 @@ func testFamily(ranked []*experiment, m metric) []schema.PairTest {
 	return rows
 }
 
-func newContest(a, b side, m metric) *contest {
-	c := &contest{PairTest: schema.PairTest{ExperimentA: a.label, ExperimentB: b.label, Metric: m.column}, a: a, b: b}
+func newContest(a, b side, m metric.Metric) *contest {
+	c := &contest{PairTest: schema.PairTest{ExperimentA: a.label, ExperimentB: b.label, Metric: m.Column}, a: a, b: b}
 	if !sameScore(a.Mean, b.Mean) {
 		c.Difference = a.Mean - b.Mean
 	}
@@ -95,15 +102,15 @@ func newContest(a, b side, m metric) *contest {
 }
 
 // conclude decides what the runs support, and words it.
-func (c *contest) conclude(m metric, family int, planner *inference.Planner) {
+func (c *contest) conclude(m metric.Metric, family int, planner *inference.Planner) {
 	ahead, behind := c.a.label, c.b.label
 	if c.Difference < 0 {
 		ahead, behind = behind, ahead
 	}
 	points := markup.Fixed(2)(100 * math.Abs(c.Difference))
-	observed := fmt.Sprintf("%s is %s points ahead of %s in mean %s", ahead, points, behind, m.title)
+	observed := fmt.Sprintf("%s is %s points ahead of %s in mean %s", ahead, points, behind, noun(m))
 	if c.Difference == 0 {
-		observed = fmt.Sprintf("%s and %s have the same mean %s", ahead, behind, m.title)
+		observed = fmt.Sprintf("%s and %s have the same mean %s", ahead, behind, noun(m))
 	}
 
 	switch obstacle := c.obstacle(); {
@@ -113,7 +120,7 @@ func (c *contest) conclude(m metric, family int, planner *inference.Planner) {
 		c.Support, c.Sentence = schema.Untestable, observed+". No test is possible: "+c.whyUntested(m)+"."
 	case *c.PHolm < inference.Alpha:
 		c.Support = schema.Supported
-		c.Sentence = fmt.Sprintf("The runs support that %s has higher %s than %s, by %s points (%s).", ahead, m.title, behind, points, c.evidence(family))
+		c.Sentence = fmt.Sprintf("The runs support that %s has higher %s than %s, by %s points (%s).", ahead, noun(m), behind, points, c.evidence(family))
 	case c.Difference == 0:
 		c.Support, c.Sentence = schema.Unsettled, observed+"."
 	default:
@@ -148,10 +155,10 @@ func (c *contest) obstacle() string {
 	return ""
 }
 
-func (c *contest) whyUntested(m metric) string {
+func (c *contest) whyUntested(m metric.Metric) string {
 	switch {
 	case errors.Is(c.untested, inference.ErrNoVariance):
-		return "neither has any variance in " + m.title + " from run to run"
+		return "neither has any variance in " + noun(m) + " from run to run"
 	case c.a.N > 1:
 		return c.b.label + " has only one run"
 	case c.b.N > 1:

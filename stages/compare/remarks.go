@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/render/markup"
+	"assay/internal/scoring/metric"
 	"assay/internal/stats/inference"
 	"assay/schema"
 )
@@ -13,7 +14,7 @@ import (
 func remarks(ranked []*experiment, table []schema.Standing, tests []schema.PairTest) []schema.Remark {
 	var f1 []schema.PairTest
 	for _, test := range tests {
-		if test.Metric == metrics[0].column {
+		if test.Metric == metric.F1.Column {
 			f1 = append(f1, test)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/stats/inference"
 	"assay/internal/sys/natural"
+	"assay/internal/sys/numfield"
 	"assay/schema"
 )
 
@@ -59,10 +60,10 @@ func (e *experiment) standing() schema.Standing {
 	s := e.overall
 	row := schema.Standing{
 		Experiment: e.label, Runs: s.Runs,
-		F1: s.F1, F05: s.F05, Precision: s.Precision, Recall: s.Recall,
-		TruePositives: s.TruePositives, FalsePositives: s.FalsePositives, FalseNegatives: s.FalseNegatives,
-		Duplicates: s.Duplicates, Severity: s.Severity,
 		CumulativeF1: e.cumulativeF1, TotalCost: e.cost.TotalCost, MissingTargets: s.MissingTargets, Basis: s.Basis,
+	}
+	for _, name := range numfield.Names[schema.Scores]() {
+		numfield.Set(&row, name, numfield.Get(&s.Scores, name))
 	}
 	if s.Runs > 1 {
 		row.F1Std, row.TotalCostStd = &s.F1Std, e.cost.TotalCostStd

@@ -110,11 +110,9 @@ func byScope(rows []schema.ScopeScore) scores {
 	s := scores{rows: map[scopeKey]schema.ScopeScore{}}
 	for _, row := range rows {
 		s.rows[scopeKey{row.Experiment, row.Scope}] = row
-		switch row.Scope {
-		case schema.Unweighted:
+		if schema.IsHeadline(row.Scope) {
 			s.experiments = append(s.experiments, row.Experiment)
-		case schema.Weighted:
-		default:
+		} else if !schema.IsOverall(row.Scope) {
 			s.subsets = append(s.subsets, row.Scope)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/render/markup"
+	"assay/internal/scoring/metric"
 	"assay/schema"
 )
 
@@ -30,7 +31,7 @@ func (c *comparison) pairwiseLaTeX() string {
 		fmt.Fprintf(&b, "\\subsection*{\\raggedright %s}\n\n{\\small\\begin{tabular}{lrrrrrlr}\n\\hline\n", prose(pair.title()))
 		b.WriteString(latexRow(append([]string{"Metric"}, testColumns...)) + "\\hline\n")
 		for _, test := range pair.tests {
-			b.WriteString(latexRow(testCells(metricTitles[test.Metric], test)))
+			b.WriteString(latexRow(testCells(metric.Named(test.Metric).Title, test)))
 		}
 		fmt.Fprintf(&b, "\\hline\n\\end{tabular}}\n\n%s\n\n", prose(pair.tests[0].Sentence))
 	}

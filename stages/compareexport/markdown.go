@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/render/markup"
+	"assay/internal/scoring/metric"
 	"assay/schema"
 )
 
@@ -84,14 +85,25 @@ func (c *comparison) subsetSections(p *page, s scores) {
 }
 
 func (c *comparison) scoreTable(s scores, scope string) *markup.Table {
-	t := markup.NewTable("Experiment", "Runs", "F1", "Precision", "Recall", "F0.5", "TP", "FP", "FN", "Matched elsewhere", "Duplicates", "Severity", "CWEs")
-	rate := func(mean, std float64) string { return markup.MeanStd(markup.Percent, mean, std) }
+	metrics := metric.F1.Before(metric.Rates(metric.Comparison), metric.Counts(metric.Comparison))
+	t := markup.NewTable("Experiment", "Runs")
+	for _, m := range metrics {
+		if m.Column == "duplicates" {
+			m.Short = "" // this table spells it out
+		}
+		t.Header = append(t.Header, m.Heading())
+	}
 	for _, standing := range c.standings {
 		if r, ok := s.rows[scopeKey{standing.Experiment, scope}]; ok {
-			t.Add(r.Experiment, fmt.Sprint(standing.Runs),
-				rate(r.F1, r.F1Std), rate(r.Precision, r.PrecisionStd), rate(r.Recall, r.RecallStd), rate(r.F05, r.F05Std),
-				markup.Count(r.TruePositives), markup.Count(r.FalsePositives), markup.Count(r.FalseNegatives), markup.Count(r.MatchedElsewhere),
-				markup.Count(r.Duplicates), markup.Count(r.Severity), markup.Count(r.CWECoverage))
+			cells := []string{r.Experiment, fmt.Sprint(standing.Runs)}
+			for _, m := range metrics {
+				mean, std := m.MeanStd(&r.Scores, &r.Spread)
+				if !m.Rate {
+					std = 0
+				}
+				cells = append(cells, m.Text(mean, std))
+			}
+			t.Add(cells...)
 		}
 	}
 	return t

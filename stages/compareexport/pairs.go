@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/internal/render/markup"
+	"assay/internal/scoring/metric"
 	"assay/schema"
 )
 
@@ -36,10 +37,7 @@ func (c *comparison) pairsTitle() string {
 
 const pairsLegend = "A difference is the first experiment's mean less the second's, in percentage points."
 
-var (
-	testColumns  = []string{"Difference", "95% interval", "p", "Holm p", "Cohen's d", "Support", "Runs needed"}
-	metricTitles = map[string]string{"f1_score": "F1", "f05_score": "F0.5", "recall": "Recall", "precision": "Precision"}
-)
+var testColumns = []string{"Difference", "95% interval", "p", "Holm p", "Cohen's d", "Support", "Runs needed"}
 
 // testCells words a test under testColumns, after a first cell that names it.
 func testCells(name string, t schema.PairTest) []string {
@@ -70,7 +68,7 @@ func (c *comparison) pairwiseMarkdown() string {
 		table := markup.NewTable(append([]string{"Metric"}, testColumns...)...)
 		var sentences []string
 		for _, test := range pair.tests {
-			table.Add(testCells(metricTitles[test.Metric], test)...)
+			table.Add(testCells(metric.Named(test.Metric).Title, test)...)
 			sentences = append(sentences, test.Sentence)
 		}
 		p.table(table)

@@ -14,6 +14,7 @@ import (
 	"assay/internal/render/chart"
 	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
+	"assay/internal/scoring/metric"
 	"assay/internal/stats/column"
 	"assay/schema"
 )
@@ -115,7 +116,7 @@ func (c comparison) remarksOf(kind schema.RemarkKind) []string {
 func (c comparison) support(tests tests) g.Group {
 	var items g.Group
 	for _, t := range tests.rows {
-		if t.Metric == metricTitles["f1_score"] && max(t.A, t.B) < schema.Leaders {
+		if t.Metric == metric.F1.Title && max(t.A, t.B) < schema.Leaders {
 			items = append(items,
 				h.Dt(h.Class("tag "+string(t.support)), g.Text(string(t.support))),
 				h.Dd(webpage.Text(t.Sentence+" "), h.A(h.Href(pairLink(t.A, t.B, "", "")), g.Text("Head to head"))))

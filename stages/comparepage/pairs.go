@@ -1,13 +1,13 @@
 package comparepage
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
+	"assay/internal/scoring/metric"
 	"assay/schema"
 )
 
@@ -17,8 +17,6 @@ const (
 	maxTitles = 3      // per experiment and entry
 	maxTitle  = 200    // bytes
 )
-
-var metricTitles = map[string]string{"f1_score": "F1", "f05_score": "F0.5", "recall": "Recall", "precision": "Precision"}
 
 // test is a pair's row in the pairwise table. A and B are places in the standings.
 type test struct {
@@ -38,11 +36,11 @@ type tests struct {
 
 func (c comparison) readTests(job *stage.Job) tests {
 	pairs := len(c.standings) * (len(c.standings) - 1) / 2
-	onlyF1 := pairs*len(metricTitles) > maxTests
+	onlyF1 := pairs*len(metric.Rates(metric.Tests)) > maxTests
 	var t tests
 	stage.Scan(job, schema.Pairwise, func(p schema.PairTest) error {
-		if len(t.rows) < maxTests && (!onlyF1 || p.Metric == "f1_score") {
-			row := test{A: c.place[p.ExperimentA], B: c.place[p.ExperimentB], Metric: cmp.Or(metricTitles[p.Metric], p.Metric), Sentence: p.Sentence, support: p.Support}
+		if len(t.rows) < maxTests && (!onlyF1 || p.Metric == metric.F1.Column) {
+			row := test{A: c.place[p.ExperimentA], B: c.place[p.ExperimentB], Metric: metric.Named(p.Metric).Title, Sentence: p.Sentence, support: p.Support}
 			if p.CILow != nil && p.CIHigh != nil {
 				row.Interval = markup.Points(*p.CILow) + " to " + markup.Points(*p.CIHigh)
 			}

@@ -2,6 +2,7 @@ package comparepage
 
 import (
 	"fmt"
+	"math"
 	"net/url"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"assay/internal/render/frontier"
 	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
+	"assay/internal/scoring/metric"
 	"assay/internal/stats/column"
 	"assay/schema"
 )
@@ -46,31 +48,35 @@ func plain(title string, text func(schema.Standing) string) webpage.Column[schem
 	return webpage.Col(title, func(s schema.Standing) webpage.Cell { return webpage.Cell{Text: text(s)} })
 }
 
+// evidence has the kinds of entry behind the metrics that the page has evidence for.
+var evidence = map[string]string{"f1_score": "", "recall": "", "true_positives": foundByA, "false_negatives": missedByA}
+
+func (c comparison) metricColumn(m metric.Metric) webpage.Column[schema.Standing] {
+	return webpage.Col(m.Title, func(s schema.Standing) webpage.Cell {
+		mean, std := m.OfStanding(&s)
+		cell := webpage.Cell{Text: m.Text(mean, std)}
+		if show, ok := evidence[m.Column]; ok {
+			cell.Link = c.link(s.Experiment, "", show)
+		}
+		if m == metric.F1 {
+			cell.Bar = &webpage.Bar{Rate: mean}
+			if !math.IsNaN(std) {
+				cell.Bar.Spread = std
+			}
+		}
+		return cell
+	})
+}
+
 func (c comparison) ranking() g.Group {
 	type standing = schema.Standing
-	linked := func(title, show string, text func(standing) string) webpage.Column[standing] {
-		return webpage.Col(title, func(s standing) webpage.Cell {
-			return webpage.Cell{Text: text(s), Link: c.link(s.Experiment, "", show)}
-		})
+	columns := []webpage.Column[standing]{plain("Rank", func(s standing) string { return fmt.Sprint(s.Rank) }), c.nameColumn()}
+	for _, m := range metric.F1.Before(metric.Rates(metric.Ranking), metric.Counts(metric.Ranking)) {
+		columns = append(columns, c.metricColumn(m))
 	}
-	columns := []webpage.Column[standing]{
-		plain("Rank", func(s standing) string { return fmt.Sprint(s.Rank) }),
-		c.nameColumn(),
-		webpage.Col("F1", func(s standing) webpage.Cell {
-			bar := &webpage.Bar{Rate: s.F1}
-			if s.F1Std != nil {
-				bar.Spread = *s.F1Std
-			}
-			return webpage.Cell{Text: markup.MeanStd(markup.Percent, s.F1, bar.Spread), Link: c.link(s.Experiment, "", ""), Bar: bar}
-		}),
-		plain("Precision", func(s standing) string { return markup.Percent(s.Precision) }),
-		linked("Recall", "", func(s standing) string { return markup.Percent(s.Recall) }),
-		linked("True positives", foundByA, func(s standing) string { return markup.Count(s.TruePositives) }),
-		plain("False positives", func(s standing) string { return markup.Count(s.FalsePositives) }),
-		linked("False negatives", missedByA, func(s standing) string { return markup.Count(s.FalseNegatives) }),
+	columns = append(columns,
 		plain("Runs", func(s standing) string { return fmt.Sprint(s.Runs) }),
-		plain("Cost of a run", func(s standing) string { return markup.Optional(markup.Money, s.TotalCost) }),
-	}
+		plain("Cost of a run", func(s standing) string { return markup.Optional(markup.Money, s.TotalCost) }))
 	if len(c.judges()) > 1 {
 		columns = append(columns, webpage.Col("Judge", func(s standing) webpage.Cell { return webpage.Name(s.Judge, "") }))
 	}

@@ -4,30 +4,11 @@ import (
 	"slices"
 
 	"assay/internal/render/chart"
+	"assay/internal/scoring/metric"
 	"assay/schema"
 )
 
-// measure is a column of scores that can be drawn.
-type measure struct {
-	title string
-	unit  chart.Unit
-	color chart.Color
-	of    func(schema.ScopeScore) (mean, std float64)
-}
-
-var rates = []measure{
-	{"F1", chart.Rate, chart.Blue, func(s schema.ScopeScore) (float64, float64) { return s.F1, s.F1Std }},
-	{"Precision", chart.Rate, chart.Orange, func(s schema.ScopeScore) (float64, float64) { return s.Precision, s.PrecisionStd }},
-	{"Recall", chart.Rate, chart.Green, func(s schema.ScopeScore) (float64, float64) { return s.Recall, s.RecallStd }},
-	{"F0.5", chart.Rate, chart.Pink, func(s schema.ScopeScore) (float64, float64) { return s.F05, s.F05Std }},
-}
-
-var counts = []measure{
-	{"True positives", chart.Count, chart.Blue, func(s schema.ScopeScore) (float64, float64) { return s.TruePositives, s.TruePositivesStd }},
-	{"False positives", chart.Count, chart.Vermilion, func(s schema.ScopeScore) (float64, float64) { return s.FalsePositives, s.FalsePositivesStd }},
-	{"False negatives", chart.Count, chart.Grey, func(s schema.ScopeScore) (float64, float64) { return s.FalseNegatives, s.FalseNegativesStd }},
-	{"Duplicates", chart.Count, chart.Sky, func(s schema.ScopeScore) (float64, float64) { return s.Duplicates, s.DuplicatesStd }},
-}
+var rates, counts = metric.F1.Before(metric.Rates(metric.Plots)), metric.Counts(metric.Plots)
 
 // scores holds a table of scores by experiment and scope.
 type scores struct {
@@ -39,27 +20,31 @@ func byScope(rows []schema.ScopeScore) scores {
 	s := scores{rows: map[[2]string]schema.ScopeScore{}}
 	for _, row := range rows {
 		s.rows[[2]string{row.Experiment, row.Scope}] = row
-		if row.Scope != schema.Unweighted && row.Scope != schema.Weighted && !slices.Contains(s.subsets, row.Scope) {
+		if !schema.IsOverall(row.Scope) && !slices.Contains(s.subsets, row.Scope) {
 			s.subsets = append(s.subsets, row.Scope)
 		}
 	}
 	return s
 }
 
-// in returns a measure of a scope, which is unknown for an experiment that was not scored on it.
-func (s scores) in(scope string, m measure) func(schema.Standing) chart.Value {
+// in returns a metric of a scope, which is unknown for an experiment that was not scored on it.
+func (s scores) in(scope string, m metric.Metric) func(schema.Standing) chart.Value {
 	return func(e schema.Standing) chart.Value {
 		if row, ok := s.rows[[2]string{e.Experiment, scope}]; ok {
-			return chart.Of(m.of(row))
+			return chart.Of(m.MeanStd(&row.Scores, &row.Spread))
 		}
 		return chart.Value{}
 	}
 }
 
-func (f field) overall(file, title, legend string, s scores, measures []measure) chart.Figure {
+func (f field) overall(file, title, legend string, s scores, metrics []metric.Metric) chart.Figure {
 	figure := chart.Figure{File: file, Title: title, Note: f.note(legend), Columns: f.columns()}
-	for _, m := range measures {
-		figure.Panels = append(figure.Panels, f.bars(m.title, m.unit, m.color, s.in(schema.Unweighted, m)))
+	for _, m := range metrics {
+		unit := chart.Count
+		if m.Rate {
+			unit = chart.Rate
+		}
+		figure.Panels = append(figure.Panels, f.bars(m.Title, unit, m.Color, s.in(schema.Unweighted, m)))
 	}
 	return figure
 }
@@ -92,17 +77,17 @@ func (f field) perSubset(file, title, legend string, s scores) chart.Figure {
 }
 
 // grouped is a panel with a bar for each of some rates, for each experiment.
-func (f field) grouped(title string, s scores, scope string, measures []measure) chart.Panel {
+func (f field) grouped(title string, s scores, scope string, metrics []metric.Metric) chart.Panel {
 	panel := chart.Bars{Title: title, Unit: chart.Rate, Labels: f.labels()}
-	for _, m := range measures {
-		panel.Series = append(panel.Series, chart.Series{Name: m.title, Color: m.color, Values: f.values(s.in(scope, m))})
+	for _, m := range metrics {
+		panel.Series = append(panel.Series, chart.Series{Name: m.Title, Color: m.Color, Values: f.values(s.in(scope, m))})
 	}
 	return panel
 }
 
 func (f field) grids(s scores) (panels []chart.Panel) {
 	for _, m := range rates {
-		grid := chart.Heatmap{Title: m.title, Unit: m.unit, Rows: f.labels(), Columns: s.subsets}
+		grid := chart.Heatmap{Title: m.Title, Unit: chart.Rate, Rows: f.labels(), Columns: s.subsets}
 		for _, e := range f.shown {
 			row := make([]chart.Value, len(s.subsets))
 			for i, subset := range s.subsets {

@@ -12,6 +12,7 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 
@@ -75,11 +76,9 @@ func run(_ context.Context, job *stage.Job) error {
 	if err := job.Err(); err != nil {
 		return err
 	}
-	overall := slices.IndexFunc(r.scopes, func(s schema.ScopeScore) bool { return s.Scope == schema.Unweighted })
-	if overall < 0 {
+	if r.overall = score.Overall(r.scopes); r.overall.Scope == "" {
 		return fmt.Errorf("the summary table has no %s row", schema.Unweighted)
 	}
-	r.overall = r.scopes[overall]
 
 	job.Create("report.html", webpage.Page{
 		Kind:     "assay report",

@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
+	"assay/internal/scoring/metric"
 	"assay/schema"
 )
 
@@ -63,12 +64,26 @@ type line struct {
 	schema.Spread
 }
 
-func (l line) rate(mean, std float64, show string) webpage.Cell {
-	return webpage.Cell{Text: markup.MeanStd(markup.Percent, mean, std), Link: l.link(show)}
+// evidence has the kinds of row behind a metric. Any other rate rests on what F1 does, and any other count on all.
+var evidence = map[string]string{
+	"true_positives": showTP, "false_positives": showFP, "false_negatives": showFN, "duplicates": showDuplicate, "matched_elsewhere": showElsewhere,
+	"precision": showPrecision, "recall": showRecall, "severity_score": showTP, "cwe_distinct": showTP,
+	"strict_f1": "", "strict_recall": showMatched + "," + showFN, "strict_true_positives": showMatched,
 }
 
-func (l line) count(mean, std float64, show string) webpage.Cell {
-	return webpage.Cell{Text: markup.MeanStd(markup.Count, mean, std), Link: l.link(show)}
+func metricColumn(m metric.Metric) webpage.Column[line] {
+	show, listed := evidence[m.Column]
+	if !listed && m.Rate {
+		show = showF1
+	}
+	return webpage.Col(m.Title, func(l line) webpage.Cell {
+		mean, std := m.MeanStd(&l.Scores, &l.Spread)
+		cell := webpage.Cell{Text: m.Text(mean, std), Link: l.link(show)}
+		if m == metric.F1 {
+			cell.Bar = &webpage.Bar{Rate: mean, Spread: std}
+		}
+		return cell
+	})
 }
 
 func nameColumn(title string) webpage.Column[line] {
@@ -76,20 +91,11 @@ func nameColumn(title string) webpage.Column[line] {
 }
 
 func scoreTable(source, title string, lines []line) g.Node {
-	return webpage.Table(source, lines, nameColumn(title),
-		webpage.Col("F1", func(l line) webpage.Cell {
-			cell := l.rate(l.F1, l.F1Std, showF1)
-			cell.Bar = &webpage.Bar{Rate: l.F1, Spread: l.F1Std}
-			return cell
-		}),
-		webpage.Col("Precision", func(l line) webpage.Cell { return l.rate(l.Precision, l.PrecisionStd, showPrecision) }),
-		webpage.Col("Recall", func(l line) webpage.Cell { return l.rate(l.Recall, l.RecallStd, showRecall) }),
-		webpage.Col("F0.5", func(l line) webpage.Cell { return l.rate(l.F05, l.F05Std, showF1) }),
-		webpage.Col("True positives", func(l line) webpage.Cell { return l.count(l.TruePositives, l.TruePositivesStd, showTP) }),
-		webpage.Col("False positives", func(l line) webpage.Cell { return l.count(l.FalsePositives, l.FalsePositivesStd, showFP) }),
-		webpage.Col("False negatives", func(l line) webpage.Cell { return l.count(l.FalseNegatives, l.FalseNegativesStd, showFN) }),
-		webpage.Col("Duplicates", func(l line) webpage.Cell { return l.count(l.Duplicates, l.DuplicatesStd, showDuplicate) }),
-	)
+	columns := []webpage.Column[line]{nameColumn(title)}
+	for _, m := range metric.F1.Before(metric.Rates(metric.Page), metric.Counts(metric.Page)) {
+		columns = append(columns, metricColumn(m))
+	}
+	return webpage.Table(source, lines, columns...)
 }
 
 // scopeLines puts the overall first. With one subset the overalls would repeat it, and are left out.
@@ -191,12 +197,12 @@ func (r results) byRun() g.Group {
 	}
 	var lines []line
 	for _, s := range r.runs {
-		if s.Scope == schema.Unweighted {
+		if schema.IsHeadline(s.Scope) {
 			lines = append(lines, line{s.Run, filter{run: s.Run}, s.Scores, s.Spread})
 		}
 	}
 	for _, s := range r.pooled {
-		if s.Scope == schema.Unweighted {
+		if schema.IsHeadline(s.Scope) {
 			lines = append(lines, line{"All runs pooled", filter{pooled: true}, s.Scores, s.Spread})
 		}
 	}
@@ -208,7 +214,7 @@ func (r results) byRun() g.Group {
 		body = append(body, webpage.Note("Here ± is the standard deviation over the judge's replicates."))
 	}
 	for _, o := range r.overlap {
-		if o.Scope == schema.Unweighted {
+		if schema.IsHeadline(o.Scope) {
 			body = append(body, webpage.Note(fmt.Sprintf(
 				"Of the known vulnerabilities, every run found %d, several runs %d, a single run %d, and no run %d. Two runs share %s of what either found, on average (Jaccard).",
 				o.FoundByAll, o.FoundBySome, o.FoundByOne, o.FoundByNone, markup.Optional(markup.Percent, o.MeanJaccard))))
@@ -218,21 +224,16 @@ func (r results) byRun() g.Group {
 }
 
 func (r results) strict() g.Group {
+	column := func(name string) webpage.Column[line] { return metricColumn(metric.Named(name)) }
 	return g.Group{
 		webpage.Note("Strict scores credit each finding with its most similar match alone, so repeating a finding cannot raise them. " +
 			"Severity depends on which of several equally large assignments is taken; the range covers them all."),
 		webpage.Table(schema.Summary.Name, r.scopeLines(), nameColumn("Subset"),
-			webpage.Col("Strict F1", func(l line) webpage.Cell { return l.rate(l.StrictF1, l.StrictF1Std, "") }),
-			webpage.Col("Strict recall", func(l line) webpage.Cell { return l.rate(l.StrictRecall, l.StrictRecallStd, showMatched+","+showFN) }),
-			webpage.Col("Strict true positives", func(l line) webpage.Cell {
-				return l.count(l.StrictTruePositives, l.StrictTruePositivesStd, showMatched)
-			}),
-			webpage.Col("Matched elsewhere", func(l line) webpage.Cell { return l.count(l.MatchedElsewhere, l.MatchedElsewhereStd, showElsewhere) }),
-			webpage.Col("Severity score", func(l line) webpage.Cell { return l.count(l.Severity, l.SeverityStd, showTP) }),
+			column("strict_f1"), column("strict_recall"), column("strict_true_positives"), column("matched_elsewhere"), column("severity_score"),
 			webpage.Col("Severity range", func(l line) webpage.Cell {
 				return webpage.Cell{Text: severityRange(l.Scores), Link: l.link(showTP + "," + showElsewhere)}
 			}),
-			webpage.Col("Distinct CWEs", func(l line) webpage.Cell { return l.count(l.CWEDistinct, l.CWEDistinctStd, showTP) }),
+			column("cwe_distinct"),
 		),
 	}
 }

@@ -13,7 +13,7 @@ import (
 func jaccardFigure(pairs []schema.RunPair) []chart.Figure {
 	similarity, seen := map[[2]string]chart.Value{}, map[string]bool{}
 	for _, p := range pairs {
-		if p.Scope == schema.Unweighted {
+		if schema.IsHeadline(p.Scope) {
 			for _, run := range []string{p.RunA, p.RunB} {
 				seen[run], similarity[[2]string{run, run}] = true, chart.Of(1, 0)
 			}

@@ -64,7 +64,7 @@ func run(ctx context.Context, job *stage.Job) error {
 // basis is what every picture says of its scores, since pictures travel without their report.
 func basis(summary []schema.ScopeScore) string {
 	for _, s := range summary {
-		if s.Scope != schema.Unweighted {
+		if !schema.IsHeadline(s.Scope) {
 			continue
 		}
 		note := " Judge: " + s.Judge + "."

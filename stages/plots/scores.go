@@ -4,38 +4,9 @@ import (
 	"cmp"
 
 	"assay/internal/render/chart"
+	"assay/internal/scoring/metric"
+	"assay/internal/scoring/score"
 	"assay/schema"
-)
-
-// A metric is a column of scores, with its colour where it is a series.
-type metric struct {
-	name  string
-	color chart.Color
-	value func(schema.ScopeScore) chart.Value
-}
-
-var (
-	rates = []metric{
-		{"Precision", chart.Orange, func(s schema.ScopeScore) chart.Value { return chart.Of(s.Precision, s.PrecisionStd) }},
-		{"Recall", chart.Green, func(s schema.ScopeScore) chart.Value { return chart.Of(s.Recall, s.RecallStd) }},
-		{"F1", chart.Blue, func(s schema.ScopeScore) chart.Value { return chart.Of(s.F1, s.F1Std) }},
-		{"F0.5", chart.Pink, func(s schema.ScopeScore) chart.Value { return chart.Of(s.F05, s.F05Std) }},
-	}
-	counts = []metric{
-		{"True positives", chart.Blue, func(s schema.ScopeScore) chart.Value { return chart.Of(s.TruePositives, s.TruePositivesStd) }},
-		{"False positives", chart.Vermilion, func(s schema.ScopeScore) chart.Value { return chart.Of(s.FalsePositives, s.FalsePositivesStd) }},
-		{"False negatives", chart.Grey, func(s schema.ScopeScore) chart.Value { return chart.Of(s.FalseNegatives, s.FalseNegativesStd) }},
-		{"Duplicates", chart.Sky, func(s schema.ScopeScore) chart.Value { return chart.Of(s.Duplicates, s.DuplicatesStd) }},
-	}
-	strictRates = []metric{
-		{name: "Strict recall", value: func(s schema.ScopeScore) chart.Value { return chart.Of(s.StrictRecall, s.StrictRecallStd) }},
-		{name: "Strict F1", value: func(s schema.ScopeScore) chart.Value { return chart.Of(s.StrictF1, s.StrictF1Std) }},
-	}
-	severities = []metric{
-		{name: "Least possible", value: func(s schema.ScopeScore) chart.Value { return chart.Of(s.SeverityMin, s.SeverityMinStd) }},
-		{name: "As assigned", value: func(s schema.ScopeScore) chart.Value { return chart.Of(s.Severity, s.SeverityStd) }},
-		{name: "Most possible", value: func(s schema.ScopeScore) chart.Value { return chart.Of(s.SeverityMax, s.SeverityMaxStd) }},
-	}
 )
 
 // scoreFigures draws a table of scores. Without a note, they say what their whiskers mean.
@@ -44,11 +15,12 @@ func scoreFigures(scopes []schema.ScopeScore, note string) []chart.Figure {
 		return nil
 	}
 	note = cmp.Or(note, spreadNote(scopes[0].Runs))
+	rates, counts, subsets := metric.Rates(metric.Plots), metric.Counts(metric.Plots), score.Subsets(scopes)
+	strictRates := []metric.Metric{metric.Named("strict_recall"), metric.Named("strict_f1")}
+	severities := []metric.Metric{metric.Named("severity_min"), {Column: "severity_score", Title: "As assigned"}, metric.Named("severity_max")}
 	var figures []chart.Figure
-	var subsets []schema.ScopeScore
 	for _, s := range scopes {
-		if s.Scope != schema.Unweighted && s.Scope != schema.Weighted {
-			subsets = append(subsets, s)
+		if !schema.IsOverall(s.Scope) {
 			continue
 		}
 		figures = append(figures, chart.Figure{File: "overall_" + s.Scope, Title: "Overall scores, " + s.Scope, Note: note, Columns: 2, Panels: []chart.Panel{
@@ -61,24 +33,24 @@ func scoreFigures(scopes []schema.ScopeScore, note string) []chart.Figure {
 		chart.Figure{File: "counts_per_subset", Title: "Counts by subset", Note: note, Panels: []chart.Panel{bySubset(chart.Count, counts, subsets)}})
 }
 
-func byMetric(title string, unit chart.Unit, metrics []metric, scope schema.ScopeScore) chart.Bars {
+func byMetric(title string, unit chart.Unit, metrics []metric.Metric, scope schema.ScopeScore) chart.Bars {
 	bars := chart.Bars{Title: title, Unit: unit, Series: make([]chart.Series, 1)}
 	for _, m := range metrics {
-		bars.Labels = append(bars.Labels, m.name)
-		bars.Series[0].Values = append(bars.Series[0].Values, m.value(scope))
+		bars.Labels = append(bars.Labels, m.Title)
+		bars.Series[0].Values = append(bars.Series[0].Values, chart.Of(m.MeanStd(&scope.Scores, &scope.Spread)))
 	}
 	return bars
 }
 
-func bySubset(unit chart.Unit, metrics []metric, subsets []schema.ScopeScore) chart.Bars {
+func bySubset(unit chart.Unit, metrics []metric.Metric, subsets []schema.ScopeScore) chart.Bars {
 	bars := chart.Bars{Unit: unit}
 	for _, s := range subsets {
 		bars.Labels = append(bars.Labels, s.Scope)
 	}
 	for _, m := range metrics {
-		series := chart.Series{Name: m.name, Color: m.color}
+		series := chart.Series{Name: m.Title, Color: m.Color}
 		for _, s := range subsets {
-			series.Values = append(series.Values, m.value(s))
+			series.Values = append(series.Values, chart.Of(m.MeanStd(&s.Scores, &s.Spread)))
 		}
 		bars.Series = append(bars.Series, series)
 	}

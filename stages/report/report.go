@@ -152,7 +152,7 @@ func (r results) writeOverlap() {
 		for _, finders := range found.Finder {
 			o.Frequency[strconv.Itoa(len(finders))]++
 		}
-		if row.Scope == schema.Unweighted {
+		if schema.IsHeadline(row.Scope) {
 			file.Runs, file.Overall = found.Runs, o
 		} else {
 			file.PerSubset[row.Scope] = o

@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
 	"assay/internal/scoring/judge/recorded"
+	"assay/internal/scoring/metric"
 	"assay/internal/scoring/score"
 	"assay/schema"
 )
@@ -38,7 +39,7 @@ func (r results) markdown() []byte {
 	}
 
 	for _, row := range r.summary {
-		if row.Scope == schema.Unweighted || row.Scope == schema.Weighted {
+		if schema.IsOverall(row.Scope) {
 			section("Overall ("+row.Scope+")", overallTable(row))
 		}
 	}
@@ -67,7 +68,7 @@ func (r results) markdown() []byte {
 func percent(rate float64) string { return markup.Fixed(2)(100*rate) + "%" }
 
 func scopeName(scope string) string {
-	if scope == schema.Unweighted {
+	if schema.IsHeadline(scope) {
 		return "Overall"
 	}
 	return scope
@@ -75,12 +76,12 @@ func scopeName(scope string) string {
 
 func overallTable(row schema.ScopeScore) string {
 	t := markup.NewTable("Metric", "Value")
-	t.Add("Precision", markup.MeanStd(percent, row.Precision, row.PrecisionStd))
-	t.Add("Recall", markup.MeanStd(percent, row.Recall, row.RecallStd))
-	t.Add("F1", markup.MeanStd(percent, row.F1, row.F1Std))
-	t.Add("F0.5", markup.MeanStd(percent, row.F05, row.F05Std))
+	for _, m := range metric.Rates(metric.Summary) {
+		mean, std := m.MeanStd(&row.Scores, &row.Spread)
+		t.Add(m.Title, markup.MeanStd(percent, mean, std))
+	}
 	t.Add("Severity Score", markup.MeanStd(markup.Count, row.Severity, row.SeverityStd))
-	if row.Scope == schema.Unweighted {
+	if schema.IsHeadline(row.Scope) {
 		t.Add("Severity, over all largest assignments", markup.Count(row.SeverityMin)+" to "+markup.Count(row.SeverityMax))
 		t.Add("Strict F1, which repeated findings cannot lift", markup.MeanStd(percent, row.StrictF1, row.StrictF1Std))
 		t.Add("Distinct CWEs", markup.MeanStd(markup.Count, row.CWEDistinct, row.CWEDistinctStd))
@@ -91,10 +92,9 @@ func overallTable(row schema.ScopeScore) string {
 }
 
 func subsetTable(rows []schema.ScopeScore) string {
-	t := score.ScoreTable("Subset")
-	t.Header = append(t.Header, "F0.5", "Severity")
+	t := metric.Table(metric.Summary, "Subset")
 	for _, row := range rows {
-		t.Add(append(score.ScoreCells(row, scopeName(row.Scope)), markup.Percent(row.F05), markup.Count(row.Severity))...)
+		t.Add(metric.Cells(metric.Summary, row, scopeName(row.Scope))...)
 	}
 	return t.Markdown()
 }

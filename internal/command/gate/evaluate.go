@@ -33,7 +33,7 @@ func rounded(rate float64) float64 { return math.Round(rate*1e6) / 1e6 }
 func (r *Results) addEvaluate(summary []schema.ScopeScore, coverage []schema.EntryFound, truth []schema.TruthEntry, costs []schema.ExperimentCost) error {
 	e := &Evaluate{Scores: map[string]Score{}, Found: map[string]map[string]int64{}, names: map[[2]string]string{}}
 	for _, row := range summary {
-		if row.Scope != schema.Unweighted && row.Scope != schema.Weighted {
+		if !schema.IsOverall(row.Scope) {
 			continue
 		}
 		if row.Undecided > 0 {
@@ -41,7 +41,7 @@ func (r *Results) addEvaluate(summary []schema.ScopeScore, coverage []schema.Ent
 		}
 		e.Judge, e.TruthDigest, e.Runs = row.Judge, row.TruthDigest, row.Runs
 		e.Scores[row.Scope] = Score{new(rounded(row.F1)), new(rounded(row.Recall))}
-		if row.Scope == schema.Unweighted && row.MissingTargets+row.SkippedRecords > 0 {
+		if schema.IsHeadline(row.Scope) && row.MissingTargets+row.SkippedRecords > 0 {
 			r.Notes = append(r.Notes, fmt.Sprintf("the runs have %s and %s",
 				markup.Plural(row.MissingTargets, "missing target"), markup.Plural(row.SkippedRecords, "skipped record")))
 		}

@@ -19,7 +19,7 @@ type MeanResult struct {
 
 // MeanResultOf returns a scope's result. An overall has no subset's name.
 func MeanResultOf(scope string, scores schema.Scores, spread schema.Spread, basis schema.Basis) MeanResult {
-	if scope == schema.Unweighted || scope == schema.Weighted {
+	if schema.IsOverall(scope) {
 		scope = ""
 	}
 	return MeanResult{scores, spread, basis, scope}

@@ -1,11 +1,12 @@
 package score
 
 import (
-	"reflect"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
+	"assay/internal/sys/numfield"
 	"assay/schema"
 )
 
@@ -18,36 +19,42 @@ func MeanStd(values []float64) (mean, std float64) {
 	return stat.MeanStdDev(values, nil)
 }
 
-// fields returns the address of each field of *v, all of which are of type F.
-func fields[F, T any](v *T) []*F {
-	value := reflect.ValueOf(v).Elem()
-	pointers := make([]*F, value.NumField())
-	for i := range pointers {
-		pointers[i] = value.Field(i).Addr().Interface().(*F)
-	}
-	return pointers
+// Summarize returns each metric's mean and spread.
+func Summarize(samples []schema.Scores) (schema.Scores, schema.Spread) {
+	return summarize[schema.Spread](samples, metricFields)
 }
 
-// Summarize returns each metric's mean and spread.
-func Summarize(samples []schema.Scores) (mean schema.Scores, spread schema.Spread) {
-	means, spreads := fields[float64](&mean), fields[float64](&spread)
-	columns := make([][]float64, len(means))
-	for i := range samples {
-		for metric, value := range fields[float64](&samples[i]) {
-			columns[metric] = append(columns[metric], *value)
+var metricFields = numfield.Names[schema.Scores]()
+
+// summarize returns the mean of each field X over the samples that know it, and its spread as XStd.
+func summarize[Spread, Row any](samples []Row, fields []string) (mean Row, spread Spread) {
+	for _, name := range fields {
+		if values := knownValues(samples, name); len(values) > 0 {
+			m, std := MeanStd(values)
+			numfield.Set(&mean, name, m)
+			numfield.Set(&spread, name+"Std", std)
 		}
-	}
-	for metric, values := range columns {
-		*means[metric], *spreads[metric] = MeanStd(values)
 	}
 	return mean, spread
 }
 
+func knownValues[Row any](samples []Row, field string) (values []float64) {
+	for i := range samples {
+		if value := numfield.Get(&samples[i], field); !math.IsNaN(value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
 // addTo adds weight times each metric of s to total. The rates are then void until setRates.
 func addTo(total *schema.Scores, weight float64, s schema.Scores) {
-	totals := fields[float64](total)
-	for metric, value := range fields[float64](&s) {
-		*totals[metric] += float64(weight * *value) // the conversion keeps some CPUs from fusing, and rounding otherwise
+	for _, name := range metricFields {
+		sum := float64(weight * numfield.Get(&s, name)) // the conversion keeps some CPUs from fusing, and rounding otherwise
+		if before := numfield.Get(total, name); !math.IsNaN(before) {
+			sum += before
+		}
+		numfield.Set(total, name, sum)
 	}
 }
 

@@ -21,7 +21,7 @@ func FoundIn(coverage []schema.EntryFound, scope string) Found {
 		if f.byRun[row.Run] == nil {
 			f.Runs, f.byRun[row.Run] = append(f.Runs, row.Run), map[string]bool{}
 		}
-		if scope != schema.Unweighted && scope != row.Subset {
+		if !schema.IsHeadline(scope) && scope != row.Subset {
 			continue
 		}
 		finders := f.Finder[row.TruthID]

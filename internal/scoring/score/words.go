@@ -2,26 +2,10 @@ package score
 
 import (
 	"fmt"
-	"slices"
 
 	"assay/internal/render/markup"
 	"assay/schema"
 )
-
-// Overall returns the unweighted row of a summary, or a zero row.
-func Overall(summary []schema.ScopeScore) schema.ScopeScore {
-	if i := slices.IndexFunc(summary, func(row schema.ScopeScore) bool { return row.Scope == schema.Unweighted }); i >= 0 {
-		return summary[i]
-	}
-	return schema.ScopeScore{}
-}
-
-// Subsets returns a summary's rows without the overalls.
-func Subsets(summary []schema.ScopeScore) []schema.ScopeScore {
-	return slices.DeleteFunc(slices.Clone(summary), func(row schema.ScopeScore) bool {
-		return row.Scope == schema.Unweighted || row.Scope == schema.Weighted
-	})
-}
 
 // Gaps says, a sentence each, what an experiment's scores lack.
 func Gaps(overall schema.ScopeScore, cost schema.ExperimentCost) []string {
@@ -42,17 +26,6 @@ func Gaps(overall schema.ScopeScore, cost schema.ExperimentCost) []string {
 		gaps = append(gaps, fmt.Sprintf("%s over all runs gave no cost, so no run has a total; target_costs has the others.", markup.Plural(cost.Unpriced, "target")))
 	}
 	return gaps
-}
-
-// ScoreTable starts a table with a row of ScoreCells for each thing that first names.
-func ScoreTable(first ...string) *markup.Table {
-	return markup.NewTable(append(first, "TP", "FP", "FN", "Dup", "Precision", "Recall", "F1")...)
-}
-
-// ScoreCells words a row's counts and rates.
-func ScoreCells(row schema.ScopeScore, first ...string) []string {
-	return append(first, markup.Count(row.TruePositives), markup.Count(row.FalsePositives), markup.Count(row.FalseNegatives), markup.Count(row.Duplicates),
-		markup.Percent(row.Precision), markup.Percent(row.Recall), markup.MeanStd(markup.Percent, row.F1, row.F1Std))
 }
 
 // ScorecardTable lists the categories, as means over runs and replicates, and then the total.
