@@ -141,8 +141,9 @@ func (l *layout) record(name string, line int, cells []string, unended bool) (*R
 	return record, nil
 }
 
-// rowReader splits rows into cells. Unlike encoding/csv, it can accept a quote inside a bare cell and still
-// refuse a quote that never closes, which would swallow the rows after it.
+// rowReader splits rows into cells, which encoding/csv cannot do for files that people type. When strict, it refuses
+// a quote in a bare cell and a space after a closing quote. With LazyQuotes, that space or a quote that never closes
+// swallows the rows after it without an error.
 type rowReader struct {
 	text      *window
 	delimiter byte

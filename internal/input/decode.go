@@ -104,20 +104,16 @@ func trimKeys(raw []byte) {
 	if !bytes.Contains(raw, []byte(`" `)) && !bytes.Contains(raw, []byte(` ":`)) {
 		return
 	}
-	for i, start, end := 0, 0, 0; i < len(raw); i++ {
-		switch raw[i] {
-		case '"':
-			for start, i = i, i+1; i < len(raw) && raw[i] != '"'; i++ {
-				if raw[i] == '\\' {
-					i++
-				}
-			}
-			end = i
-		case ':':
-			if key := bytes.Trim(raw[start+1:end], " "); len(key) < end-start-1 {
-				rest := raw[start+1+copy(raw[start+1:], key) : end+1]
-				copy(rest, `"`+strings.Repeat(" ", len(rest)-1))
-			}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw), lenient)
+	for {
+		before := decoder.InputOffset()
+		if _, err := decoder.ReadToken(); err != nil {
+			return
+		}
+		if comesNext(decoder, ":") {
+			key := bytes.TrimLeft(raw[before:decoder.InputOffset()], ", \t\r\n")
+			trimmed := `"` + strings.Trim(string(key[1:len(key)-1]), " ") + `"`
+			copy(key, trimmed+strings.Repeat(" ", len(key)-len(trimmed)))
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/width"
 )
 
 // pattern compiles an expression when it is first needed, which keeps the program's start short.
@@ -74,7 +76,7 @@ func (v Value) number(whole bool) (*float64, error) {
 }
 
 func plainDigits(written string, whole bool) (string, error) {
-	text := strings.TrimSpace(strings.Trim(strings.Replace(narrow(written), "−", "-", 1), "$"))
+	text := strings.TrimSpace(strings.Trim(strings.Replace(width.Fold.String(written), "−", "-", 1), "$"))
 	switch oneMark := strings.Count(text, ",")+strings.Count(text, ".") == 1; {
 	case commaGroups().MatchString(text):
 		if oneMark && !whole {

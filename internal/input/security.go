@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 var (
@@ -30,7 +32,7 @@ func (v Value) CWEs() []string {
 		if element.Kind() == '{' && !element.Get("id").Blank() {
 			element = element.Get("id")
 		}
-		text := narrow(element.Word())
+		text := width.Fold.String(element.Word())
 		if number := strings.TrimPrefix(text, "CWE-"); isPlain(number) {
 			cwes = addCWE(cwes, number)
 			continue

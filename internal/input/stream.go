@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -249,30 +250,28 @@ func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' }
 
 // checkShape holds valid JSON to the limits on nesting and on the number of values.
 func checkShape(raw []byte) error {
-	if len(raw) < 2*MaxDepth || raw[0] == '"' {
+	count := func(c byte) int { return bytes.Count(raw, []byte{c}) }
+	if len(raw) < 2*MaxDepth || count('{')+count('[') <= MaxDepth && count(',') < MaxValues {
 		return nil
 	}
-	depth, commas, quoted := 0, 0, false
-	for i := 0; i < len(raw); i++ {
-		switch c := raw[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '{' || c == '[':
-			if depth++; depth > MaxDepth {
-				return errTooDeep
-			}
-		case c == '}' || c == ']':
-			depth--
-		case c == ',':
-			if commas++; commas >= MaxValues {
-				return errTooMany
-			}
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(raw), lenient)
+	for commas := 0; commas < MaxValues; {
+		if _, err := decoder.ReadToken(); err != nil || decoder.StackDepth() == 0 {
+			return err
+		}
+		if decoder.StackDepth() > MaxDepth {
+			return errTooDeep
+		}
+		if comesNext(decoder, ",") {
+			commas++
 		}
 	}
-	return nil
+	return errTooMany
+}
+
+// comesNext reports whether a separator follows the last token of a decoder that holds its whole text.
+func comesNext(decoder *jsontext.Decoder, separator string) bool {
+	return bytes.HasPrefix(bytes.TrimSpace(decoder.UnreadBuffer()), []byte(separator))
 }
 
 func kindName(kind byte) string {

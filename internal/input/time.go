@@ -6,21 +6,20 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/width"
 )
 
-var (
-	// timestamp splits text into its date, its time of day, AM or PM, and its zone.
-	timestamp = pattern(`(?i)^(.+?)(?:(?:T|_|,?\s+(?:at\s+)?)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([AP]M)?\s*(Z|UTC|GMT)?\s*(?:([-+])(\d\d?):?(\d\d)?(?:\s+[A-Z]{3,5})?)?)?$`)
-	yearFirst = pattern(`^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$`)
-	yearLast  = pattern(`^(\d\d?)([-/.])(\d\d?)[-/.](\d{4})$`)
-	weekday   = pattern(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\s+`)
-)
+// timestamp only cuts text into parts for time.Parse, whose layouts know no optional part, leap second or zone "GMT+2".
+var timestamp = pattern(`(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(.+?)` + // the date, after any weekday
+	`(?:(?:T|_|,? (?:at )?)(\d\d?:\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([AP]M)?` + // hour and minute, seconds, AM or PM
+	` ?(?:Z|UTC|GMT)? ?(?:([-+])(\d\d?):?(\d\d)?(?: [A-Z]{3,5})?)?)?$`) // the zone's sign, hours and minutes
 
 // Time reads a date or a timestamp, and returns it in UTC. One without a zone is taken to be in UTC.
 // A number is Unix time, in the unit from seconds to nanoseconds that puts it between 1973 and 5138.
 // A date such as 03/04/2026 is ambiguous, and an error.
 func (v Value) Time() (*time.Time, error) {
-	text := narrow(v.Word())
+	text := width.Fold.String(v.Word())
 	if isUnknown(text) {
 		return nil, nil
 	}
@@ -42,10 +41,8 @@ func notTime(text string) error {
 }
 
 func looseTime(text string) (time.Time, error) {
-	for _, layout := range []string{"2006-01-02T15:04:05", "20060102T150405Z0700", "20060102T150405", "20060102", time.ANSIC} {
-		if moment, err := time.Parse(layout, text); err == nil {
-			return moment, nil
-		}
+	if moment, ok := parseTime(text, "2006-01-02T15:04:05", "20060102T150405Z0700", "20060102T150405", "20060102", time.ANSIC); ok {
+		return moment, nil
 	}
 	if number, err := strconv.ParseFloat(text, 64); err == nil {
 		for _, perSecond := range []float64{1, 1e3, 1e6, 1e9} {
@@ -60,48 +57,44 @@ func looseTime(text string) (time.Time, error) {
 		return time.Time{}, notTime(text)
 	}
 	parts := timestamp().FindStringSubmatch(strings.Join(strings.Fields(text), " "))
-	date, err := parseDate(weekday().ReplaceAllString(parts[1], ""), text)
-	if err != nil {
+	date, err := parseDate(strings.ReplaceAll(parts[1], ",", ""), text)
+	if err != nil || parts[2] == "" {
 		return date, err
 	}
-	hour, minute, half := digits(parts[2]), digits(parts[3]), strings.ToUpper(parts[5])
-	seconds, _ := time.ParseDuration("0" + strings.Replace(parts[4], ",", ".", 1) + "s")
-	if hour > 23 || minute > 59 || seconds >= 61*time.Second || half != "" && hour > 12 || digits(parts[8]) > 23 {
+	clock, ok := parseTime(parts[2]+strings.ToUpper(parts[4]), "15:04", "3:04PM")
+	seconds, _ := time.ParseDuration("0" + strings.Replace(parts[3], ",", ".", 1) + "s")
+	if !ok || seconds >= 61*time.Second || digits(parts[6]) > 23 {
 		return date, notTime(text)
 	}
-	if half != "" {
-		hour %= 12
-	}
-	if half == "PM" {
-		hour += 12
-	}
-	ahead := 60*digits(parts[8]) + digits(parts[9])
-	if parts[7] == "-" {
-		ahead = -ahead
-	}
-	return date.Add(time.Duration(60*hour+minute-ahead)*time.Minute + seconds), nil
+	ahead := 60*digits(parts[5]+parts[6]) + digits(parts[5]+parts[7])
+	return date.Add(time.Duration(60*clock.Hour()+clock.Minute()-ahead)*time.Minute + seconds), nil
 }
 
+var dashes = strings.NewReplacer("/", "-", ".", "-")
+
 func parseDate(text, whole string) (time.Time, error) {
-	if parts := yearFirst().FindStringSubmatch(text); parts != nil {
-		text = parts[1] + "-" + parts[2] + "-" + parts[3]
-	} else if parts := yearLast().FindStringSubmatch(text); parts != nil {
-		day, month := digits(parts[1]), digits(parts[3])
-		switch {
-		case month > 12:
-			day, month = month, day
-		case day <= 12 && day != month && parts[2] != ".": // with points, the day always comes first
-			return time.Time{}, fmt.Errorf("%s is ambiguous, since the day or the month may come first: write it like %s-%02d-%02d",
-				Quote(whole), parts[4], month, day)
-		}
-		text = fmt.Sprintf("%s-%d-%d", parts[4], month, day)
+	if date, ok := parseTime(text, "2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2 2006", "January 2 2006"); ok {
+		return date, nil
 	}
-	for _, layout := range []string{"2006-1-2", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2 2006", "January 2 2006"} {
-		if date, err := time.Parse(layout, strings.ReplaceAll(text, ",", "")); err == nil {
-			return date, nil
+	date, ok := parseTime(dashes.Replace(text), "2006-1-2", "2-1-2006", "1-2-2006")
+	if !ok {
+		return date, notTime(whole)
+	}
+	// With points, the day always comes first.
+	if monthFirst, ok := parseTime(dashes.Replace(text), "1-2-2006"); ok && !monthFirst.Equal(date) && !strings.Contains(text[:3], ".") {
+		return date, fmt.Errorf("%s is ambiguous, since the day or the month may come first: write it like %s", Quote(whole), date.Format(time.DateOnly))
+	}
+	return date, nil
+}
+
+// parseTime reads text by the first layout that fits.
+func parseTime(text string, layouts ...string) (time.Time, bool) {
+	for _, layout := range layouts {
+		if moment, err := time.Parse(layout, text); err == nil {
+			return moment, true
 		}
 	}
-	return time.Time{}, notTime(whole)
+	return time.Time{}, false
 }
 
 // digits returns the number that a pattern has matched, or 0 where it matched nothing.

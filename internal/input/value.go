@@ -1,12 +1,14 @@
 package input
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/width"
 )
 
 // Value is valid JSON as a user wrote it, or "" for an absent value. A CSV cell is a JSON string.
@@ -92,17 +94,7 @@ func (v Value) Word() string {
 func (v Value) Keyword() string { return keyword(v.Word()) }
 
 func keyword(word string) string {
-	return strings.TrimSuffix(strings.ToLower(narrow(strings.TrimSpace(word))), ".")
-}
-
-// narrow replaces the full-width letters and digits that East Asian keyboards type.
-func narrow(text string) string {
-	return strings.Map(func(c rune) rune {
-		if '！' <= c && c <= '～' {
-			return c - '！' + '!'
-		}
-		return c
-	}, text)
+	return strings.TrimSuffix(strings.ToLower(width.Fold.String(strings.TrimSpace(word))), ".")
 }
 
 // List returns the elements of a list. Any other value is a list of one, or of none if it is blank.
@@ -149,27 +141,16 @@ func (v Value) Get(path ...string) Value {
 }
 
 // children cuts a list into its elements, or an object into keys and values by turns.
-// The text is known to be valid, so brackets and quotes are all that matters.
 func (v Value) children() (children []Value) {
-	depth, start := 0, 1
-	for i := 1; i < len(v); i++ {
-		switch c := v[i]; {
-		case c == '"':
-			for i++; i < len(v) && v[i] != '"'; i++ {
-				if v[i] == '\\' {
-					i++
-				}
-			}
-		case c == '{' || c == '[':
-			depth++
-		case depth > 0 && (c == '}' || c == ']'):
-			depth--
-		case depth == 0 && (c == ',' || c == ':' || c == '}' || c == ']'):
-			if child := strings.TrimSpace(string(v[start:i])); child != "" {
-				children = append(children, Value(child))
-			}
-			start = i + 1
+	decoder := jsontext.NewDecoder(bytes.NewBufferString(string(v)), lenient)
+	_, _ = decoder.ReadToken() // the opening bracket
+	for decoder.PeekKind() != '}' && decoder.PeekKind() != ']' {
+		child, err := decoder.ReadValue()
+		if err != nil {
+			break
 		}
+		end := int(decoder.InputOffset())
+		children = append(children, v[end-len(child):end])
 	}
 	return children
 }
