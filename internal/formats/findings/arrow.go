@@ -92,14 +92,14 @@ func bounded(size int) int {
 
 func addBatch(t *table, names []string, batch arrow.RecordBatch) {
 	for row := range int(batch.NumRows()) {
-		fields := make([]input.Field, len(names))
-		for i, name := range names {
-			fields[i] = input.Field{Key: name, Value: arrowValue(batch.Column(i), row)}
-			if kind, _ := batch.Schema().Field(i).Metadata.GetValue(ipc.ExtensionTypeKeyName); kind == "arrow.json" && fields[i].Value.Kind() == '"' {
-				fields[i].Value = input.ParseValue(fields[i].Value.Text())
+		cell := func(column int) input.Value {
+			value := arrowValue(batch.Column(column), row)
+			if kind, _ := batch.Schema().Field(column).Metadata.GetValue(ipc.ExtensionTypeKeyName); kind == "arrow.json" && value.Kind() == '"' {
+				return input.ParseValue(value.Text())
 			}
+			return value
 		}
-		if !t.addRow(fields) {
+		if !t.addRow(names, cell) {
 			return
 		}
 	}

@@ -64,12 +64,13 @@ func (t *table) checkColumns(columns []string) error {
 }
 
 // addRow reports whether to go on.
-func (t *table) addRow(fields []input.Field) bool {
+func (t *table) addRow(names []string, cell func(column int) input.Value) bool {
 	t.row++
-	record := &input.Record{File: t.name, Line: t.row, Fields: fields}
+	record := &input.Record{File: t.name, Line: t.row, Fields: make([]input.Field, len(names))}
 	size := 0
-	for _, field := range fields {
-		size += len(field.Value)
+	for i, name := range names {
+		record.Fields[i] = input.Field{Key: name, Value: cell(i)}
+		size += len(record.Fields[i].Value)
 	}
 	if size > input.MaxRecord {
 		record.Fields = nil

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"maps"
 	"math/big"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,12 +40,12 @@ func (p parquetTable) read(r *report) error {
 		}
 		var names []string
 		for _, field := range file.Schema().Fields() {
-			names = append(names, field.Name())
+			names = append(names, strings.TrimSpace(field.Name()))
 		}
 		err = cmp.Or(t.checkColumns(names), checkParquetSizes(t.name, file.Metadata()))
 		for _, group := range file.RowGroups() {
 			if err == nil && !t.stopped {
-				err = readRowGroup(t, group)
+				err = readRowGroup(t, group, names)
 			}
 		}
 		return err
@@ -64,18 +66,19 @@ func checkParquetSizes(name string, metadata *thrift.FileMetaData) error {
 	return nil
 }
 
-func readRowGroup(t *table, group parquet.RowGroup) error {
+func readRowGroup(t *table, group parquet.RowGroup, names []string) error {
+	schema := parquet.NewSchema("", parquet.Required(plainNode{Node: group.Schema()}))
 	rows := group.Rows()
 	defer rows.Close()
 	batch := make([]parquet.Row, 64)
 	for left := group.NumRows(); left > 0; {
 		n, err := rows.ReadRows(batch)
 		for _, row := range batch[:n] {
-			var leaves cells
-			for _, values := range row.Range {
-				leaves = append(leaves, values)
+			cells := make([]any, len(names))
+			if err := schema.Reconstruct(&cells, row); err != nil {
+				return err
 			}
-			if !t.addRow(leaves.fields(group.Schema(), 0, 0)) {
+			if !t.addRow(names, func(column int) input.Value { return parquetValue(cells[column]) }) {
 				return nil
 			}
 		}
@@ -88,71 +91,63 @@ func readRowGroup(t *table, group parquet.RowGroup) error {
 	return nil
 }
 
-// cells holds one value of a node, as the values of each leaf column below it. The methods put it together again
-// from the definition and repetition levels, which count the optional and the repeated nodes above a value.
-type cells [][]parquet.Value
+// plainNode hides a node's logical type from Reconstruct, which rounds decimals, gives times as bare numbers and takes
+// only text for a map's keys. A row then comes as a slice, a group as a map, a repeated node as a slice, a leaf as a Value.
+type plainNode struct {
+	parquet.Node
+	name  string
+	index int
+}
 
-func (c cells) fields(group parquet.Node, defined, repeated int) []input.Field {
-	var fields []input.Field
-	for _, field := range group.Fields() {
-		width := leafCount(field)
-		fields = append(fields, input.Field{Key: strings.TrimSpace(field.Name()), Value: c[:width].value(field, defined, repeated)})
-		c = c[width:]
+func (n plainNode) Name() string                          { return n.name }
+func (n plainNode) Type() parquet.Type                    { return plainType{n.Node.Type()} }
+func (n plainNode) Value(row reflect.Value) reflect.Value { return row.Index(n.index) }
+
+func (n plainNode) Fields() (fields []parquet.Field) {
+	for i, field := range n.Node.Fields() {
+		fields = append(fields, plainNode{field, field.Name(), i})
 	}
 	return fields
 }
 
-func leafCount(node parquet.Node) (count int) {
-	if node.Leaf() {
-		return 1
-	}
-	for _, field := range node.Fields() {
-		count += leafCount(field)
-	}
-	return count
+type plainType struct{ parquet.Type }
+
+func (plainType) LogicalType() *thrift.LogicalType { return nil }
+
+func (t plainType) AssignValue(cell reflect.Value, value parquet.Value) error {
+	cell.Set(reflect.ValueOf(parquetScalar(value, t.Type)))
+	return nil
 }
 
-func (c cells) value(node parquet.Node, defined, repeated int) input.Value {
-	if !node.Required() {
-		defined++
-	}
-	absent := c[0][0].DefinitionLevel() < defined
-	switch {
-	case absent && node.Repeated():
-		return "[]"
-	case absent:
-		return "null"
-	case !node.Repeated():
-		return c.present(node, defined, repeated)
-	}
-	var elements []input.Value
-	for rest := slices.Clone(c); len(rest[0]) > 0; {
-		element := make(cells, len(rest))
-		for i, values := range rest {
-			end := 1
-			for end < len(values) && values[end].RepetitionLevel() > repeated+1 {
-				end++
+// parquetValue returns a cell without the groups that Parquet puts round a list's elements and a map's pairs.
+func parquetValue(cell any) input.Value {
+	switch cell := cell.(type) {
+	case input.Value:
+		return cell
+	case []any:
+		elements := make([]input.Value, len(cell))
+		for i, element := range cell {
+			if group, _ := element.(map[string]any); len(group) == 1 {
+				element = slices.Collect(maps.Values(group))[0]
 			}
-			element[i], rest[i] = values[:end], values[end:]
+			elements[i] = parquetValue(element)
 		}
-		elements = append(elements, element.present(node, defined, repeated+1))
+		return input.List(elements...)
+	case map[string]any:
+		var fields []input.Field
+		for key, member := range cell {
+			_, repeated := member.([]any)
+			switch wraps := repeated && len(cell) == 1; {
+			case wraps && (key == "key_value" || key == "map"):
+				return mapValue(parquetValue(member))
+			case wraps && (key == "list" || key == "array" || key == "bag"):
+				return parquetValue(member)
+			}
+			fields = append(fields, input.Field{Key: strings.TrimSpace(key), Value: parquetValue(member)})
+		}
+		return input.Object(fields...)
 	}
-	return input.List(elements...)
-}
-
-func (c cells) present(node parquet.Node, defined, repeated int) input.Value {
-	if node.Leaf() {
-		return parquetScalar(c[0][0], node.Type())
-	}
-	fields := c.fields(node, defined, repeated)
-	switch {
-	case len(fields) != 1:
-	case node.Fields()[0].Repeated() && (fields[0].Key == "key_value" || fields[0].Key == "map"):
-		return mapValue(fields[0].Value)
-	case node.Fields()[0].Repeated() && slices.Contains([]string{"list", "array", "bag"}, fields[0].Key), node.Repeated():
-		return fields[0].Value // the two groups round a list's element
-	}
-	return input.Object(fields...)
+	return "null"
 }
 
 // mapValue turns a list of keys and values into an object.
