@@ -3,9 +3,8 @@ package markup
 import (
 	"regexp"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/mattn/go-runewidth"
 )
 
 // Table is a grid of plain text. Its methods escape every cell, and align columns of numbers to the right.
@@ -84,17 +83,8 @@ func (t *Table) padded(escape func(string) string, minWidth int) [][]string {
 	return grid
 }
 
+// anyLocale measures alike on every machine: the library's default widens "±" and "…" in an East Asian locale.
+var anyLocale = runewidth.Condition{StrictEmojiNeutral: true}
+
 // Width is the number of terminal columns that s takes.
-func Width(s string) int {
-	columns := 0
-	for _, r := range s {
-		switch kind := width.LookupRune(r).Kind(); {
-		case r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			columns += 2
-		default:
-			columns++
-		}
-	}
-	return columns
-}
+func Width(s string) int { return anyLocale.StringWidth(s) }
