@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/score"
 	"assay/internal/stats/column"
 	"assay/internal/sys/natural"
 	"assay/schema"
@@ -34,7 +35,7 @@ func run(_ context.Context, job *stage.Job) error {
 	job.WriteFile("comparison.md", []byte(c.overview()))
 	job.WriteFile("pairwise_comparison.md", []byte(c.pairwiseMarkdown()))
 	job.WriteFile("pairwise_comparison.tex", []byte(c.pairwiseLaTeX()))
-	if len(c.cumulative.rows) > 0 {
+	if len(c.cumulative.Experiments) > 0 {
 		stage.WriteJSON(job, "cumulative-analysis/comparison.json", c.cumulativeDocument())
 		job.WriteFile("cumulative-analysis/comparison.md", []byte(c.cumulativeOverview()))
 	}
@@ -45,7 +46,7 @@ func run(_ context.Context, job *stage.Job) error {
 type comparison struct {
 	standings           []schema.Standing
 	remarks             []schema.Remark
-	summary, cumulative scores
+	summary, cumulative score.Index
 	costs               map[string]schema.ExperimentCost
 	targetCosts         map[string][]schema.TargetCost
 	leaderTests         []schema.PairTest
@@ -98,26 +99,10 @@ func (c *comparison) judgedBy() string {
 	return "Judge: " + markup.List(judges) + "."
 }
 
-type scopeKey struct{ experiment, scope string }
-
-// scores holds a table of scores by experiment and scope.
-type scores struct {
-	rows                 map[scopeKey]schema.ScopeScore
-	experiments, subsets []string // in natural order
-}
-
-func byScope(rows []schema.ScopeScore) scores {
-	s := scores{rows: map[scopeKey]schema.ScopeScore{}}
-	for _, row := range rows {
-		s.rows[scopeKey{row.Experiment, row.Scope}] = row
-		if schema.IsHeadline(row.Scope) {
-			s.experiments = append(s.experiments, row.Experiment)
-		} else if !schema.IsOverall(row.Scope) {
-			s.subsets = append(s.subsets, row.Scope)
-		}
-	}
-	slices.SortFunc(s.experiments, natural.Compare)
-	slices.SortFunc(s.subsets, natural.Compare)
-	s.subsets = slices.Compact(s.subsets)
+// byScope indexes scores, with experiments and subsets in natural order.
+func byScope(rows []schema.ScopeScore) score.Index {
+	s := score.NewIndex(rows)
+	slices.SortFunc(s.Experiments, natural.Compare)
+	slices.SortFunc(s.Subsets, natural.Compare)
 	return s
 }

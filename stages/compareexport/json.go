@@ -2,6 +2,7 @@ package compareexport
 
 import (
 	"assay/internal/formats/ethibench"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 
@@ -15,8 +16,8 @@ type document struct {
 }
 
 func (c *comparison) document() document {
-	d := document{Experiments: c.summary.experiments, Cost: map[string]ethibench.CostSummary{}, Remarks: c.remarks}
-	d.Overall, d.Results = c.summary.results()
+	d := document{Experiments: c.summary.Experiments, Cost: map[string]ethibench.CostSummary{}, Remarks: c.remarks}
+	d.Overall, d.Results = results(c.summary)
 	for label, cost := range c.costs {
 		d.Cost[label] = ethibench.CostSummaryOf(cost, c.targetCosts[label])
 	}
@@ -24,15 +25,15 @@ func (c *comparison) document() document {
 }
 
 // results returns each experiment's unweighted overall, and its subsets.
-func (s scores) results() (overall map[string]ethibench.MeanResult, subsets map[string][]ethibench.MeanResult) {
+func results(s score.Index) (overall map[string]ethibench.MeanResult, subsets map[string][]ethibench.MeanResult) {
 	overall, subsets = map[string]ethibench.MeanResult{}, map[string][]ethibench.MeanResult{}
 	result := func(row schema.ScopeScore) ethibench.MeanResult {
 		return ethibench.MeanResultOf(row.Scope, row.Scores, row.Spread, row.Basis)
 	}
-	for _, label := range s.experiments {
-		overall[label] = result(s.rows[scopeKey{label, schema.Unweighted}])
-		for _, subset := range s.subsets {
-			if row, ok := s.rows[scopeKey{label, subset}]; ok {
+	for _, label := range s.Experiments {
+		overall[label] = result(s.Overall(label))
+		for _, subset := range s.Subsets {
+			if row, ok := s.At(label, subset); ok {
 				subsets[label] = append(subsets[label], result(row))
 			}
 		}
@@ -66,10 +67,10 @@ type namedGain struct {
 }
 
 func (c *comparison) cumulativeDocument() cumulativeDocument {
-	d := cumulativeDocument{Experiments: c.cumulative.experiments, Gains: gains{PerExperiment: map[string]gain{}}}
-	d.Overall, d.Results = c.cumulative.results()
+	d := cumulativeDocument{Experiments: c.cumulative.Experiments, Gains: gains{PerExperiment: map[string]gain{}}}
+	d.Overall, d.Results = results(c.cumulative)
 	for i, label := range d.Experiments {
-		mean, pooled := c.summary.rows[scopeKey{label, schema.Unweighted}].F1, d.Overall[label].F1
+		mean, pooled := c.summary.Overall(label).F1, d.Overall[label].F1
 		g := gain{mean, pooled, pooled - mean}
 		d.Gains.PerExperiment[label] = g
 		if i == 0 || g.Delta < d.Gains.Least.Delta {

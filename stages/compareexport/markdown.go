@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/render/markup"
 	"assay/internal/scoring/metric"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 
@@ -77,14 +78,14 @@ func (c *comparison) cumulativeOverview() string {
 	return p.String()
 }
 
-func (c *comparison) subsetSections(p *page, s scores) {
-	for _, subset := range s.subsets {
+func (c *comparison) subsetSections(p *page, s score.Index) {
+	for _, subset := range s.Subsets {
 		p.heading(2, "Subset "+subset)
 		p.table(c.scoreTable(s, subset))
 	}
 }
 
-func (c *comparison) scoreTable(s scores, scope string) *markup.Table {
+func (c *comparison) scoreTable(s score.Index, scope string) *markup.Table {
 	metrics := metric.F1.Before(metric.Rates(metric.Comparison), metric.Counts(metric.Comparison))
 	t := markup.NewTable("Experiment", "Runs")
 	for _, m := range metrics {
@@ -94,7 +95,7 @@ func (c *comparison) scoreTable(s scores, scope string) *markup.Table {
 		t.Header = append(t.Header, m.Heading())
 	}
 	for _, standing := range c.standings {
-		if r, ok := s.rows[scopeKey{standing.Experiment, scope}]; ok {
+		if r, ok := s.At(standing.Experiment, scope); ok {
 			cells := []string{r.Experiment, fmt.Sprint(standing.Runs)}
 			for _, m := range metrics {
 				mean, std := m.MeanStd(&r.Scores, &r.Spread)

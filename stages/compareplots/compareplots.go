@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/render/chart"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 
@@ -30,7 +31,7 @@ const mostRows = 40
 
 func run(ctx context.Context, job *stage.Job) error {
 	ranked := stage.Read(job, schema.Standings)
-	means, pooled := byScope(stage.Read(job, schema.Summary)), byScope(stage.Read(job, schema.Cumulative))
+	means, pooled := score.NewIndex(stage.Read(job, schema.Summary)), score.NewIndex(stage.Read(job, schema.Cumulative))
 	costs := map[string]schema.ExperimentCost{}
 	for _, row := range stage.Read(job, schema.CostSummary) {
 		costs[row.Experiment] = row

@@ -6,6 +6,7 @@ import (
 	"assay/internal/render/chart"
 	"assay/internal/render/frontier"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 
@@ -31,7 +32,7 @@ func (f field) cost(costs map[string]schema.ExperimentCost) chart.Figure {
 
 // combined sets the ranking beside its price. A few experiments leave room for precision and recall too.
 // Of the rest, which rank too low to be shown, the scatter keeps those on the frontier: the cheapest is often among them.
-func (f field) combined(means scores, rest []schema.Standing) chart.Figure {
+func (f field) combined(means score.Index, rest []schema.Standing) chart.Figure {
 	ranking := f.bars("F1", chart.Rate, chart.Blue, meanF1)
 	if len(f.shown) <= 7 {
 		ranking = f.grouped("Scores", means, schema.Unweighted, rates[:3])

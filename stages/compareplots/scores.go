@@ -1,50 +1,32 @@
 package compareplots
 
 import (
-	"slices"
-
 	"assay/internal/render/chart"
 	"assay/internal/scoring/metric"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 
 var rates, counts = metric.F1.Before(metric.Rates(metric.Plots)), metric.Counts(metric.Plots)
 
-// scores holds a table of scores by experiment and scope.
-type scores struct {
-	rows    map[[2]string]schema.ScopeScore
-	subsets []string
-}
-
-func byScope(rows []schema.ScopeScore) scores {
-	s := scores{rows: map[[2]string]schema.ScopeScore{}}
-	for _, row := range rows {
-		s.rows[[2]string{row.Experiment, row.Scope}] = row
-		if !schema.IsOverall(row.Scope) && !slices.Contains(s.subsets, row.Scope) {
-			s.subsets = append(s.subsets, row.Scope)
-		}
-	}
-	return s
-}
-
-// in returns a metric of a scope, which is unknown for an experiment that was not scored on it.
-func (s scores) in(scope string, m metric.Metric) func(schema.Standing) chart.Value {
+// valueIn returns a metric of a scope, which is unknown for an experiment that was not scored on it.
+func valueIn(s score.Index, scope string, m metric.Metric) func(schema.Standing) chart.Value {
 	return func(e schema.Standing) chart.Value {
-		if row, ok := s.rows[[2]string{e.Experiment, scope}]; ok {
+		if row, ok := s.At(e.Experiment, scope); ok {
 			return chart.Of(m.MeanStd(&row.Scores, &row.Spread))
 		}
 		return chart.Value{}
 	}
 }
 
-func (f field) overall(file, title, legend string, s scores, metrics []metric.Metric) chart.Figure {
+func (f field) overall(file, title, legend string, s score.Index, metrics []metric.Metric) chart.Figure {
 	figure := chart.Figure{File: file, Title: title, Note: f.note(legend), Columns: f.columns()}
 	for _, m := range metrics {
 		unit := chart.Count
 		if m.Rate {
 			unit = chart.Rate
 		}
-		figure.Panels = append(figure.Panels, f.bars(m.Title, unit, m.Color, s.in(schema.Unweighted, m)))
+		figure.Panels = append(figure.Panels, f.bars(m.Title, unit, m.Color, valueIn(s, schema.Unweighted, m)))
 	}
 	return figure
 }
@@ -58,40 +40,40 @@ func (f field) columns() int {
 }
 
 // perSubset has a panel of bars for each subset or, where those would run to several pages, a grid for each rate.
-func (f field) perSubset(file, title, legend string, s scores) chart.Figure {
+func (f field) perSubset(file, title, legend string, s score.Index) chart.Figure {
 	const columns, mostGroups = 3, 18
 	figure := chart.Figure{File: file, Title: title, Note: f.note(legend)}
-	if panelRows := (len(s.subsets) + columns - 1) / columns; panelRows*len(f.shown) > mostGroups {
+	if panelRows := (len(s.Subsets) + columns - 1) / columns; panelRows*len(f.shown) > mostGroups {
 		figure.Panels, figure.Columns = f.grids(s), 2
-		if len(s.subsets) > 2*columns {
+		if len(s.Subsets) > 2*columns {
 			figure.Columns = 1
 		}
 		return figure
 	}
 
-	figure.Columns = min(columns, len(s.subsets))
-	for _, subset := range s.subsets {
+	figure.Columns = min(columns, len(s.Subsets))
+	for _, subset := range s.Subsets {
 		figure.Panels = append(figure.Panels, f.grouped(subset, s, subset, rates))
 	}
 	return figure
 }
 
 // grouped is a panel with a bar for each of some rates, for each experiment.
-func (f field) grouped(title string, s scores, scope string, metrics []metric.Metric) chart.Panel {
+func (f field) grouped(title string, s score.Index, scope string, metrics []metric.Metric) chart.Panel {
 	panel := chart.Bars{Title: title, Unit: chart.Rate, Labels: f.labels()}
 	for _, m := range metrics {
-		panel.Series = append(panel.Series, chart.Series{Name: m.Title, Color: m.Color, Values: f.values(s.in(scope, m))})
+		panel.Series = append(panel.Series, chart.Series{Name: m.Title, Color: m.Color, Values: f.values(valueIn(s, scope, m))})
 	}
 	return panel
 }
 
-func (f field) grids(s scores) (panels []chart.Panel) {
+func (f field) grids(s score.Index) (panels []chart.Panel) {
 	for _, m := range rates {
-		grid := chart.Heatmap{Title: m.Title, Unit: chart.Rate, Rows: f.labels(), Columns: s.subsets}
+		grid := chart.Heatmap{Title: m.Title, Unit: chart.Rate, Rows: f.labels(), Columns: s.Subsets}
 		for _, e := range f.shown {
-			row := make([]chart.Value, len(s.subsets))
-			for i, subset := range s.subsets {
-				row[i] = s.in(subset, m)(e)
+			row := make([]chart.Value, len(s.Subsets))
+			for i, subset := range s.Subsets {
+				row[i] = valueIn(s, subset, m)(e)
 			}
 			grid.Cells = append(grid.Cells, row)
 		}
