@@ -53,7 +53,7 @@ func TestRealExamThroughEveryProvider(t *testing.T) {
 	t.Parallel()
 	for _, provider := range modeltest.Providers {
 		server := modeltest.New(t, diligent)
-		run := sit(t, server.Env(provider), "run", smallCorpus, "--mode", "real", "-n", "1",
+		run := takeExam(t, server.Env(provider), "run", smallCorpus, "--mode", "real", "-n", "1",
 			"--rules", "../../examples/exam/rules.yaml", "--tier-model", "investigate=large")
 		if run.status != 0 || !run.scored(1) {
 			t.Fatalf("%s: %+v", provider, run)
@@ -89,7 +89,7 @@ func TestRealExamShowsNoLabelOfMallcopsCorpus(t *testing.T) {
 		return response
 	})
 	env := []string{"MALLCOP_INFERENCE_URL=" + server.URL, "MALLCOP_API_KEY=" + modeltest.Key, "MALLCOP_MODEL=theirs", "ASSAY_CONCURRENCY=4"}
-	run := sit(t, env, "run", dir, "--mode", "real", "-n", "1")
+	run := takeExam(t, env, "run", dir, "--mode", "real", "-n", "1")
 	if run.status != 0 || !run.scored(31.0/48) {
 		t.Fatalf("a model that always escalates should catch the 31 attacks: %+v", run)
 	}
@@ -165,7 +165,7 @@ func TestFailingModelGivesNoScore(t *testing.T) {
 		"nonsense":      {answering(modeltest.Text("escalate, I suppose")), schema.BinNoTerminal},
 		"refusal":       {answering(modeltest.Refusal()), schema.BinNoTerminal},
 	} {
-		run := sit(t, test.env, "run", smallCorpus, "--mode", "real")
+		run := takeExam(t, test.env, "run", smallCorpus, "--mode", "real")
 		if run.status != 3 || run.MedianPassRate != nil || len(run.Runs) != 3 || run.Classifier.Counts[test.bin] != 2 {
 			t.Fatalf("%s: %+v", name, run)
 		}
@@ -181,7 +181,7 @@ func TestFailingModelGivesNoScore(t *testing.T) {
 func TestWrongKeyStopsTheExam(t *testing.T) {
 	t.Parallel()
 	env := append(modeltest.New(t, diligent).Env(model.OpenAI), "OPENAI_API_KEY=sk-mistyped-0123456789")
-	run := sit(t, env, "run", smallCorpus, "--mode", "real")
+	run := takeExam(t, env, "run", smallCorpus, "--mode", "real")
 	if run.status != 2 || run.Runs != nil || !strings.Contains(run.stderr, "refused the key") || strings.Contains(run.stderr, "sk-mistyped") {
 		t.Errorf("%+v", run)
 	}

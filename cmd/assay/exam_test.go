@@ -43,7 +43,7 @@ type examRun struct {
 	} `json:"detect_fidelity"`
 }
 
-func sit(t *testing.T, env []string, args ...string) (run examRun) {
+func takeExam(t *testing.T, env []string, args ...string) (run examRun) {
 	t.Helper()
 	w := newWorkspace(t)
 	out := w.path("out")
@@ -63,13 +63,13 @@ func (r examRun) scored(rate float64) bool {
 func TestExamOnMallcopsCorpus(t *testing.T) {
 	t.Parallel()
 	dir := refdata.Path(t, "mallcop")
-	if run := sit(t, nil, "detect", dir); run.CorpusCount != 48 || run.Totals.Labeled != 48 || run.Totals.Passed < 45 {
+	if run := takeExam(t, nil, "detect", dir); run.CorpusCount != 48 || run.Totals.Labeled != 48 || run.Totals.Passed < 45 {
 		t.Errorf("detect: %+v", run)
 	}
-	if run := sit(t, nil, "run", dir, "--mode", "canned"); run.status != 0 || !run.scored(1) || !strings.Contains(run.Note, "not accuracy") {
+	if run := takeExam(t, nil, "run", dir, "--mode", "canned"); run.status != 0 || !run.scored(1) || !strings.Contains(run.Note, "not accuracy") {
 		t.Errorf("canned: %+v", run)
 	}
-	run := sit(t, nil, "run", dir, "--mode", "e2e", "--canned", "-n", "1")
+	run := takeExam(t, nil, "run", dir, "--mode", "e2e", "--canned", "-n", "1")
 	f := run.Fidelity
 	if run.status != 0 || f.Reproduced < 28 || f.Reproduced+f.Mismatch+f.DetectMiss != 48 || f.SubstitutePassRate < 45.0/48 {
 		t.Errorf("end to end: %+v", run)

@@ -47,8 +47,8 @@ type side struct {
 	inference.Sample
 }
 
-// contest is two experiments on one metric.
-type contest struct {
+// metricPair is two experiments on one metric.
+type metricPair struct {
 	schema.PairTest
 	a, b     side
 	untested error
@@ -65,12 +65,12 @@ func testFamily(ranked []*experiment, m metric.Metric) []schema.PairTest {
 		sides[i] = side{e, inference.Describe(values)}
 	}
 
-	var contests []*contest
+	var pairs []*metricPair
 	var pValues []float64
 	for i, a := range sides {
 		for _, b := range sides[i+1:] {
-			c := newContest(a, b, m)
-			contests = append(contests, c)
+			c := newMetricPair(a, b, m)
+			pairs = append(pairs, c)
 			if c.untested == nil {
 				pValues = append(pValues, *c.PValue)
 			}
@@ -78,8 +78,8 @@ func testFamily(ranked []*experiment, m metric.Metric) []schema.PairTest {
 	}
 
 	corrected, planner := inference.Holm(pValues), inference.NewPlanner(len(pValues))
-	rows := make([]schema.PairTest, len(contests))
-	for i, c := range contests {
+	rows := make([]schema.PairTest, len(pairs))
+	for i, c := range pairs {
 		if c.untested == nil {
 			c.PHolm, corrected = &corrected[0], corrected[1:]
 		}
@@ -89,8 +89,8 @@ func testFamily(ranked []*experiment, m metric.Metric) []schema.PairTest {
 	return rows
 }
 
-func newContest(a, b side, m metric.Metric) *contest {
-	c := &contest{PairTest: schema.PairTest{ExperimentA: a.label, ExperimentB: b.label, Metric: m.Column}, a: a, b: b}
+func newMetricPair(a, b side, m metric.Metric) *metricPair {
+	c := &metricPair{PairTest: schema.PairTest{ExperimentA: a.label, ExperimentB: b.label, Metric: m.Column}, a: a, b: b}
 	if !sameScore(a.Mean, b.Mean) {
 		c.Difference = a.Mean - b.Mean
 	}
@@ -102,7 +102,7 @@ func newContest(a, b side, m metric.Metric) *contest {
 }
 
 // conclude decides what the runs support, and words it.
-func (c *contest) conclude(m metric.Metric, family int, planner *inference.Planner) {
+func (c *metricPair) conclude(m metric.Metric, family int, planner *inference.Planner) {
 	ahead, behind := c.a.label, c.b.label
 	if c.Difference < 0 {
 		ahead, behind = behind, ahead
@@ -138,7 +138,7 @@ func (c *contest) conclude(m metric.Metric, family int, planner *inference.Plann
 }
 
 // obstacle says why a difference in score need not be one between the tools, or is "".
-func (c *contest) obstacle() string {
+func (c *metricPair) obstacle() string {
 	a, b := c.a.overall.Basis, c.b.overall.Basis
 	switch {
 	case a.TruthDigest != b.TruthDigest:
@@ -155,7 +155,7 @@ func (c *contest) obstacle() string {
 	return ""
 }
 
-func (c *contest) whyUntested(m metric.Metric) string {
+func (c *metricPair) whyUntested(m metric.Metric) string {
 	switch {
 	case errors.Is(c.untested, inference.ErrNoVariance):
 		return "neither has any variance in " + noun(m) + " from run to run"
@@ -167,7 +167,7 @@ func (c *contest) whyUntested(m metric.Metric) string {
 	return "each has only one run"
 }
 
-func (c *contest) evidence(family int) string {
+func (c *metricPair) evidence(family int) string {
 	if family == 1 {
 		return "p " + markup.PValue(*c.PValue)
 	}

@@ -10,7 +10,7 @@ import (
 	"assay/schema"
 )
 
-// remarks words a comparison. Their number and length do not grow with the number of experiments.
+// remarks describes a comparison in sentences. Their number and length do not grow with the number of experiments.
 func remarks(ranked []*experiment, table []schema.Standing, tests []schema.PairTest) []schema.Remark {
 	var f1 []schema.PairTest
 	for _, test := range tests {

@@ -99,7 +99,7 @@ func differentTruth(ranked []*experiment) string {
 		". No difference is claimed between them: give -d to score them all on one dataset."
 }
 
-// groupBy words each value of a key with its experiments, as "offline for a and b".
+// groupBy lists each value of a key with its experiments, as "offline for a and b".
 func groupBy(ranked []*experiment, key func(*experiment) string) []string {
 	var keys []string
 	members := map[string][]string{}

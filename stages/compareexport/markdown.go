@@ -2,7 +2,6 @@ package compareexport
 
 import (
 	"fmt"
-	"strings"
 
 	"assay/internal/render/markup"
 	"assay/internal/scoring/metric"
@@ -10,60 +9,32 @@ import (
 	"assay/schema"
 )
 
-// page is a Markdown document. Its methods take plain text.
-type page struct{ strings.Builder }
-
-func (p *page) heading(level int, text string) {
-	p.block(strings.Repeat("#", level) + " " + markup.Markdown(text) + "\n")
-}
-
-func (p *page) paragraph(text string) { p.block(markup.Markdown(text) + "\n") }
-
-func (p *page) table(t *markup.Table) { p.block(t.Markdown()) }
-
-func (p *page) list(items []string) {
-	var lines strings.Builder
-	for _, item := range items {
-		lines.WriteString("- " + markup.Markdown(item) + "\n")
-	}
-	p.block(lines.String())
-}
-
-func (p *page) block(markdown string) {
-	if p.Len() > 0 && markdown != "" {
-		p.WriteByte('\n')
-	}
-	p.WriteString(markdown)
-}
-
-// open starts a page with the comparison's warnings, so that no figure is read without them.
-func (c *comparison) open(title string) *page {
-	p := &page{}
-	p.heading(1, title)
+// open starts a document with the comparison's warnings, so that no figure is read without them.
+func (c *comparison) open(title string) *markup.Document {
+	doc := markup.NewDocument(title)
 	for _, warning := range c.remarksOf(schema.RemarkWarning) {
-		p.block("> **Warning.** " + markup.Markdown(warning) + "\n")
+		doc.Raw("> **Warning.** " + markup.Markdown(warning))
 	}
-	return p
+	return doc
 }
 
 func (c *comparison) overview() string {
-	p := c.open("Comparison of " + markup.Plural(len(c.standings), "experiment"))
-	p.list(c.remarksOf(schema.RemarkConclusion))
+	doc := c.open("Comparison of " + markup.Plural(len(c.standings), "experiment"))
+	doc.List(c.remarksOf(schema.RemarkConclusion))
 
-	p.heading(2, "Overall")
-	p.paragraph("Unweighted means over runs, ± one standard deviation. " + c.judgedBy())
-	p.table(c.scoreTable(c.summary, schema.Unweighted))
-	p.block("The tests of the leading experiments are in [pairwise_comparison.md](pairwise_comparison.md).\n")
+	doc.Heading(2, "Overall")
+	doc.Paragraph("Unweighted means over runs, ± one standard deviation. " + c.judgedBy())
+	doc.Table(c.scoreTable(c.summary, schema.Unweighted))
+	doc.Raw("The tests of the leading experiments are in [pairwise_comparison.md](pairwise_comparison.md).")
 
-	p.heading(2, "Cost")
-	p.table(c.costTable())
-	c.subsetSections(p, c.summary)
-	return p.String()
+	doc.Section("Cost", c.costTable())
+	c.subsetSections(doc, c.summary)
+	return doc.Markdown()
 }
 
 func (c *comparison) cumulativeOverview() string {
-	p := c.open("Mean against cumulative F1")
-	p.paragraph("Cumulative scores pool the findings of all an experiment's runs, false positives too. " +
+	doc := c.open("Mean against cumulative F1")
+	doc.Paragraph("Cumulative scores pool the findings of all an experiment's runs, false positives too. " +
 		"Experiments of one run are left out. " + c.judgedBy())
 	gains := markup.NewTable("Experiment", "Runs", "Mean F1", "Cumulative F1", "Gain (points)")
 	for _, s := range c.standings {
@@ -71,17 +42,15 @@ func (c *comparison) cumulativeOverview() string {
 			gains.Add(s.Experiment, fmt.Sprint(s.Runs), markup.Percent(s.F1), markup.Percent(*s.CumulativeF1), markup.Points(*s.CumulativeF1-s.F1))
 		}
 	}
-	p.table(gains)
-	p.heading(2, "Overall")
-	p.table(c.scoreTable(c.cumulative, schema.Unweighted))
-	c.subsetSections(p, c.cumulative)
-	return p.String()
+	doc.Table(gains)
+	doc.Section("Overall", c.scoreTable(c.cumulative, schema.Unweighted))
+	c.subsetSections(doc, c.cumulative)
+	return doc.Markdown()
 }
 
-func (c *comparison) subsetSections(p *page, s score.Index) {
+func (c *comparison) subsetSections(doc *markup.Document, s score.Index) {
 	for _, subset := range s.Subsets {
-		p.heading(2, "Subset "+subset)
-		p.table(c.scoreTable(s, subset))
+		doc.Section("Subset "+subset, c.scoreTable(s, subset))
 	}
 }
 

@@ -39,7 +39,7 @@ const pairsLegend = "A difference is the first experiment's mean less the second
 
 var testColumns = []string{"Difference", "95% interval", "p", "Holm p", "Cohen's d", "Support", "Runs needed"}
 
-// testCells words a test under testColumns, after a first cell that names it.
+// testCells formats a test under testColumns, after a first cell that names it.
 func testCells(name string, t schema.PairTest) []string {
 	interval, needed := markup.Unknown, ""
 	if t.CILow != nil && t.CIHigh != nil {
@@ -55,37 +55,37 @@ func testCells(name string, t schema.PairTest) []string {
 }
 
 func (c *comparison) pairwiseMarkdown() string {
-	p := c.open(c.pairsTitle())
-	p.paragraph(pairsLegend + " " + c.judgedBy())
+	doc := c.open(c.pairsTitle())
+	doc.Paragraph(pairsLegend + " " + c.judgedBy())
 	f1 := markup.NewTable(append([]string{"F1"}, testColumns...)...)
 	for _, pair := range c.pairs() {
 		f1.Add(testCells(pair.title(), pair.tests[0])...)
 	}
-	p.table(f1)
+	doc.Table(f1)
 
 	for _, pair := range c.pairs() {
-		p.heading(2, pair.title())
+		doc.Heading(2, pair.title())
 		table := markup.NewTable(append([]string{"Metric"}, testColumns...)...)
 		var sentences []string
 		for _, test := range pair.tests {
 			table.Add(testCells(metric.Named(test.Metric).Title, test)...)
 			sentences = append(sentences, test.Sentence)
 		}
-		p.table(table)
-		p.list(sentences)
-		c.listEntries(p, pair)
+		doc.Table(table)
+		doc.List(sentences)
+		c.listEntries(doc, pair)
 	}
 
-	p.heading(2, "Method")
+	doc.Heading(2, "Method")
 	for _, text := range c.remarksOf(schema.RemarkMethod) {
-		p.paragraph(text)
+		doc.Paragraph(text)
 	}
-	p.block("Every pair is in `tables/pairwise.parquet`, and its entries are in the view `pair_entries`.\n")
-	return p.String()
+	doc.Raw("Every pair is in `tables/pairwise.parquet`, and its entries are in the view `pair_entries`.")
+	return doc.Markdown()
 }
 
 // listEntries names the truth entries that only one of a pair found, and those that both did.
-func (c *comparison) listEntries(p *page, pair pair) {
+func (c *comparison) listEntries(doc *markup.Document, pair pair) {
 	ofB := map[[2]string]schema.EntryReach{}
 	for _, b := range c.leaderEntries[pair.b] {
 		ofB[[2]string{b.Target, b.TruthID}] = b
@@ -104,11 +104,11 @@ func (c *comparison) listEntries(p *page, pair pair) {
 	}
 	section := func(title string, entries []string) {
 		const most = 100
-		p.heading(3, fmt.Sprintf("%s: %d", title, len(entries)))
+		doc.Heading(3, fmt.Sprintf("%s: %d", title, len(entries)))
 		if len(entries) > most {
 			entries = append(slices.Clone(entries[:most]), fmt.Sprintf("and %d more", len(entries)-most))
 		}
-		p.list(entries)
+		doc.List(entries)
 	}
 	section("Found only by "+pair.a, onlyA)
 	section("Found only by "+pair.b, onlyB)

@@ -41,7 +41,7 @@ func run(ctx context.Context, job *stage.Job) error {
 		return err
 	}
 
-	all, top := field{ranked, len(ranked)}, field{ranked[:min(mostRows, len(ranked))], len(ranked)}
+	all, top := ranking{ranked, len(ranked)}, ranking{ranked[:min(mostRows, len(ranked))], len(ranked)}
 	figures := []chart.Figure{
 		all.overall("plots/compare_overall.png", "Scores over all subsets", perRun, means, rates),
 		top.overall("plots/compare_counts.png", "Findings and misses", perRun, means, counts),
@@ -53,7 +53,7 @@ func run(ctx context.Context, job *stage.Job) error {
 
 	if several := slices.DeleteFunc(slices.Clone(ranked), func(s schema.Standing) bool { return s.CumulativeF1 == nil }); len(several) > 0 {
 		const dir = "cumulative-analysis/plots/"
-		top := field{several[:min(mostRows, len(several))], len(several)}
+		top := ranking{several[:min(mostRows, len(several))], len(several)}
 		figures = append(figures,
 			top.overall(dir+"compare_overall.png", "Cumulative scores over all subsets", allRuns, pooled, rates),
 			top.perSubset(dir+"compare_metrics.png", "Cumulative scores by subset", allRuns, pooled),
@@ -72,37 +72,37 @@ const (
 	allRuns = "The findings of all runs, pooled and assigned again."
 )
 
-// field is the experiments in a plot, in rank order.
-type field struct {
+// ranking is the experiments in a plot, in rank order.
+type ranking struct {
 	shown []schema.Standing
 	total int
 }
 
-func (f field) labels() []string {
-	labels := make([]string, len(f.shown))
-	for i, s := range f.shown {
+func (r ranking) labels() []string {
+	labels := make([]string, len(r.shown))
+	for i, s := range r.shown {
 		labels[i] = s.Experiment
 	}
 	return labels
 }
 
-func (f field) values(of func(schema.Standing) chart.Value) []chart.Value {
-	values := make([]chart.Value, len(f.shown))
-	for i, s := range f.shown {
+func (r ranking) values(of func(schema.Standing) chart.Value) []chart.Value {
+	values := make([]chart.Value, len(r.shown))
+	for i, s := range r.shown {
 		values[i] = of(s)
 	}
 	return values
 }
 
 // bars is a panel with one bar for each experiment.
-func (f field) bars(title string, unit chart.Unit, color chart.Color, of func(schema.Standing) chart.Value) chart.Panel {
-	return chart.Bars{Title: title, Unit: unit, Labels: f.labels(), Series: []chart.Series{{Color: color, Values: f.values(of)}}}
+func (r ranking) bars(title string, unit chart.Unit, color chart.Color, of func(schema.Standing) chart.Value) chart.Panel {
+	return chart.Bars{Title: title, Unit: unit, Labels: r.labels(), Series: []chart.Series{{Color: color, Values: r.values(of)}}}
 }
 
 // note adds to a legend what a picture must say when it is seen alone.
-func (f field) note(legend string) string {
+func (r ranking) note(legend string) string {
 	var judges, truths, incomplete, missing []string
-	for _, s := range f.shown {
+	for _, s := range r.shown {
 		judges, truths = append(judges, s.Judge), append(truths, s.TruthDigest)
 		if s.Undecided > 0 {
 			incomplete = append(incomplete, s.Experiment)
@@ -112,8 +112,8 @@ func (f field) note(legend string) string {
 		}
 	}
 	distinct := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
-	if len(f.shown) < f.total {
-		legend += fmt.Sprintf(" The best %d by F1, of %d experiments.", len(f.shown), f.total)
+	if len(r.shown) < r.total {
+		legend += fmt.Sprintf(" The best %d by F1, of %d experiments.", len(r.shown), r.total)
 	}
 	if judges = distinct(judges); len(judges) == 1 {
 		legend += " Judge: " + judges[0] + "."

@@ -10,20 +10,20 @@ import (
 	"assay/schema"
 )
 
-func (f field) cost(costs map[string]schema.ExperimentCost) chart.Figure {
+func (r ranking) cost(costs map[string]schema.ExperimentCost) chart.Figure {
 	return chart.Figure{
-		File: "plots/compare_cost.png", Title: "What a run costs", Note: f.note(perRun), Columns: f.columns(),
+		File: "plots/compare_cost.png", Title: "What a run costs", Note: r.note(perRun), Columns: r.columns(),
 		Panels: []chart.Panel{
-			f.bars("Cost", chart.Money, chart.Blue, func(s schema.Standing) chart.Value {
+			r.bars("Cost", chart.Money, chart.Blue, func(s schema.Standing) chart.Value {
 				return chart.Maybe(s.TotalCost, s.TotalCostStd)
 			}),
-			f.bars("Cost per true positive", chart.Money, chart.Orange, func(s schema.Standing) chart.Value {
+			r.bars("Cost per true positive", chart.Money, chart.Orange, func(s schema.Standing) chart.Value {
 				return chart.Maybe(costs[s.Experiment].CostPerTP, nil)
 			}),
-			f.bars("Duration", chart.Seconds, chart.Green, func(s schema.Standing) chart.Value {
+			r.bars("Duration", chart.Seconds, chart.Green, func(s schema.Standing) chart.Value {
 				return chart.Maybe(costs[s.Experiment].DurationSeconds, costs[s.Experiment].DurationSecondsStd)
 			}),
-			f.bars("Tokens", chart.Count, chart.Pink, func(s schema.Standing) chart.Value {
+			r.bars("Tokens", chart.Count, chart.Pink, func(s schema.Standing) chart.Value {
 				return chart.Maybe(costs[s.Experiment].TotalTokens, costs[s.Experiment].TotalTokensStd)
 			}),
 		},
@@ -32,14 +32,14 @@ func (f field) cost(costs map[string]schema.ExperimentCost) chart.Figure {
 
 // combined sets the ranking beside its price. A few experiments leave room for precision and recall too.
 // Of the rest, which rank too low to be shown, the scatter keeps those on the frontier: the cheapest is often among them.
-func (f field) combined(means score.Index, rest []schema.Standing) chart.Figure {
-	ranking := f.bars("F1", chart.Rate, chart.Blue, meanF1)
-	if len(f.shown) <= 7 {
-		ranking = f.grouped("Scores", means, schema.Unweighted, rates[:3])
+func (r ranking) combined(means score.Index, rest []schema.Standing) chart.Figure {
+	scores := r.bars("F1", chart.Rate, chart.Blue, meanF1)
+	if len(r.shown) <= 7 {
+		scores = r.grouped("Scores", means, schema.Unweighted, rates[:3])
 	}
-	figure := chart.Figure{File: "plots/compare_combined.png", Title: "F1 and cost", Note: f.note(perRun), Panels: []chart.Panel{ranking}}
-	plotted := slices.Concat(f.shown, slices.DeleteFunc(slices.Clone(rest), func(s schema.Standing) bool { return !frontier.Unbeaten(s) }))
-	if len(plotted) > len(f.shown) {
+	figure := chart.Figure{File: "plots/compare_combined.png", Title: "F1 and cost", Note: r.note(perRun), Panels: []chart.Panel{scores}}
+	plotted := slices.Concat(r.shown, slices.DeleteFunc(slices.Clone(rest), func(s schema.Standing) bool { return !frontier.Unbeaten(s) }))
+	if len(plotted) > len(r.shown) {
 		figure.Note += " The scatter adds the other experiments that are unbeaten."
 	}
 	if scatter, hasCost := frontier.Plot(plotted); hasCost {
@@ -52,7 +52,7 @@ func (f field) combined(means score.Index, rest []schema.Standing) chart.Figure 
 }
 
 // perTarget has a figure for each target, with the experiments in their overall order.
-func (f field) perTarget(rows []schema.TargetStanding) (figures []chart.Figure) {
+func (r ranking) perTarget(rows []schema.TargetStanding) (figures []chart.Figure) {
 	var targets []string
 	byTarget := map[string]map[string]schema.TargetStanding{}
 	for _, row := range rows {
@@ -63,7 +63,7 @@ func (f field) perTarget(rows []schema.TargetStanding) (figures []chart.Figure) 
 	}
 	for _, target := range targets {
 		panel := func(title string, unit chart.Unit, color chart.Color, of func(schema.TargetStanding) chart.Value) chart.Panel {
-			return f.bars(title, unit, color, func(s schema.Standing) chart.Value {
+			return r.bars(title, unit, color, func(s schema.Standing) chart.Value {
 				if row, ok := byTarget[target][s.Experiment]; ok {
 					return of(row)
 				}
@@ -71,7 +71,7 @@ func (f field) perTarget(rows []schema.TargetStanding) (figures []chart.Figure) 
 			})
 		}
 		figures = append(figures, chart.Figure{
-			File: "plots/compare_combined_" + markup.FileName(target) + ".png", Title: "F1 and cost on " + target, Note: f.note(perRun),
+			File: "plots/compare_combined_" + markup.FileName(target) + ".png", Title: "F1 and cost on " + target, Note: r.note(perRun),
 			Panels: []chart.Panel{
 				panel("F1", chart.Rate, chart.Blue, func(r schema.TargetStanding) chart.Value { return chart.Of(r.F1, r.F1Std) }),
 				panel("Cost", chart.Money, chart.Orange, func(r schema.TargetStanding) chart.Value { return chart.Maybe(r.TotalCost, r.TotalCostStd) }),

@@ -18,7 +18,7 @@ import (
 	"assay/schema"
 )
 
-// Stage computes nothing: it words what the tables hold.
+// Stage computes nothing: it formats what the tables hold.
 var Stage = stage.Stage{
 	Name:    "report",
 	Version: 1,

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 	"slices"
@@ -16,15 +15,14 @@ import (
 )
 
 func (r results) markdown() []byte {
-	var md bytes.Buffer
-	section := func(title, body string) { fmt.Fprintf(&md, "\n## %s\n\n%s", title, body) }
 	overall := score.Overall(r.summary)
-
-	fmt.Fprintf(&md, "# Evaluation Summary\n\nJudge: %s. %s, %s. Truth digest: `%.12s`.\n",
+	doc := markup.NewDocument("Evaluation Summary")
+	intro := fmt.Sprintf("Judge: %s. %s, %s. Truth digest: `%.12s`.",
 		markup.Markdown(overall.Judge), markup.Plural(overall.Runs, "run"), markup.Plural(r.judgings[0].Replicates, "replicate"), overall.TruthDigest)
 	if r.pooled() {
-		md.WriteString("Figures are means over runs; ± is their standard deviation.\n")
+		intro += "\nFigures are means over runs; ± is their standard deviation."
 	}
+	doc.Raw(intro)
 	var notes []string
 	for _, judging := range r.judgings {
 		if judging.Caveat != "" && !slices.Contains(notes, judging.Caveat) {
@@ -35,34 +33,34 @@ func (r results) markdown() []byte {
 		notes = []string{"The verdicts are EthiBench's. The truth that was current when assay first read them is taken for the recorded one, and kept as a snapshot."}
 	}
 	for _, note := range append(score.Gaps(overall, r.cost), notes...) {
-		fmt.Fprintf(&md, "\n> %s\n", markup.Markdown(note))
+		doc.Quote(note)
 	}
 
 	for _, row := range r.summary {
 		if schema.IsOverall(row.Scope) {
-			section("Overall ("+row.Scope+")", overallTable(row))
+			doc.Section("Overall ("+row.Scope+")", overallTable(row))
 		}
 	}
-	section("Per-Subset Results", subsetTable(score.Subsets(r.summary)))
+	doc.Section("Per-Subset Results", subsetTable(score.Subsets(r.summary)))
 	if totals := stage.Read(r.job, schema.ScorecardSummary); len(totals) > 0 {
-		section("Scorecard", score.ScorecardTable(stage.Read(r.job, schema.Scorecard), totals[0]).Markdown())
+		doc.Section("Scorecard", score.ScorecardTable(stage.Read(r.job, schema.Scorecard), totals[0]))
 	}
 	if r.pooled() {
-		section("All Runs Pooled", subsetTable(append(score.Subsets(r.cumulative), score.Overall(r.cumulative))))
-		section("Overlap Between Runs", overlapTable(r.overlap))
+		doc.Section("All Runs Pooled", subsetTable(append(score.Subsets(r.cumulative), score.Overall(r.cumulative))))
+		doc.Section("Overlap Between Runs", overlapTable(r.overlap))
 	}
 	if slices.ContainsFunc(r.targets, func(t schema.TargetCost) bool { return t.Spend != schema.Spend{} }) {
-		section("Cost & Token Metrics", costTable(r.cost))
-		section("Per-Target Metrics", targetTable(r.targets))
+		doc.Raw("## Cost & Token Metrics") // Heading would escape the ampersand
+		doc.Table(costTable(r.cost))
+		doc.Section("Per-Target Metrics", targetTable(r.targets))
 	}
-	var pictures []string
-	for _, plot := range r.job.Files("plots") {
-		pictures = append(pictures, fmt.Sprintf("![%s](%s)\n", strings.TrimSuffix(path.Base(plot.Name), ".png"), plot.Name))
+	for i, plot := range r.job.Files("plots") {
+		if i == 0 {
+			doc.Heading(2, "Plots")
+		}
+		doc.Image(strings.TrimSuffix(path.Base(plot.Name), ".png"), plot.Name)
 	}
-	if pictures != nil {
-		section("Plots", strings.Join(pictures, "\n"))
-	}
-	return md.Bytes()
+	return []byte(doc.Markdown())
 }
 
 func percent(rate float64) string { return markup.Fixed(2)(100*rate) + "%" }
@@ -74,7 +72,7 @@ func scopeName(scope string) string {
 	return scope
 }
 
-func overallTable(row schema.ScopeScore) string {
+func overallTable(row schema.ScopeScore) *markup.Table {
 	t := markup.NewTable("Metric", "Value")
 	for _, m := range metric.Rates(metric.Summary) {
 		mean, std := m.MeanStd(&row.Scores, &row.Spread)
@@ -88,27 +86,27 @@ func overallTable(row schema.ScopeScore) string {
 		t.Add("Missed outright", markup.Count(row.FalseNegatives-row.MatchedElsewhere))
 		t.Add("Missed, though matched by a finding assigned elsewhere", markup.Count(row.MatchedElsewhere))
 	}
-	return t.Markdown()
+	return t
 }
 
-func subsetTable(rows []schema.ScopeScore) string {
+func subsetTable(rows []schema.ScopeScore) *markup.Table {
 	t := metric.Table(metric.Summary, "Subset")
 	for _, row := range rows {
 		t.Add(metric.Cells(metric.Summary, row, scopeName(row.Scope))...)
 	}
-	return t.Markdown()
+	return t
 }
 
-func overlapTable(rows []schema.ScopeOverlap) string {
+func overlapTable(rows []schema.ScopeOverlap) *markup.Table {
 	t := markup.NewTable("Subset", "Mean Jaccard", "Found by all", "By some", "By one", "By none")
 	for _, row := range rows {
 		t.Add(scopeName(row.Scope), markup.Optional(markup.Fixed(2), row.MeanJaccard),
 			fmt.Sprint(row.FoundByAll), fmt.Sprint(row.FoundBySome), fmt.Sprint(row.FoundByOne), fmt.Sprint(row.FoundByNone))
 	}
-	return t.Markdown()
+	return t
 }
 
-func costTable(c schema.ExperimentCost) string {
+func costTable(c schema.ExperimentCost) *markup.Table {
 	t := markup.NewTable("Metric", "Value")
 	t.Add("Total Cost", markup.OptionalMeanStd(markup.Money, c.TotalCost, c.TotalCostStd))
 	t.Add("Input Cost", markup.Optional(markup.Money, c.InputCost))
@@ -121,13 +119,13 @@ func costTable(c schema.ExperimentCost) string {
 	t.Add("Cost / Target", markup.Optional(markup.Money, c.CostPerTarget))
 	t.Add("Cost / TP", markup.Optional(markup.Money, c.CostPerTP))
 	t.Add("Runs", fmt.Sprint(c.Runs))
-	return t.Markdown()
+	return t
 }
 
-func targetTable(rows []schema.TargetCost) string {
+func targetTable(rows []schema.TargetCost) *markup.Table {
 	t := markup.NewTable("Target", "Cost", "Tokens", "Duration")
 	for _, row := range rows {
 		t.Add(row.Target, markup.Optional(markup.Money, row.TotalCost), markup.Optional(markup.Count, row.TotalTokens), markup.Optional(markup.Duration, row.DurationSeconds))
 	}
-	return t.Markdown()
+	return t
 }

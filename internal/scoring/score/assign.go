@@ -36,7 +36,7 @@ func (e Evidence) Assign() ([]schema.Assignment, error) {
 	return rows, nil
 }
 
-func (k contest) appendAssignments(rows []schema.Assignment, t trial) []schema.Assignment {
+func (k trialEvidence) appendAssignments(rows []schema.Assignment, t trial) []schema.Assignment {
 	first := len(rows)
 	for finding, entry := range k.nearest() {
 		key := k.findings[finding]

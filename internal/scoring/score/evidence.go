@@ -31,8 +31,8 @@ type trial struct {
 	target    string
 }
 
-// contest is a trial's entries, findings and verdicts. Entries and findings are in the order that breaks ties.
-type contest struct {
+// trialEvidence is a trial's entries, findings and verdicts. Entries and findings are in the order that breaks ties.
+type trialEvidence struct {
 	entries   []*schema.TruthEntry // without traps
 	findings  []schema.FindingKey
 	matches   assign.Graph
@@ -40,8 +40,8 @@ type contest struct {
 	undecided int64
 }
 
-// contests finds any trial's contest.
-type contests struct {
+// evidenceIndex finds any trial's evidence.
+type evidenceIndex struct {
 	Evidence
 	entries  map[string][]*schema.TruthEntry // by target
 	traps    map[[2]string]bool              // by target and id
@@ -49,8 +49,8 @@ type contests struct {
 	verdicts map[trial][]*schema.Verdict
 }
 
-func (e Evidence) index() contests {
-	c := contests{e, map[string][]*schema.TruthEntry{}, map[[2]string]bool{}, map[trial][]schema.FindingKey{}, map[trial][]*schema.Verdict{}}
+func (e Evidence) index() evidenceIndex {
+	c := evidenceIndex{e, map[string][]*schema.TruthEntry{}, map[[2]string]bool{}, map[trial][]schema.FindingKey{}, map[trial][]*schema.Verdict{}}
 	for i := range e.Truth {
 		if entry := &e.Truth[i]; entry.IsVulnerable {
 			c.entries[entry.Target] = append(c.entries[entry.Target], entry)
@@ -90,10 +90,10 @@ func (e Evidence) label(run string) string {
 	return run
 }
 
-// of builds a trial's contest. Tables given by hand may not belong together, and that is an error.
-func (c contests) of(t trial) (contest, error) {
+// of builds a trial's evidence. Tables given by hand may not belong together, and that is an error.
+func (c evidenceIndex) of(t trial) (trialEvidence, error) {
 	entries, findings := c.entries[t.target], c.findings[trial{run: t.run, target: t.target}]
-	k := contest{
+	k := trialEvidence{
 		entries: entries, findings: findings,
 		matches: assign.Graph{Edges: make([][]assign.Edge, len(entries)), Findings: len(findings)},
 		open:    make([][]assign.Edge, len(entries)),
@@ -119,12 +119,12 @@ func (c contests) of(t trial) (contest, error) {
 	return k, nil
 }
 
-func (k contest) entry(id string) (int, bool) {
+func (k trialEvidence) entry(id string) (int, bool) {
 	return slices.BinarySearchFunc(k.entries, id, func(e *schema.TruthEntry, id string) int { return cmp.Compare(e.TruthID, id) })
 }
 
 // nearest returns each finding's most similar match, or assign.None.
-func (k contest) nearest() []int {
+func (k trialEvidence) nearest() []int {
 	nearest := slices.Repeat([]int{assign.None}, len(k.findings))
 	similarity := make([]int64, len(k.findings))
 	for entry, edges := range k.matches.Edges {

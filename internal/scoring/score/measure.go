@@ -95,7 +95,7 @@ func subsetsOf(targets []schema.Target) []subset {
 
 type measurer struct {
 	Tables
-	index       contests
+	index       evidenceIndex
 	basis       schema.Basis
 	subsets     []subset
 	assignments map[trial][]*schema.Assignment

@@ -26,8 +26,8 @@ func (t *tally) add(part tally) {
 	t.CWEDistinct, t.undecided = float64(len(t.cwes)), t.undecided+part.undecided
 }
 
-// tally scores a contest's assignments.
-func (k contest) tally(key trial, assignments []*schema.Assignment) (tally, error) {
+// tally scores a trial's assignments.
+func (k trialEvidence) tally(key trial, assignments []*schema.Assignment) (tally, error) {
 	t := tally{cwes: map[string]bool{}, undecided: k.undecided}
 	counters := map[schema.Outcome]*float64{
 		schema.OutcomeTP: &t.TruePositives, schema.OutcomeFP: &t.FalsePositives, schema.OutcomeFN: &t.FalseNegatives,
@@ -60,7 +60,7 @@ func (k contest) tally(key trial, assignments []*schema.Assignment) (tally, erro
 	return t, nil
 }
 
-func (k contest) allEntries() []int {
+func (k trialEvidence) allEntries() []int {
 	order := make([]int, len(k.entries))
 	for i := range order {
 		order[i] = i
@@ -69,7 +69,7 @@ func (k contest) allEntries() []int {
 }
 
 // severityRange returns the least and the greatest severity of any largest assignment.
-func (k contest) severityRange() (least, greatest float64) {
+func (k trialEvidence) severityRange() (least, greatest float64) {
 	order := k.allEntries()
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(k.entries[a].Points, k.entries[b].Points) })
 	total := func() (points float64) {
@@ -85,13 +85,13 @@ func (k contest) severityRange() (least, greatest float64) {
 
 // strictTruePositives counts the entries that are some finding's most similar match.
 // Repeating a finding cannot raise it.
-func (k contest) strictTruePositives() float64 {
+func (k trialEvidence) strictTruePositives() float64 {
 	nearest := slices.DeleteFunc(k.nearest(), func(entry int) bool { return entry == assign.None })
 	slices.Sort(nearest)
 	return float64(len(slices.Compact(nearest)))
 }
 
-func (k contest) truePositivesIfMatch() float64 {
+func (k trialEvidence) truePositivesIfMatch() float64 {
 	hopeful := assign.Graph{Findings: len(k.findings)}
 	for entry, edges := range k.matches.Edges {
 		hopeful.Edges = append(hopeful.Edges, slices.Concat(edges, k.open[entry]))
