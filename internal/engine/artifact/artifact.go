@@ -62,7 +62,7 @@ func FromDisk(name, path string) (File, error) {
 // FromBytes wraps data, which must not change afterwards.
 func FromBytes(name string, data []byte) File {
 	return File{Name: name, Digest: digest.Of(data), Size: int64(len(data)), Open: func() (Content, error) {
-		return &inMemory{Reader: bytes.NewReader(data)}, nil
+		return inMemory{bytes.NewReader(data)}, nil
 	}}
 }
 
@@ -131,26 +131,10 @@ func Hash(path string) (digest.Digest, int64, error) {
 	return hash(file)
 }
 
-// Borrow hands a file's bytes to use, which must not keep them.
-func Borrow(path string, use func(data []byte)) error {
-	file, err := open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	pooled := contents.Get().(*[]byte)
-	defer contents.Put(pooled)
-	buffer := bytes.NewBuffer(slices.Grow((*pooled)[:0], 32<<10))
-	_, err = buffer.ReadFrom(file)
-	if *pooled = buffer.Bytes(); err == nil {
-		use(*pooled)
-	}
-	return err
-}
-
-// open is os.Open without the four system calls that try to make a file non-blocking and undo it.
+// open does not wait for a writer if the file is a named pipe, as os.Open would for ever.
 func open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
 
+// Without this pool a warm evaluate costs 15% more (docs/speed.md has the method).
 var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 
 func hash(r io.Reader) (digest.Digest, int64, error) {
@@ -170,9 +154,7 @@ func OpenVerified(path string, want digest.Digest, offset, size int64) (Content,
 	}
 	if size <= SmallSize {
 		defer file.Close()
-		buffer := contents.Get().(*[]byte)
-		*buffer = slices.Grow((*buffer)[:0], int(size))
-		data := (*buffer)[:size]
+		data := make([]byte, size)
 		n, err := file.ReadAt(data, offset)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, err
@@ -180,7 +162,7 @@ func OpenVerified(path string, want digest.Digest, offset, size int64) (Content,
 		if digest.Of(data[:n]) != want {
 			return nil, ErrChanged
 		}
-		return &inMemory{bytes.NewReader(data), buffer}, nil
+		return inMemory{bytes.NewReader(data)}, nil
 	}
 	got, _, err := hash(io.NewSectionReader(file, offset, size))
 	if err == nil && got != want {
@@ -193,20 +175,9 @@ func OpenVerified(path string, want digest.Digest, offset, size int64) (Content,
 	return onDisk{io.NewSectionReader(file, offset, size), file}, nil
 }
 
-var contents = sync.Pool{New: func() any { return new([]byte) }}
+type inMemory struct{ *bytes.Reader }
 
-type inMemory struct {
-	*bytes.Reader
-	pooled *[]byte
-}
-
-func (m *inMemory) Close() error {
-	if m.Reset(nil); m.pooled != nil {
-		contents.Put(m.pooled)
-		m.pooled = nil
-	}
-	return nil
-}
+func (inMemory) Close() error { return nil }
 
 type onDisk struct {
 	*io.SectionReader

@@ -45,17 +45,15 @@ type Batch struct {
 	cache   *Cache
 	mu      sync.Mutex
 	outputs []Output
-	small   *bytes.Buffer // the small outputs as they came; until Commit, offsets are into this
+	small   map[string][][]byte // by name, until Commit
 }
 
 // NewBatch starts one.
-func (c *Cache) NewBatch() *Batch { return &Batch{cache: c, small: emptyBuffer(&wholes)} }
+func (c *Cache) NewBatch() *Batch { return &Batch{cache: c, small: map[string][][]byte{}} }
 
 // Put adds what fill writes.
 func (b *Batch) Put(name string, fill func(io.Writer) error) error {
-	head := emptyBuffer(&heads)
-	defer heads.Put(head)
-	w := &outputWriter{cache: b.cache, sum: sha256.New(), head: head}
+	w := &outputWriter{cache: b.cache, sum: sha256.New()}
 	err := fill(w)
 	out := Output{Name: name, Digest: digest.Digest(w.sum.Sum(nil)), Size: w.size}
 	if w.spill != nil {
@@ -72,8 +70,7 @@ func (b *Batch) Put(name string, fill func(io.Writer) error) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if w.spill == nil {
-		out.Offset = int64(b.small.Len())
-		b.small.Write(head.Bytes())
+		b.small[name] = w.head
 	}
 	b.outputs = append(b.outputs, out)
 	return err
@@ -82,50 +79,36 @@ func (b *Batch) Put(name string, fill func(io.Writer) error) error {
 // Commit stores the small outputs, and returns all of them by name.
 func (b *Batch) Commit() ([]Output, error) {
 	slices.SortFunc(b.outputs, func(x, y Output) int { return cmp.Compare(x.Name, y.Name) })
-	shared := emptyBuffer(&wholes)
-	defer wholes.Put(shared)
-	defer wholes.Put(b.small)
-	shared.Grow(b.small.Len())
-	// In order of name, so that a rebuilt blob has the same bytes.
-	var small []*Output
-	for i := range b.outputs {
-		if out := &b.outputs[i]; out.Size <= sharedSize {
-			data := b.small.Bytes()[out.Offset:][:out.Size]
-			out.Offset, small = int64(shared.Len()), append(small, out)
-			shared.Write(data)
-		}
-	}
-	if small == nil {
+	if len(b.small) == 0 {
 		return b.outputs, nil
 	}
-	sum := digest.Of(shared.Bytes())
+	// In order of name, so that a rebuilt blob has the same bytes.
+	var pieces [][]byte
+	var small []*Output
+	var offset int64
+	for i := range b.outputs {
+		if out := &b.outputs[i]; out.Size <= sharedSize {
+			out.Offset, offset = offset, offset+out.Size
+			pieces, small = append(pieces, b.small[out.Name]...), append(small, out)
+		}
+	}
+	shared := bytes.Join(pieces, nil)
+	sum := digest.Of(shared)
 	for _, out := range small {
 		out.Blob = sum
 	}
-	return b.outputs, b.cache.writeError(atomicfile.Write(b.cache.path(blobs, sum.String()), shared.Bytes()))
+	return b.outputs, b.cache.writeError(atomicfile.Write(b.cache.path(blobs, sum.String()), shared))
 }
 
 // sharedSize is the largest output that shares a blob.
 const sharedSize = 256 << 10
-
-// Buffers for one output, and for all of an action's.
-var heads, wholes sync.Pool
-
-func emptyBuffer(pool *sync.Pool) *bytes.Buffer {
-	buffer, ok := pool.Get().(*bytes.Buffer)
-	if !ok {
-		return new(bytes.Buffer)
-	}
-	buffer.Reset()
-	return buffer
-}
 
 // outputWriter holds an output in memory until it proves large.
 type outputWriter struct {
 	cache *Cache
 	sum   hash.Hash
 	size  int64
-	head  *bytes.Buffer
+	head  [][]byte // as it was written
 	file  atomicfile.File
 	spill *bufio.Writer // to file
 }
@@ -133,7 +116,8 @@ type outputWriter struct {
 func (w *outputWriter) Write(p []byte) (int, error) {
 	w.sum.Write(p)
 	if w.size += int64(len(p)); w.size <= sharedSize {
-		return w.head.Write(p)
+		w.head = append(w.head, bytes.Clone(p))
+		return len(p), nil
 	}
 	if w.spill == nil {
 		file, err := atomicfile.Create(filepath.Join(w.cache.Dir, blobs))
@@ -141,7 +125,7 @@ func (w *outputWriter) Write(p []byte) (int, error) {
 			return 0, w.cache.writeError(err)
 		}
 		w.file, w.spill = file, bufio.NewWriterSize(file, 64<<10)
-		_, _ = w.spill.Write(w.head.Bytes()) // the next write repeats an error
+		_, _ = w.spill.Write(bytes.Join(w.head, nil)) // the next write repeats an error
 	}
 	n, err := w.spill.Write(p)
 	return n, w.cache.writeError(err)

@@ -13,7 +13,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"assay/internal/engine/artifact"
 	"assay/internal/sys/atomicfile"
 	"assay/internal/sys/digest"
 )
@@ -70,11 +69,10 @@ func (c *Cache) Record(action Action) error {
 }
 
 func readAction(path string) (action Action, ok bool) {
-	_ = artifact.Borrow(path, func(data []byte) {
-		sum, body, _ := bytes.Cut(data, []byte("\n"))
-		ok = string(sum) == digest.Of(body).String() && json.Unmarshal(body, &action) == nil &&
-			KeyOf(action.Recipe).String() == filepath.Base(path)
-	})
+	data, _ := os.ReadFile(path) // what cannot be read is a miss
+	sum, body, _ := bytes.Cut(data, []byte("\n"))
+	ok = string(sum) == digest.Of(body).String() && json.Unmarshal(body, &action) == nil &&
+		KeyOf(action.Recipe).String() == filepath.Base(path)
 	return action, ok
 }
 

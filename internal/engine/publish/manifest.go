@@ -64,8 +64,8 @@ func Peek(dir string) (Manifest, error) {
 	}
 	file := filepath.Join(dir, ManifestName)
 	var m Manifest
-	var damage error
-	switch err := artifact.Borrow(file, func(data []byte) { damage = json.Unmarshal(data, &m) }); {
+	data, err := os.ReadFile(file)
+	switch damage := json.Unmarshal(data, &m); {
 	case errors.Is(err, fs.ErrNotExist):
 		return m, nil
 	case err != nil:

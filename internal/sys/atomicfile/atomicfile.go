@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 )
 
 // TempPrefix starts the name of a file that is still being written, or that a killed process left.
@@ -22,8 +21,7 @@ func Create(dir string) (File, error) {
 	name := filepath.Join(dir, TempPrefix+rand.Text())
 	var file *os.File
 	err := inDir(dir, func() (err error) {
-		// O_NONBLOCK means nothing to a regular file, and spares the calls by which Go would set and unset it.
-		file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, 0o666)
+		file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		return err
 	})
 	return File{file}, err

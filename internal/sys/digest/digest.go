@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"sync"
 )
 
 // Digest is a SHA-256. As text it is lower-case hex.
@@ -17,16 +16,16 @@ func Of(data []byte) Digest { return sha256.Sum256(data) }
 
 // OfStrings returns the digest of a list. Each string is preceded by its length, so no two lists run together.
 func OfStrings(parts ...string) Digest {
-	buf := buffers.Get().(*[]byte)
-	defer buffers.Put(buf)
-	*buf = (*buf)[:0]
+	size := 0
 	for _, part := range parts {
-		*buf = append(binary.AppendUvarint(*buf, uint64(len(part))), part...)
+		size += binary.MaxVarintLen64 + len(part)
 	}
-	return Of(*buf)
+	list := make([]byte, 0, size)
+	for _, part := range parts {
+		list = append(binary.AppendUvarint(list, uint64(len(part))), part...)
+	}
+	return Of(list)
 }
-
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func (d Digest) String() string { return hex.EncodeToString(d[:]) }
 
