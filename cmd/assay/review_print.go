@@ -48,6 +48,9 @@ func printReview(s *cli.Session, result *graph.Result, file string) error {
 }
 
 func printChanges(s *cli.Session, changes review.Changes, file string) error {
+	for _, warning := range changes.Unclaimed {
+		s.Warn("%v", warning)
+	}
 	for _, id := range changes.Unchanged {
 		s.Note("the truth already has the entry %s, worded otherwise than in %s; it stays as it is, so edit it in the truth", id, file)
 	}

@@ -2,7 +2,6 @@ package review
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"assay/internal/formats/dataset"
-	"assay/internal/sys/atomicfile"
 )
 
 // line returns the entry as a line of a truth file, without its end. The CWE is in
@@ -67,35 +65,4 @@ func appendLine(data, line []byte) []byte {
 		data = append(data, end...)
 	}
 	return append(append(data, line...), end...)
-}
-
-// replaceable reports whether the user lets a file be changed, and a new one can take its place.
-func replaceable(path string) bool {
-	path = followLinks(path)
-	info, err := os.Stat(path)
-	if err != nil || info.Mode().Perm()&0o222 == 0 {
-		return false
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return false
-	}
-	_ = file.Close()
-	probe, err := atomicfile.Create(filepath.Dir(path))
-	if err == nil {
-		probe.Discard()
-	}
-	return err == nil
-}
-
-func followLinks(path string) string {
-	if followed, err := filepath.EvalSymlinks(path); err == nil {
-		return followed
-	}
-	return path
-}
-
-// replace writes a user's file whole and durably. A link stays a link, and the permissions stay too.
-func replace(path string, data []byte) error {
-	return atomicfile.Rewrite(followLinks(path), data)
 }

@@ -2,6 +2,7 @@
 package review
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -9,16 +10,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"assay/internal/command/evaluate"
 	"assay/internal/engine/artifact"
 	"assay/internal/scoring/override"
 	"assay/internal/scoring/reviewsheet"
 	"assay/internal/scoring/truth"
+	"assay/internal/sys/atomicfile"
 	"assay/internal/sys/fault"
+	"assay/internal/sys/userfile"
 	"assay/schema"
 )
 
@@ -41,6 +41,9 @@ type Changes struct {
 
 	// Unchanged lists the entries that were added before, and that the truth and the file word differently.
 	Unchanged []string `json:"-"`
+
+	// Unclaimed names the entries that were added before, and whose decision is taken back.
+	Unclaimed []*fault.Input `json:"-"`
 }
 
 // AddedEntry is a new truth entry and the file that has it.
@@ -57,7 +60,14 @@ type AddedEntry struct {
 // name entries that the truth lacks, which only draws a warning, and applying again finishes.
 // The other order would leave new entries that nothing marks as new.
 func (a Applier) Apply(ctx context.Context, s *reviewsheet.Sheet) (Changes, error) {
-	defer lock(ctx, filepath.Dir(a.Dataset.File))()
+	if !a.DryRun {
+		// Two applies would lose each other's work.
+		unlock, err := atomicfile.Lock(ctx, filepath.Dir(a.Dataset.File))
+		if err != nil {
+			return Changes{}, err
+		}
+		defer unlock()
+	}
 	d, err := a.Dataset.Open()
 	if err != nil {
 		return Changes{}, err
@@ -71,6 +81,10 @@ func (a Applier) Apply(ctx context.Context, s *reviewsheet.Sheet) (Changes, erro
 		Decisions: len(s.Groups) + len(s.Strikes), File: d.Beside(override.FileName),
 		Added: countMissing(merged, p.earlier), Removed: countMissing(p.earlier, merged), Unchanged: p.unchanged,
 	}
+	changes.Unclaimed = p.truth.Unclaimed(merged)
+	for _, warning := range changes.Unclaimed {
+		warning.File = d.TruthFiles[slices.IndexFunc(d.TruthFiles, func(f artifact.File) bool { return f.Name == warning.File })].Path
+	}
 	files := map[string][]byte{} // the truth's that change, by path
 	for _, entry := range p.entries {
 		path, err := place(entry, d, p.truth, files)
@@ -79,28 +93,25 @@ func (a Applier) Apply(ctx context.Context, s *reviewsheet.Sheet) (Changes, erro
 		}
 		changes.Entries = append(changes.Entries, AddedEntry{entry.target, entry.ID, entry.Name, path})
 	}
-	data, err := override.Encode(merged)
-	if err := errors.Join(err, ctx.Err()); err != nil || a.DryRun {
+	old, err := os.ReadFile(changes.File)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Changes{}, fault.Path(changes.File, err)
+	}
+	data, err := override.Edit(changes.File, old, p.fileLines(merged))
+	if err := errors.Join(err, ctx.Err()); err != nil || a.DryRun || changes.Decisions == 0 {
 		return changes, err
 	}
-	if changes.Added+changes.Removed > 0 {
-		if err := replace(changes.File, data); err != nil {
-			return Changes{}, fault.Path(changes.File, err)
+	if !bytes.Equal(data, old) {
+		if err := userfile.Write(changes.File, data); err != nil {
+			return Changes{}, err
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		if err := replace(path, files[path]); err != nil {
-			return Changes{}, fault.Path(path, err)
+		if err := userfile.Write(path, files[path]); err != nil {
+			return Changes{}, err
 		}
 	}
 	return changes, nil
-}
-
-// lock keeps two applies from losing each other's work, where the system can lock a folder.
-func lock(ctx context.Context, dir string) (unlock func()) {
-	held := flock.New(dir, flock.SetFlag(os.O_RDONLY))
-	_, _ = held.TryLockContext(ctx, 20*time.Millisecond)
-	return func() { _ = held.Close() }
 }
 
 func (a Applier) check(d *evaluate.Dataset, s *reviewsheet.Sheet) (*plan, error) {
@@ -108,17 +119,15 @@ func (a Applier) check(d *evaluate.Dataset, s *reviewsheet.Sheet) (*plan, error)
 	if err != nil {
 		return nil, err
 	}
-	var earlier []schema.Override
+	var lines []override.Line
 	for _, file := range d.Overrides {
-		lines, err := artifact.Parse(file, override.Parse)
+		more, err := artifact.Parse(file, override.Parse)
 		if err != nil {
 			return nil, err
 		}
-		for _, line := range lines {
-			earlier = append(earlier, line.Override)
-		}
+		lines = append(lines, more...)
 	}
-	p := newPlan(s, loaded, earlier)
+	p := newPlan(s, loaded, lines)
 	if s.Strikes != nil {
 		tables, err := a.Tables()
 		if err == nil {
@@ -139,7 +148,7 @@ func place(entry newEntry, d *evaluate.Dataset, loaded truth.Truth, files map[st
 	}
 	own := d.Beside(truth.AddedFile)
 	paths := []string{own}
-	if i := slices.IndexFunc(d.TruthFiles, func(f artifact.File) bool { return f.Name == loaded.FileOf[entry.target] }); i >= 0 && replaceable(d.TruthFiles[i].Path) {
+	if i := slices.IndexFunc(d.TruthFiles, func(f artifact.File) bool { return f.Name == loaded.FileOf[entry.target] }); i >= 0 && userfile.Check(d.TruthFiles[i].Path) == nil {
 		paths = []string{d.TruthFiles[i].Path, own}
 	}
 	for _, path := range paths {

@@ -14,9 +14,10 @@ import (
 // plan is what a sheet asks for, checked against the truth.
 type plan struct {
 	reviewsheet.Mistakes
-	truth   truth.Truth
-	byID    map[string]schema.TruthEntry // with the new entries
-	earlier []schema.Override            // all in the file, those of other datasets too
+	truth    truth.Truth
+	byID     map[string]schema.TruthEntry          // with the new entries
+	earlier  []schema.Override                     // all in the file, those of other datasets too, with the ids of today
+	reviewed map[schema.Override]override.Reviewed // what each of those says of its entry
 
 	entries   []newEntry
 	overrides []schema.Override
@@ -41,8 +42,9 @@ func pairOf(o schema.Override) schema.Override {
 	return pair
 }
 
-func newPlan(s *reviewsheet.Sheet, loaded truth.Truth, earlier []schema.Override) *plan {
-	p := &plan{Mistakes: reviewsheet.Mistakes{File: s.Path}, truth: loaded, earlier: earlier, byID: map[string]schema.TruthEntry{}, lines: map[schema.Override]int{}}
+func newPlan(s *reviewsheet.Sheet, loaded truth.Truth, lines []override.Line) *plan {
+	p := &plan{Mistakes: reviewsheet.Mistakes{File: s.Path}, truth: loaded, byID: map[string]schema.TruthEntry{}, lines: map[schema.Override]int{}}
+	p.readEarlier(lines)
 	for _, entry := range loaded.Entries {
 		p.byID[entry.TruthID] = entry
 	}
@@ -74,13 +76,60 @@ func newPlan(s *reviewsheet.Sheet, loaded truth.Truth, earlier []schema.Override
 	return p
 }
 
+// readEarlier keeps a line whose entry cannot be found as it is, and renumbers one whose entry has moved.
+func (p *plan) readEarlier(lines []override.Line) {
+	p.reviewed = map[schema.Override]override.Reviewed{}
+	resolved, _ := p.truth.Resolve(override.FileName, lines)
+	for i, line := range resolved {
+		if line.Decision == "" {
+			line = lines[i]
+		}
+		p.earlier, p.reviewed[line.Override] = append(p.earlier, line.Override), line.Reviewed
+	}
+}
+
+// fileLines returns the overrides as their file has them. Those that this review decided say which entry their id means.
+func (p *plan) fileLines(overrides []schema.Override) []override.Line {
+	decided := map[schema.Override]bool{}
+	for _, o := range p.overrides {
+		decided[o] = true
+	}
+	lines := make([]override.Line, len(overrides))
+	for i, o := range overrides {
+		lines[i] = override.Line{Override: o, Reviewed: p.reviewed[o]}
+		if decided[o] && o.TruthID != "" && lines[i].Reviewed.Name == "" {
+			lines[i].Reviewed = override.ReviewedAs(p.byID[o.TruthID])
+		}
+	}
+	return lines
+}
+
+// twinOf returns an entry of the group's target that has the same name and no other place.
+func (p *plan) twinOf(g reviewsheet.Group) (twin schema.TruthEntry, found bool) {
+	agree := func(a, b string) bool { return a == "" || b == "" || a == b }
+	for _, e := range p.byID {
+		if e.Target == g.Target && input.SameKey(e.Name, g.Entry.Name) && agree(e.File, g.Entry.File) && agree(e.URL, g.Entry.URL) &&
+			(e.Line == 0 || g.Entry.Line == 0 || e.Line == g.Entry.Line) && (!found || e.TruthID < twin.TruthID) {
+			twin, found = e, true
+		}
+	}
+	return twin, found
+}
+
 func (p *plan) addEntry(g reviewsheet.Group, subset string) {
 	id := g.Entry.ID
 	mark := schema.Override{Target: g.Target, Decision: schema.OverrideNewEntry, TruthID: id, Title: g.Entry.Name}
 	known, exists := p.byID[id]
 	if !exists {
+		if twin, found := p.twinOf(g); found {
+			p.Add(g.EntryLine, "there is already an entry named %s; make the group a match for %s or, if it is another flaw, give it a name or a place of its own",
+				input.Quote(twin.Name), input.Quote(twin.TruthID))
+		}
 		p.entries, p.overrides = append(p.entries, newEntry{g.Entry, subset, g.Target}), append(p.overrides, mark)
-		p.byID[id] = schema.TruthEntry{Target: g.Target, TruthID: id, Name: g.Entry.Name, IsVulnerable: true}
+		p.byID[id] = schema.TruthEntry{
+			Target: g.Target, TruthID: id, Name: g.Entry.Name, Description: g.Entry.Description,
+			File: g.Entry.File, Line: g.Entry.Line, URL: g.Entry.URL, IsVulnerable: true,
+		}
 		return
 	}
 	// It is this group's own entry if an earlier apply gave it the same name, or one of these findings.

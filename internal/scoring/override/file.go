@@ -4,10 +4,8 @@ package override
 import (
 	"cmp"
 	"io"
+	"regexp"
 	"slices"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"assay/internal/input"
 	"assay/internal/sys/digest"
@@ -18,41 +16,50 @@ import (
 // FileName is the name of the overrides beside a dataset.
 const FileName = "overrides.jsonl"
 
+// Format 2 added truth_name and truth_text.
 const (
-	format = 1
-	header = `{"format":1}` + "\n"
+	formatText = "2"
+	header     = `{"format":` + formatText + "}\n"
 )
+
+var formatNumber = regexp.MustCompile(`("format"\s*:\s*)1\b`)
 
 // Line is an override and where it stands in its file.
 type Line struct {
 	schema.Override
-	Number int
+	Reviewed Reviewed
+	Number   int
 }
 
 // Parse reads an overrides file. Its lines may be in any order and repeated, as a merge leaves them.
 func Parse(name string, r io.Reader) ([]Line, error) {
-	var lines []Line
-	versioned := false
+	lines, _, err := parse(name, r)
+	return lines, err
+}
+
+// parse also returns the numbers of the lines that give the format.
+func parse(name string, r io.Reader) (lines []Line, headers []int, _ error) {
 	for record, err := range input.Records(name, r) {
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if record.Has("format") {
-			if version := record.Number("format"); version == nil || *version != format {
-				return nil, fault.At(name, record.Line, "format %s is unknown to this version of assay", input.Quote(record.Word("format")))
+			if version := record.Number("format"); version == nil || *version != 1 && *version != 2 {
+				return nil, nil, fault.At(name, record.Line, "format %s is unknown to this version of assay", input.Quote(record.Word("format")))
 			}
-			versioned = true
+			headers = append(headers, record.Line)
 			continue
 		}
-		if !versioned {
-			return nil, fault.At(name, record.Line, `overrides start with the line {"format":%d}`, format)
+		if headers == nil {
+			return nil, nil, fault.At(name, record.Line, `overrides start with the line {"format":%s}`, formatText)
 		}
-		lines = append(lines, Line{fromRecord(record), record.Line})
+		reviewed := Reviewed{record.Text("truth_name"), record.Word("truth_text")}
+		lines = append(lines, Line{fromRecord(record), reviewed, record.Line})
 		if err := record.Err(); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return lines, nil
+	return lines, headers, nil
 }
 
 func fromRecord(record *input.Record) schema.Override {
@@ -83,31 +90,11 @@ func fromRecord(record *input.Record) schema.Override {
 
 // Sorted returns each decision once, in the file's order: an entry's lines stand together.
 func Sorted(overrides []schema.Override) []schema.Override {
-	compare := func(a, b schema.Override) int {
-		return cmp.Or(cmp.Compare(a.Target, b.Target), cmp.Compare(a.TruthID, b.TruthID),
-			cmp.Compare(a.FindingText, b.FindingText), cmp.Compare(a.Place, b.Place), cmp.Compare(a.Decision, b.Decision))
-	}
 	sorted := slices.SortedStableFunc(slices.Values(overrides), compare)
 	return slices.CompactFunc(sorted, func(a, b schema.Override) bool { return compare(a, b) == 0 })
 }
 
-// Encode returns the file that holds the overrides.
-func Encode(overrides []schema.Override) ([]byte, error) {
-	data := []byte(header)
-	for _, o := range Sorted(overrides) {
-		line, err := json.Marshal(struct {
-			Target      string              `json:"target_id"`
-			Decision    schema.OverrideKind `json:"decision"`
-			TruthID     string              `json:"truth_id,omitempty"`
-			Title       string              `json:"title,omitempty"`
-			Place       string              `json:"place,omitempty"`
-			Note        string              `json:"note,omitempty"`
-			FindingText string              `json:"finding_text,omitempty"`
-		}{o.Target, o.Decision, o.TruthID, o.Title, o.Place, o.Note, o.FindingText}, jsontext.AllowInvalidUTF8(true))
-		if err != nil {
-			return nil, err
-		}
-		data = append(append(data, line...), '\n')
-	}
-	return data, nil
+func compare(a, b schema.Override) int {
+	return cmp.Or(cmp.Compare(a.Target, b.Target), cmp.Compare(a.TruthID, b.TruthID),
+		cmp.Compare(a.FindingText, b.FindingText), cmp.Compare(a.Place, b.Place), cmp.Compare(a.Decision, b.Decision))
 }

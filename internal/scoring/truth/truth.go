@@ -23,7 +23,14 @@ type Truth struct {
 	Entries   []schema.TruthEntry
 	Overrides []schema.Override // sorted; only those that can take effect
 	FileOf    map[string]string // by target: the name of the first file with entries of it
+	SourceOf  map[string]Source // by id
 	Warnings  []*fault.Input
+}
+
+// Source is where an entry stands.
+type Source struct {
+	File string
+	Line int
 }
 
 // IsFile reports whether a file in the truth's folder is read as truth without being named by gt_file.
@@ -42,8 +49,8 @@ func Load(datasetFile artifact.File, files, overrides []artifact.File, only []st
 	if err != nil {
 		return Truth{}, err
 	}
-	l := loader{subsets: subsets, ids: dataset.TargetIDs(subsets), subsetOf: map[string]*dataset.Subset{}, seen: map[string]string{}}
-	l.FileOf = map[string]string{}
+	l := loader{subsets: subsets, ids: dataset.TargetIDs(subsets), subsetOf: map[string]*dataset.Subset{}}
+	l.FileOf, l.SourceOf = map[string]string{}, map[string]Source{}
 	for i := range subsets {
 		subset := &subsets[i]
 		for _, target := range subset.Targets {
@@ -99,7 +106,6 @@ type loader struct {
 	subsets  []dataset.Subset
 	ids      []string
 	subsetOf map[string]*dataset.Subset // by target
-	seen     map[string]string          // where each id stands
 }
 
 func (l *loader) read(file artifact.File) error {
@@ -133,10 +139,10 @@ func (l *loader) read(file artifact.File) error {
 		if subset == nil || subset.GTFile != "" && subset.GTFile != file.Name && !added {
 			continue
 		}
-		if first, repeated := l.seen[entry.TruthID]; repeated {
-			return fault.At(file.Name, entry.SourceLine, "truth id %q is repeated; it is first at %s", entry.TruthID, first)
+		if first, repeated := l.SourceOf[entry.TruthID]; repeated {
+			return fault.At(file.Name, entry.SourceLine, "truth id %q is repeated; it is first at %s:%d", entry.TruthID, first.File, first.Line)
 		}
-		l.seen[entry.TruthID] = fmt.Sprintf("%s:%d", file.Name, entry.SourceLine)
+		l.SourceOf[entry.TruthID] = Source{file.Name, entry.SourceLine}
 		entry.Subset, l.FileOf[entry.Target] = subset.Name, cmp.Or(l.FileOf[entry.Target], file.Name)
 		l.Entries = append(l.Entries, entry.TruthEntry)
 	}
