@@ -20,8 +20,8 @@ import (
 	"assay/internal/render/markup"
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/scoring/judge/store"
-	"assay/internal/sys/atomicfile"
 	"assay/internal/sys/fault"
+	"assay/internal/sys/userfile"
 	"assay/stages/extract"
 )
 
@@ -89,7 +89,7 @@ func runConvertReport(ctx context.Context, app *cli.App, path string, opts conve
 		if err != nil {
 			return err
 		}
-		if err := atomicfile.WriteDurable(done.File, lines); err != nil {
+		if err := userfile.Write(done.File, lines); err != nil {
 			return err
 		}
 		done.Written, done.Findings = true, new(bytes.Count(lines, []byte("\n")))
@@ -118,12 +118,7 @@ func checkConversionTarget(target, report string, flags cli.Flags) error {
 	if flags.DryRun {
 		return nil
 	}
-	probe, err := atomicfile.Create(filepath.Dir(target))
-	if err != nil {
-		return fault.Path(target, err)
-	}
-	probe.Discard()
-	return nil
+	return userfile.Check(target)
 }
 
 func extractStage(app *cli.App, dryRun bool) stage.Stage {

@@ -52,6 +52,7 @@ A scanner's own report may stand in place of findings.jsonl. Only what changed i
 				opts.Targets[i] = strings.TrimSpace(id)
 			}
 			opts.Judge = cmp.Or(opts.Judge, app.Env.Get("ASSAY_JUDGE"), evaluate.Auto)
+			opts.AsBefore = !cmd.Flags().Changed("replicates")
 			session, batch, err := runEvaluate(cmd.Context(), app, opts)
 			if err != nil {
 				return err
@@ -64,7 +65,7 @@ A scanner's own report may stand in place of findings.jsonl. Only what changed i
 	flags.StringVarP(&opts.parent, "parent-dir", "p", "", "score every experiment in this `folder`")
 	flags.StringVarP(&opts.out, "output-dir", "o", "", "the output `folder` (default: EXPERIMENT/evaluation_outputs)")
 	flags.StringVar(&opts.Judge, "judge", "", "who matches findings to truth: "+strings.Join(evaluate.Judges, ", ")+" (default auto)")
-	flags.IntVarP(&opts.Replicates, "replicates", "n", 1, "how often to judge each pair")
+	flags.IntVarP(&opts.Replicates, "replicates", "n", 1, "how often to judge each pair; a rerun keeps the last number")
 	flags.StringSliceVar(&opts.Targets, "targets", nil, "score only these target `ids`, separated by commas")
 	flags.BoolVar(&opts.SkipBad, "skip-bad", false, "pass over broken records, and count them in the summary")
 	flags.BoolVar(&opts.NoPlots, "no-plots", false, "draw no plots")

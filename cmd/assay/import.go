@@ -15,8 +15,8 @@ import (
 	"assay/internal/formats/findings"
 	"assay/internal/input"
 	"assay/internal/render/markup"
-	"assay/internal/sys/atomicfile"
 	"assay/internal/sys/fault"
+	"assay/internal/sys/userfile"
 )
 
 type importOptions struct {
@@ -60,7 +60,7 @@ func (o importOptions) run(ctx context.Context, app *cli.App, name string) (err 
 	if o.output == "" || o.output == "-" {
 		err = convert(app.Stdout)
 	} else if err = checkImportOutput(o.output, source); err == nil {
-		if err = atomicfile.Stream(o.output, convert); err == nil {
+		if err = userfile.Stream(o.output, convert); err == nil {
 			fmt.Fprintf(app.Stdout, "Wrote %s to %s\n", markup.Plural(found, "finding"), markup.Terminal(o.output))
 		}
 	}

@@ -16,7 +16,7 @@ import (
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
 	"assay/internal/render/markup"
-	"assay/internal/sys/atomicfile"
+	"assay/internal/sys/userfile"
 )
 
 type temporalOptions struct {
@@ -102,5 +102,5 @@ func copyOut(file artifact.File, path string) error {
 	if sum, _, err := artifact.Hash(path); err == nil && sum == file.Digest {
 		return nil
 	}
-	return atomicfile.Stream(path, file.CopyTo)
+	return userfile.Stream(path, file.CopyTo)
 }

@@ -21,6 +21,7 @@ const Command = "evaluate"
 type Options struct {
 	Judge      string
 	Replicates int
+	AsBefore   bool // the last run's number of replicates comes first, if it had this judge
 	Targets    []string
 	SkipBad    bool
 	NoPlots    bool
@@ -56,6 +57,10 @@ func (d *Dataset) request(e *Experiment, opts Options) (graph.Request, map[strin
 	judge, err := d.judgeFor(e, opts)
 	if err != nil {
 		return req, nil, err
+	}
+	if last, _ := e.lastSettings(); opts.AsBefore && last["judge"] == judge {
+		before, _ := strconv.Atoi(last["replicates"])
+		opts.Replicates = max(before, 1)
 	}
 	runs, err := e.Sources(opts.Targets)
 	if err != nil {

@@ -1,24 +1,27 @@
 package evaluate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"runtime"
-	"strconv"
+	"slices"
+	"strings"
 
 	"assay/internal/cli"
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
+	"assay/internal/sys/fault"
 )
 
 // Tables brings the experiments up to date through the cache, as their last evaluation was set,
 // and returns each one's tables, nil where Err is set. It asks no model and publishes nothing.
+// If the caller is publishing in the output folders, one that holds scores of other input is an error.
 // Rows carry the experiment's Name, which the caller may change beforehand.
-func (d *Dataset) Tables(ctx context.Context, s *cli.Session, batch []*Outcome) ([][]artifact.File, error) {
+func (d *Dataset) Tables(ctx context.Context, s *cli.Session, batch []*Outcome, publishing bool) ([][]artifact.File, error) {
 	if _, err := s.Run(ctx, d.truthRequest(Options{})); err != nil {
 		return nil, err
 	}
@@ -33,8 +36,7 @@ func (d *Dataset) Tables(ctx context.Context, s *cli.Session, batch []*Outcome) 
 		if err != nil {
 			return err
 		}
-		replicates, _ := strconv.Atoi(last["replicates"])
-		opts := Options{Judge: Auto, Replicates: cmp.Or(replicates, 1), SkipBad: last["skip_bad"] == "true"}
+		opts := Options{Judge: Auto, Replicates: 1, AsBefore: true, SkipBad: last["skip_bad"] == "true"}
 		if o.request, o.settings, err = d.request(o.Experiment, opts); err != nil {
 			return err
 		}
@@ -43,12 +45,31 @@ func (d *Dataset) Tables(ctx context.Context, s *cli.Session, batch []*Outcome) 
 		}
 		o.request.Only = []string{"tables"}
 		result, err := s.Run(ctx, o.request)
+		if err == nil && publishing {
+			err = o.checkScoresAreOf(result)
+		}
 		if err == nil {
 			tables[index[o]] = result.Files("tables")
 		}
 		return err
 	})
 	return tables, ctx.Err()
+}
+
+// checkScoresAreOf fails if the output folder holds the scores of other findings or truth than result's.
+func (e *Experiment) checkScoresAreOf(result *graph.Result) error {
+	manifest, err := publish.Peek(e.Out)
+	then, scored := manifest.Commands[Command]
+	if !scored {
+		return err
+	}
+	now := result.Inputs()
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(now)), slices.Sorted(maps.Keys(then.Inputs))) {
+		if source, file, _ := strings.Cut(name, "/"); now[name] != then.Inputs[name] && slices.Contains([]string{"dataset", "gt", "overrides", "files"}, source) {
+			return fault.At(e.Out, 0, "holds scores that rest on other input (%s differs); run `assay evaluate` again first, or choose another folder with -o", file)
+		}
+	}
+	return nil
 }
 
 // PublishedTables returns the tables that evaluate left for the experiment in dir, which may also be the output folder itself.

@@ -14,8 +14,8 @@ import (
 	"assay/internal/engine/graph"
 	"assay/internal/engine/stage"
 	"assay/internal/exam/scenario"
-	"assay/internal/sys/atomicfile"
 	"assay/internal/sys/fault"
+	"assay/internal/sys/userfile"
 	"assay/schema"
 )
 
@@ -134,5 +134,5 @@ func (c Corpus) WritePin(found schema.Corpus) (string, error) {
 	if text = append(text, pin.String()...); bytes.Equal(text, old) {
 		return path, nil
 	}
-	return path, atomicfile.WriteDurable(path, text)
+	return path, userfile.Write(path, text)
 }

@@ -10,8 +10,8 @@ import (
 
 	"assay/internal/engine/stage"
 	"assay/internal/input"
-	"assay/internal/sys/atomicfile"
 	"assay/internal/sys/fault"
+	"assay/internal/sys/userfile"
 )
 
 // version is that of the baseline's format. ZIRAN's baseline gives none.
@@ -133,5 +133,5 @@ func Update(dir, file string) (changed bool, err error) {
 	if before, err := os.ReadFile(file); err == nil && bytes.Equal(before, text.Bytes()) {
 		return false, nil
 	}
-	return true, atomicfile.WriteDurable(file, text.Bytes())
+	return true, userfile.Write(file, text.Bytes())
 }

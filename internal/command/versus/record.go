@@ -15,8 +15,7 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/model"
 	"assay/internal/render/markup"
-	"assay/internal/sys/atomicfile"
-	"assay/internal/sys/fault"
+	"assay/internal/sys/userfile"
 	"assay/schema"
 )
 
@@ -38,11 +37,11 @@ func (r *Run) Record(ctx context.Context, config model.Config) error {
 		return err
 	}
 	// A recording is paid for, so find out first whether it can be kept.
-	trial, err := atomicfile.Create(r.bench.path("cassettes"))
-	if err != nil {
-		return fault.Path(r.bench.path("cassettes"), err)
+	for _, target := range r.targets {
+		if err := userfile.Check(r.bench.path("cassettes/" + target.Target + ".json")); err != nil {
+			return err
+		}
 	}
-	trial.Discard()
 
 	failures := make([]error, len(r.targets))
 	group, groupCtx := errgroup.WithContext(ctx)
@@ -90,7 +89,7 @@ func (r *Run) recordOne(ctx context.Context, request graph.Request, target strin
 		if err != nil {
 			return err
 		}
-		if err := atomicfile.WriteDurable(r.bench.path(file.Name), data); err != nil {
+		if err := userfile.Write(r.bench.path(file.Name), data); err != nil {
 			return err
 		}
 		r.session.Note("recorded %s", r.bench.path(file.Name))

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"assay/internal/input"
-	"assay/internal/sys/atomicfile"
 	"assay/internal/sys/digest"
 	"assay/internal/sys/fault"
+	"assay/internal/sys/userfile"
 )
 
 // Origin is what a review was made from. Its file keeps the paths, so that --apply needs no others.
@@ -108,5 +108,5 @@ func Save(path string, body []byte, origin Origin) error {
 	if err := CheckFree(path); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, text)
+	return userfile.Write(path, text)
 }

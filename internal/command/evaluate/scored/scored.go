@@ -152,7 +152,7 @@ func (sel Selection) score(ctx context.Context, s *cli.Session, all []*Experimen
 		}
 		batch, members = append(batch, &evaluate.Outcome{Experiment: found, Err: err}), append(members, e)
 	}
-	tables, err := dataset.Tables(ctx, s, batch)
+	tables, err := dataset.Tables(ctx, s, batch, sel.Publishing)
 	if err != nil {
 		return err
 	}
