@@ -18,6 +18,7 @@ import (
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/stage"
 	"assay/internal/engine/table"
+	"assay/internal/sys/atomicfile"
 	"assay/internal/sys/digest"
 	"assay/internal/sys/fault"
 	"assay/schema"
@@ -27,7 +28,6 @@ import (
 const ManifestName = "manifest.json"
 
 const (
-	lockName    = ".assay.lock"
 	programName = "assay"
 	format      = 1
 
@@ -55,7 +55,9 @@ type Command struct {
 }
 
 // Reserved reports whether name is a file that publishing itself keeps in an output folder.
-func Reserved(name string) bool { return name == ManifestName || name == lockName || name == ViewsName }
+func Reserved(name string) bool {
+	return name == ManifestName || name == atomicfile.LockName || name == ViewsName
+}
 
 // Peek returns a folder's manifest in whatever state, or an empty one where there is none or dir is "".
 func Peek(dir string) (Manifest, error) {

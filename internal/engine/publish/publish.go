@@ -12,9 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"assay/internal/engine/artifact"
 	"assay/internal/sys/atomicfile"
@@ -57,11 +54,11 @@ func Write(ctx context.Context, out Output, guard Guard) error {
 	if err := os.MkdirAll(out.Dir, 0o777); err != nil {
 		return fault.Path(out.Dir, err)
 	}
-	lock := flock.New(filepath.Join(out.Dir, lockName), flock.SetPermissions(0o666))
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return fmt.Errorf("cannot write to %s: %w", out.Dir, err)
+	unlock, err := atomicfile.Lock(ctx, out.Dir)
+	if err != nil {
+		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	c, err := out.compare()
 	if err != nil || c.none() {
 		return err

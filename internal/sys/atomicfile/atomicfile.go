@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // TempPrefix starts the name of a file that is still being written, or that a killed process left.
@@ -31,7 +33,8 @@ func Create(dir string) (File, error) {
 func (f File) Commit(path string) error {
 	err := f.Close()
 	if err == nil {
-		err = inDir(filepath.Dir(path), func() error { return os.Rename(f.Name(), path) })
+		// On Windows a rename over an open file fails for a moment, and this one tries again.
+		err = inDir(filepath.Dir(path), func() error { return robustio.Rename(f.Name(), path) })
 	}
 	if err != nil {
 		f.Discard()
@@ -69,20 +72,9 @@ func Write(path string, data []byte) error {
 	})
 }
 
-// WriteDurable is Write, and returns once the file is on disk. Use it for what cannot be rebuilt.
-func WriteDurable(path string, data []byte) error { return writeDurable(path, data, nil) }
-
-// Rewrite is WriteDurable for a user's own file, which keeps its permissions.
-func Rewrite(path string, data []byte) error {
-	old, _ := os.Stat(path)
-	return writeDurable(path, data, old)
-}
-
-func writeDurable(path string, data []byte, old fs.FileInfo) error {
+// WriteDurable is Write, and returns once the file is on disk. Use it for assay's own files that cannot be rebuilt.
+func WriteDurable(path string, data []byte) error {
 	err := replace(path, func(file File) error {
-		if old != nil {
-			_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions
-		}
 		if _, err := file.Write(data); err != nil {
 			return err
 		}
