@@ -91,6 +91,7 @@ type Location struct {
 	File      string `parquet:"file,optional"`
 	Line      int64  `parquet:"line,optional"`
 	URL       string `parquet:"url,optional"`
+	FileRoot  string `parquet:"file_root,optional"` // the folder that File is relative to on the machine that scanned
 }
 
 // Status says what a run left for a target.

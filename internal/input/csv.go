@@ -16,7 +16,8 @@ import (
 const HeadSize = 64 << 10
 
 // CSV streams the rows of a table as records. The header is the fullest early row that isHeader accepts, with cells parted
-// by commas, semicolons, tabs or bars; rows above it are titles. Rows that only decorate the table are passed over.
+// by commas, semicolons, tabs or bars; rows above it are titles, and a later header starts another table. Rows that only
+// decorate the table are passed over: if r is a [Text], its Doubts name those that have text.
 // The keys are in lower case.
 // Reading goes on after a [Skippable] error.
 func CSV(name string, r io.Reader, isHeader func(cells []string) bool) iter.Seq2[*Record, error] {
@@ -31,17 +32,31 @@ func CSV(name string, r io.Reader, isHeader func(cells []string) bool) iter.Seq2
 			yield(nil, Place(name, 0, err))
 			return
 		}
+		layout.passOverTitles(text, head)
 		table := rowReader{text: newWindow(text), delimiter: layout.delimiter}
 		table.text.at(layout.body - 1)
 		for table.offset = layout.body; table.more(); {
 			line := table.text.line
 			cells, err := table.row()
-			if err != nil {
+			switch {
+			case err != nil:
 				if !yield(nil, table.explain(name, line, err)) || !errors.Is(err, errAfterQuote) {
 					return
 				}
-			} else if !layout.isDecoration(cells) && !yield(layout.record(name, line, cells, table.unended)) {
-				return
+			case isRule(cells) || slices.EqualFunc(cells, layout.header, SameKey):
+			case layout.isRemark(cells):
+				text.passedOver.add(line, cells)
+			case layout.isNextHeader(cells, isHeader):
+				layout.setHeader(cells)
+			default:
+				if first := max(slices.IndexFunc(layout.header, hasText), 0); first < len(cells) && countText(cells) == 1 && hasText(cells[first]) {
+					text.lone.add(line, cells)
+				} else {
+					text.hasFullerRow = true
+				}
+				if !yield(layout.record(name, line, cells, table.unended)) {
+					return
+				}
 			}
 		}
 		if err := table.text.failure(); err != nil {
@@ -60,6 +75,7 @@ type layout struct {
 	delimiter byte
 	header    []string
 	named     int   // the header's cells that are not blank
+	start     int64 // the offset of the header
 	body      int64 // the offset of the first row
 	width     int   // the fewest cells that a row has had
 }
@@ -77,7 +93,8 @@ func findHeader(head []byte, isHeader func([]string) bool) (best layout, found b
 	return best, best.named > 0
 }
 
-// fullestHeader looks past the first row that could be the header, since that may be a note such as "Title,May scan".
+// fullestHeader looks past the first row that could be the header, since that may be a note such as "Title,May scan",
+// but not as far as a second table.
 func fullestHeader(head []byte, delimiter byte, isHeader func([]string) bool) (best layout) {
 	const mostRows = 50
 	table := rowReader{text: newWindow(bytes.NewReader(head)), delimiter: delimiter}
@@ -87,40 +104,85 @@ func fullestHeader(head []byte, delimiter byte, isHeader func([]string) bool) (b
 		if err != nil {
 			table.offset = table.text.nextLine(start)
 		}
-		named := 0
-		for i := range cells {
-			if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" {
-				named++
-			}
+		if countText(cells) <= best.named || !isHeader(cells) {
+			continue
 		}
-		if named > best.named && isHeader(cells) {
-			best = layout{delimiter: delimiter, header: cells, named: named, body: table.offset, width: len(cells)}
+		next := layout{delimiter: delimiter, start: start, body: table.offset}
+		if next.setHeader(cells); best.named > 1 && next.isNextHeader(best.header, isHeader) {
+			break
 		}
+		best = next
 	}
 	return best
 }
 
-// isDecoration reports whether a row is blank or a rule, the header again, a comment, a code fence or a spreadsheet's totals.
-func (l *layout) isDecoration(cells []string) bool {
-	first := strings.TrimSpace(cells[0])
-	onlyHas := func(cells []string, characters string) bool {
-		return !slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(strings.TrimSpace(cell), characters) != "" })
+func (l *layout) setHeader(cells []string) {
+	for i := range cells {
+		cells[i] = strings.TrimSpace(cells[i])
 	}
+	l.header, l.named, l.width = cells, countText(cells), len(cells)
+}
+
+// isNextHeader tells another header from a row in which a column's name happens to stand: it takes two names.
+func (l *layout) isNextHeader(cells []string, isHeader func([]string) bool) bool {
+	if !isHeader(cells) {
+		return false
+	}
+	shared, enough := 0, 0
+	for _, cell := range cells[:min(len(cells), 50)] {
+		if hasText(cell) && HasKey(l.header, cell) {
+			shared++
+		}
+		if isHeader([]string{cell}) {
+			enough++
+		}
+	}
+	return shared >= 2 || enough == 0
+}
+
+func (l *layout) passOverTitles(text *Text, head []byte) {
+	line := 0
+	for row := range strings.Lines(string(head[:l.start])) {
+		cells := strings.Split(row, string(l.delimiter))
+		if line++; !isRule(cells) && !strings.HasPrefix(row, "sep=") {
+			text.passedOver.add(line, cells)
+		}
+	}
+}
+
+// isRule reports whether a row has no text: it is blank, a rule or a code fence.
+func isRule(cells []string) bool {
+	return onlyHas(cells, "-=:") || len(cells) == 1 && strings.HasPrefix(cells[0], "```")
+}
+
+// isRemark reports whether a row is a comment or a spreadsheet's totals.
+func (l *layout) isRemark(cells []string) bool {
+	first := strings.TrimSpace(cells[0])
 	switch keyword(strings.TrimSuffix(first, ":")) {
 	case "total", "totals", "grand total", "subtotal", "sum":
 		return len(cells) > 1 && onlyHas(cells[1:], "0123456789.,-% ")
 	}
-	return onlyHas(cells, "-=") || slices.EqualFunc(cells, l.header, SameKey) ||
-		len(cells) == 1 && (first == "```" || len(l.header) > 1 && strings.HasPrefix(first, "#"))
+	return len(cells) == 1 && len(l.header) > 1 && strings.HasPrefix(first, "#")
 }
 
-func isBlankRow(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
+func onlyHas(cells []string, characters string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(strings.TrimSpace(cell), characters) != "" })
+}
+
+func hasText(cell string) bool { return strings.TrimSpace(cell) != "" }
+
+func countText(cells []string) (n int) {
+	for _, cell := range cells {
+		if hasText(cell) {
+			n++
+		}
+	}
+	return n
 }
 
 func (l *layout) record(name string, line int, cells []string, unended bool) (*Record, error) {
 	switch columns := len(l.header); {
-	case len(cells) > columns && !isBlankRow(cells[columns:]):
+	case len(cells) > columns && (countText(cells[columns:]) > 0 || l.delimiter == '|' && l.header[columns-1] == "" && hasText(cells[columns-1])):
 		return nil, Bad(name, line, "the row has %d cells and the header %d: put quotes round a cell that holds %q", len(cells), columns, l.delimiter)
 	case len(cells) < l.width && (unended || len(cells) == 1):
 		// Some programs leave out empty cells at the end of a row, so only these two cases are suspect.
@@ -198,9 +260,17 @@ func (t *rowReader) cell() (string, error) {
 	c, ok := t.text.at(start)
 	if c != '"' {
 		for ; ok && c != t.delimiter && c != '\n'; c, ok = t.text.at(t.offset) {
-			t.offset++
+			if t.offset++; c == '\\' && t.delimiter == '|' {
+				if next, _ := t.text.at(t.offset); next == '|' {
+					t.offset++ // Markdown's escape
+				}
+			}
 		}
-		return string(t.text.slice(start, t.offset)), nil
+		cell := string(t.text.slice(start, t.offset))
+		if t.delimiter == '|' {
+			cell = strings.ReplaceAll(cell, `\|`, "|")
+		}
+		return cell, nil
 	}
 	for c == '"' {
 		t.offset = t.text.find('"', t.offset+1)

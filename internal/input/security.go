@@ -10,9 +10,11 @@ import (
 )
 
 var (
-	cweMention = pattern(`(?i)(?:\b|_)CWE(?:[-_ ]?ID)?[-_:#/\s\x{a0}\x{2010}-\x{2014}]{0,3}(\d{1,6})(?:\b|_)|cwe\.mitre\.org/data/definitions/(\d{1,6})\b`)
-	cweNumber  = pattern(`^(\d{1,6})(?:\.0+)?(?:$|\s*[-:(]|\s+\pL)`)
-	cvssScore  = pattern(`^(?i:(?:[a-z]+\s*\(|cvss:?\s)\s*)?(\d+(?:[.,]\d+)?)\s*(?:/\s*10(?:\.0)?|\)|\(.*\)|-?\s*[A-Za-z]+)?$`)
+	cweMention  = pattern(`(?i)(?:\b|_)CWE(?:[-_ ]?ID)?[-_:#/\s\x{a0}\x{2010}-\x{2014}]{0,3}(\d{1,6})(?:\b|_)|cwe\.mitre\.org/data/definitions/(\d{1,6})\b`)
+	cweNumber   = pattern(`^(\d{1,6})(?:\.0+)?(?:$|\s*[-:(]|\s+\pL)`)
+	bareNumbers = pattern(`^c?[\[({]?(?:['"\s,;/|]*\b\d{1,6}\b(?:\.0*)?)+['"\s,]*[\])}]?$`) // as programs print a list
+	wholeNumber = pattern(`(\d+)(?:\.0*)?`)
+	cvssScore   = pattern(`^(?i:(?:[a-z]+\s*\(|cvss:?\s)\s*)?(\d+(?:[.,]\d+)?)\s*(?:/\s*10(?:\.0)?|\)|\(.*\)|-?\s*[A-Za-z]+)?$`)
 )
 
 // FindCWEs returns the CWEs that a text mentions, each once and in the form "CWE-89".
@@ -35,6 +37,12 @@ func (v Value) CWEs() []string {
 		text := width.Fold.String(element.Word())
 		if number := strings.TrimPrefix(text, "CWE-"); isPlain(number) {
 			cwes = addCWE(cwes, number)
+			continue
+		}
+		if bareNumbers().MatchString(text) {
+			for _, match := range wholeNumber().FindAllStringSubmatch(text, mostCWEs) {
+				cwes = addCWE(cwes, match[1])
+			}
 			continue
 		}
 		mentioned := FindCWEs(text)

@@ -19,6 +19,11 @@ type Text struct {
 	r     io.Reader
 	ahead []byte // what Head has read and Read has not yet returned
 	err   error  // what ended Head's reading
+
+	// For Doubts.
+	cleaner          cleaner
+	passedOver, lone oddRows
+	hasFullerRow     bool
 }
 
 // Open returns the text of r, which may be gzipped, and in UTF-8, UTF-16, UTF-32 or Windows-1252.
@@ -33,7 +38,9 @@ func Open(r io.Reader) *Text {
 	if wide := wideDecoder(head); wide != nil {
 		r = transform.NewReader(r, wide)
 	}
-	return &Text{r: transform.NewReader(r, &cleaner{atLineStart: true})}
+	text := new(Text)
+	text.r = transform.NewReader(r, &text.cleaner)
+	return text
 }
 
 // Head returns the next n bytes, or all that are left, without consuming them.
@@ -88,11 +95,16 @@ func wideDecoder(head []byte) transform.Transformer {
 
 // cleaner keeps valid UTF-8 and reads every other byte as Windows-1252, so a file may even mix the two.
 // It turns CRLF and CR into LF, and drops a byte-order mark at the start of any line: files get concatenated.
-type cleaner struct{ atLineStart, afterCR bool }
+type cleaner struct {
+	atLineStart, afterCR bool
+	lines                int // that have ended
+	guessedAt            int // the first line that is not UTF-8
+}
 
 func (c *cleaner) Reset() { *c = cleaner{atLineStart: true} }
 
 func (c *cleaner) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	defer func() { c.lines += bytes.Count(dst[:written], []byte{'\n'}) }()
 	for read < len(src) {
 		rest, room := src[read:], dst[written:]
 		if len(room) < utf8.UTFMax {
@@ -117,6 +129,9 @@ func (c *cleaner) Transform(dst, src []byte, atEOF bool) (written, read int, err
 			char = '\n'
 		case char == utf8.RuneError && size == 1:
 			char = charmap.Windows1252.DecodeByte(rest[0])
+			if c.guessedAt == 0 {
+				c.guessedAt = c.lines + bytes.Count(dst[:written], []byte{'\n'}) + 1
+			}
 		}
 		written += utf8.EncodeRune(room, char)
 		c.atLineStart = char == '\n'

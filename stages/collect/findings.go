@@ -79,7 +79,7 @@ func writeFindings(job *stage.Job, all []reported) {
 	stage.Stream(job, schema.Locations, func(add func(schema.Location)) error {
 		for _, f := range all {
 			for _, at := range f.Locations {
-				add(schema.Location{Run: f.key.Run, FindingID: f.key.FindingID, File: at.File, Line: at.Line, URL: at.URL})
+				add(schema.Location{Run: f.key.Run, FindingID: f.key.FindingID, File: at.File, Line: at.Line, URL: at.URL, FileRoot: at.Root})
 			}
 		}
 		return nil

@@ -71,7 +71,7 @@ func run(_ context.Context, job *stage.Job) error {
 		}
 		rows = append(rows, f.Row(schema.FindingKey{Run: schema.OnlyRun, Subset: target.Subset, Target: target.Target, FindingID: uuid}))
 		for _, at := range f.Locations {
-			locations = append(locations, schema.Location{Run: schema.OnlyRun, FindingID: uuid, File: at.File, Line: at.Line, URL: at.URL})
+			locations = append(locations, schema.Location{Run: schema.OnlyRun, FindingID: uuid, File: at.File, Line: at.Line, URL: at.URL, FileRoot: at.Root})
 		}
 		for _, id := range a.ids {
 			labels = append(labels, schema.FindingLabel{FindingID: uuid, TruthID: id})

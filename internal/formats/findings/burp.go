@@ -33,6 +33,12 @@ func (burp) read(r *report) error {
 	return document.Err()
 }
 
+// burpCWEs gives the weakness by an issue's type, as OWASP Benchmark's scorer does, for reports that name none.
+var burpCWEs = map[string]string{
+	"1048832": "CWE-78", "1049088": "CWE-89", "1049344": "CWE-22", "1051392": "CWE-22", "1049600": "CWE-611", "1049856": "CWE-90",
+	"1050112": "CWE-643", "2097408": "CWE-79", "2097920": "CWE-79", "2097936": "CWE-79", "2098944": "CWE-352", "5243392": "CWE-614",
+}
+
 func readBurpIssue(document *input.XML, line int) Finding {
 	parts, exchange := map[string]string{}, ""
 	for element := range document.Children() {
@@ -50,13 +56,16 @@ func readBurpIssue(document *input.XML, line int) Finding {
 	if cwes == nil {
 		cwes = input.FindCWEs(parts["references"]) // where extensions and older versions put them
 	}
+	if cwe := burpCWEs[strings.TrimSpace(parts["type"])]; cwes == nil && cwe != "" {
+		cwes = []string{cwe}
+	}
 	return Finding{
 		Line:        line,
 		Title:       parts["name"],
 		Description: paragraphs(plainText(parts["issuedetail"]), plainText(parts["issuedetailitems"]), plainText(parts["issuebackground"])),
 		Severity:    severity,
 		CWEs:        cwes,
-		Locations:   []Location{{URL: strings.TrimSuffix(parts["host"], "/") + parts["path"]}},
+		Locations:   []Location{atURL(strings.TrimSuffix(parts["host"], "/") + parts["path"])},
 	}.finish(text("evidence", exchange), metadata(
 		text("tool", "Burp"),
 		text("rule", parts["type"]),

@@ -29,6 +29,7 @@ type Location struct {
 	File string
 	Line int64
 	URL  string
+	Root string // the folder that File is relative to on the machine that scanned, if the report says
 }
 
 // Field is a further member of a finding's line.

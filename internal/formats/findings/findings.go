@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -19,15 +20,60 @@ func (findingsJSON) recognizes(s *sample) bool {
 		// A tool that writes a line per finding leaves an empty file when it finds nothing. Other tools have crashed.
 		return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ""}, extension(s.name))
 	}
-	return s.emptyList || s.holds("findings") || namesFindings(s.keys) && !isNucleiEvent(s.keys) && s.otherList() == ""
+	return s.emptyList || s.holds("findings") || s.has("findings") && s.has("status", "error", "errors", "success") || namesFindings(s.keys) && !isNucleiEvent(s.keys) && s.otherList() == ""
 }
 
 func (findingsJSON) read(r *report) error {
-	r.addRecords(input.Records(r.name, r.text, "findings"), fromRecord)
+	head, _ := r.text.Head(input.HeadSize) // an error comes back with the first read
+	if !checkWrapper(r, head) {
+		return nil
+	}
+	r.addRecords(input.Records(r.name, r.text, "findings"), fromJSON)
 	if r.magic == "" && !isJSONLines(r.name) {
 		r.doubt(0, "the file is empty, which counts as nothing found: check that the tool finished")
 	}
 	return nil
+}
+
+// checkWrapper looks at what stands beside a list named findings for word of a failure, and reports whether to read on.
+func checkWrapper(r *report, head []byte) bool {
+	var beside input.Record
+	var list byte
+	stream := input.NewStream(r.name, bytes.NewReader(head))
+	if !stream.More() || stream.Kind() != '{' {
+		return true
+	}
+	for key := range stream.Members() {
+		if input.SameKey(key, "findings") {
+			list = stream.Kind()
+		} else {
+			beside.Fields = append(beside.Fields, input.Field{Key: key, Value: stream.Value()})
+		}
+	}
+	if list == 'n' && !input.HasKey(beside.Keys(), titleKeys...) && !stream.More() {
+		r.scannedNothing(0, "its findings are null")
+		return false
+	} else if list != '[' {
+		return true
+	}
+	why := kept("", beside.Value("error", "errors", "error_message")).Value
+	succeeded, _ := beside.Value("success", "successful", "completed").Bool()
+	switch status := beside.Value("status", "scan_status", "exit_status").Keyword(); {
+	case input.HasKey([]string{"error", "errored", "failure", "crashed", "timeout", "timed out", "aborted", "interrupted"}, status),
+		input.HasKey([]string{"incomplete", "partial", "running", "in progress"}, status), strings.HasPrefix(status, "cancel"):
+		r.brokeDown(0, "the scan did not finish", status)
+	case why != "" && why != "false" && why != "0", status == "failed", succeeded != nil && !*succeeded:
+		r.brokeDown(0, "the scan went wrong", cmp.Or(why.Text(), status))
+	}
+	return true
+}
+
+// fromJSON also reads the findings table as JSON, which has the places in a field named extra.
+func fromJSON(record *input.Record) Finding {
+	if record.Has("extra") && (record.Has("finding_id") || locationsOf(&input.Record{Fields: record.Peek("extra").Cell().Fields()}) != nil) {
+		return fromRow(record)
+	}
+	return fromRecord(record)
 }
 
 // findingsCSV is a table with a finding in each row, DefectDojo's generic CSV included.
@@ -73,11 +119,7 @@ func namesMoreThanTitle(keys []string) bool {
 
 // fromRow reads a row of a table, which may be the findings table itself.
 func fromRow(record *input.Record) Finding {
-	extra := record.Peek("extra")
-	if extra.Kind() == '"' {
-		extra = input.ParseValue(extra.Text())
-	}
-	if extra.Kind() == '{' {
+	if extra := record.Peek("extra").Cell(); extra.Kind() == '{' {
 		record.Value("extra")
 		columns := record.Keys()
 		for _, field := range extra.Fields() {

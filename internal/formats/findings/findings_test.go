@@ -29,6 +29,7 @@ func convert(name string, r io.Reader) string {
 
 func TestFormsOfOneFinding(t *testing.T) {
 	const want = `{"title":"SQLi","description":"d","severity":"high","cwe":"CWE-89","steps":"a\nb","timestamp":"2026-04-22T17:16:12Z","score":7.5,"url":"/x"}`
+	const titleRow = "\nwarn f:1: passed over as no part of the table: \"Title Scan of 22 April\""
 	for _, text := range []string{
 		want,
 		`{" Title ":"SQLi ","DESCRIPTION":"d","Severity":"High","CWE":89,"steps":["a","b"],"timestamp":"2026-04-22 17:16:12","Score":"7,5","URL":"/x","evidence":null}`,
@@ -36,7 +37,7 @@ func TestFormsOfOneFinding(t *testing.T) {
 		`{"tool":"t","findings":[` + want + `]}`,
 		"Title;Scan of 22 April\n\nTitle;Description;Severity;CweId;Steps;Timestamp;Score;Url;Notes\nSQLi;d;HIGH;89;\"a\nb\";22.04.2026 17:16:12;7,5;/x;\n",
 	} {
-		if got := convert("f", strings.NewReader(text)); got != want {
+		if got := convert("f", strings.NewReader(text)); strings.TrimSuffix(got, titleRow) != want {
 			t.Errorf("%s\ngot  %s\nwant %s", text, got, want)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // Version changes whenever a file would be read differently. It belongs in the key of a stage that calls Read.
-const Version = 1
+const Version = 2
 
 type reader interface {
 	name() string
@@ -133,7 +133,7 @@ type report struct {
 	warn    func(*fault.Input)
 	stopped bool // the caller has left the loop
 	found   int
-	failure *fault.Input
+	scanState
 }
 
 // add hands over a finding or a broken record, and reports whether to go on.
@@ -161,29 +161,6 @@ func (r *report) addRecords(records iter.Seq2[*input.Record, error], convert fun
 			return
 		}
 	}
-}
-
-// failed notes that the report says that its scan went wrong.
-func (r *report) failed(line int, why string) {
-	if r.failure == nil {
-		r.failure = fault.At(r.name, line, "the report says that the scan failed")
-		if why != "" {
-			r.failure.Cause += " (" + input.Quote(why) + ")"
-		}
-	}
-}
-
-// close keeps a failed scan from passing as one that found nothing.
-func (r *report) close() error {
-	switch {
-	case r.failure == nil || r.stopped:
-	case r.found == 0:
-		r.failure.Cause += ", and has no findings: scan again, or remove the file to count the target as missing"
-		return r.failure
-	default:
-		r.doubt(r.failure.Line, r.failure.Cause+", so findings may be missing")
-	}
-	return nil
 }
 
 func (r *report) doubt(line int, cause string) {

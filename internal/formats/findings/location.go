@@ -1,68 +1,140 @@
 package findings
 
 import (
+	"cmp"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"assay/internal/input"
+)
+
+// The names that a place's fields go by, the preferred one first.
+var (
+	fileKeys = []string{"file", "file_path", "filename", "affected_file", "source_file"}
+	lineKeys = []string{"line", "start_line", "line_number", "line_start", "lineno", "lines", "line_numbers", "line_range"}
+	urlKeys  = []string{"url", "uri", "endpoint", "affected_url", "affected_endpoint", "matched_at"}
+
+	urlListKeys = []string{"endpoints", "urls", "affected_urls", "affected_endpoints"}
+	// What these hold may be a file or a URL.
+	placeListKeys = []string{"locations", "location", "instances", "code_locations", "code_location", "files", "affected_files"}
 )
 
 // locationsOf finds the places that a record names, and leaves their fields in it.
 func locationsOf(record *input.Record) []Location {
 	locations := placesIn(record)
-	for _, key := range []string{"locations", "location", "endpoints", "urls"} {
-		for _, place := range record.Peek(key).List() {
-			switch place.Kind() {
-			case '{':
+	for i, key := range slices.Concat(placeListKeys, urlListKeys) {
+		for _, place := range record.Peek(key).Cell().List() {
+			switch {
+			case place.Kind() == '{':
 				locations = append(locations, placesIn(&input.Record{Fields: append(place.Fields(), endpoint(place))})...)
-			case '"':
-				locations = append(locations, parsePlace(place.Word(), key == "endpoints" || key == "urls"))
+			case place.Kind() == '"' && i < len(placeListKeys):
+				locations = append(locations, eachPlace(place.Word(), parsePlace)...)
+			case place.Kind() == '"':
+				locations = append(locations, eachPlace(place.Word(), parseURL)...)
 			}
 		}
 	}
-	return distinct(locations)
+	// A bare file may have its line in a field of its own.
+	if locations = distinct(locations); len(locations) == 1 && locations[0].File != "" && locations[0].Line == 0 {
+		locations = atLines(locations[0], linesIn(record))
+	}
+	return locations
 }
 
+// placesIn reads the plain fields. The first file and the first URL are one place.
 func placesIn(record *input.Record) []Location {
-	first := Location{}
-	if file := record.Peek("file", "file_path", "filename"); file.Kind() == '"' {
-		first.File = file.Word()
+	places, urls := placesUnder(record, fileKeys, parseFile), placesUnder(record, urlKeys, parseURL)
+	if path := record.Peek("path"); places == nil && urls == nil && path.Kind() == '"' {
+		if places = parsePlace(path.Word()); record.Has(lineKeys...) {
+			places = parseFile(path.Word())
+		}
 	}
-	if line := record.Peek("line", "start_line", "line_number"); first.File != "" {
-		first.Line, _, _ = line.Lines() // a line that is no number stays in Extra
+	if len(places) == 1 && places[0].File != "" {
+		if root := record.Peek("file_root"); root.Kind() == '"' {
+			places[0].Root = root.Word()
+		}
+		places = atLines(places[0], linesIn(record))
 	}
-	places := []Location{first}
-	for i, url := range record.Peek("url", "uri", "endpoint").List() {
-		switch {
-		case url.Kind() != '"':
-		case i == 0:
-			places[0].URL = url.Word()
-		default:
-			places = append(places, Location{URL: url.Word()})
+	if len(places) > 0 && len(urls) > 0 && places[0].URL == "" {
+		places[0].URL, urls = urls[0].URL, urls[1:]
+	}
+	return append(places, urls...)
+}
+
+func placesUnder(record *input.Record, keys []string, parse func(string) []Location) (places []Location) {
+	for _, value := range record.Peek(keys...).Cell().List() {
+		if value.Kind() == '"' {
+			places = append(places, eachPlace(value.Word(), parse)...)
 		}
 	}
 	return places
 }
 
-// parsePlace reads a URL, "file:line" or a file. Prose names no place.
-func parsePlace(place string, isURL bool) Location {
-	if isURL || isWebURL(place) {
-		return Location{URL: place}
-	}
-	if colon := strings.LastIndexByte(place, ':'); colon > 0 {
-		if line, _, ok := input.String(place[colon+1:]).Lines(); ok && line > 0 {
-			return Location{File: place[:colon], Line: line}
-		}
-	}
-	if strings.Contains(place, ".") && !strings.ContainsAny(place, " \n") {
-		return Location{File: place}
-	}
-	return Location{}
+// linesIn leaves a line that is no number to stay among the other fields.
+func linesIn(record *input.Record) []int64 {
+	return cmp.Or(record.Peek(lineKeys...), record.Peek("start").Get("line")).LineList()
 }
 
-func isWebURL(place string) bool {
-	scheme, _, found := strings.Cut(strings.ToLower(place), "://")
-	return found && (scheme == "http" || scheme == "https" || scheme == "ws" || scheme == "wss")
+// atLines repeats a place for each line, if there are any.
+func atLines(place Location, lines []int64) []Location {
+	places := slices.Repeat([]Location{place}, max(len(lines), 1))
+	for i, line := range lines {
+		places[i].Line = line
+	}
+	return places
+}
+
+var placeSeparator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[,;]\s+|\s*\n\s*|\s+(?:->|→|and)\s+`) })
+
+// eachPlace reads a text as several places if each of its parts is one, and else as one.
+func eachPlace(text string, parse func(string) []Location) (places []Location) {
+	if !strings.ContainsAny(text, " \n") {
+		return parse(text)
+	}
+	for _, part := range placeSeparator().Split(text, -1) {
+		if parsePlace(part) == nil {
+			return parse(text)
+		}
+		places = append(places, parse(part)...)
+	}
+	return places
+}
+
+func parseURL(text string) []Location {
+	if url := input.URL(text); url != "" {
+		return []Location{{URL: url}}
+	}
+	return nil
+}
+
+// parseFile reads what is meant to be a file.
+func parseFile(text string) []Location {
+	file, lines := input.FileAndLines(text)
+	if file == "" {
+		return nil
+	}
+	return atLines(Location{File: file}, lines)
+}
+
+// parsePlace reads what may be a URL or a file. Prose names no place.
+func parsePlace(text string) []Location {
+	url := input.URL(text)
+	address := input.WithoutMethod(url)
+	if input.IsWebURL(address) || address != url && strings.HasPrefix(address, "/") {
+		return []Location{{URL: url}}
+	}
+	places := parseFile(text)
+	if places != nil && !strings.ContainsAny(places[0].File, "?#") &&
+		(input.LooksLikeFile(places[0].File) || places[0].Line > 0 && (strings.ContainsAny(places[0].File, "./") || !strings.Contains(places[0].File, " "))) {
+		return places
+	}
+	if first, _, _ := strings.Cut(url, " "); strings.HasPrefix(url, "/") || strings.Contains(first, "#/") || strings.Contains(first, "?") && strings.Contains(first, "=") {
+		return []Location{{URL: url}}
+	}
+	return nil
 }
 
 // locationFields names the first place in the plain fields, and all of them in a list if there are more.
@@ -82,17 +154,21 @@ func locationFields(locations []Location) []input.Field {
 }
 
 func (l Location) fields() []input.Field {
-	fields := []input.Field{text("file", l.File), text("url", l.URL)}
+	fields := []input.Field{text("file", l.File), text("file_root", l.Root), text("url", l.URL)}
 	if l.Line > 0 {
 		fields = append(fields, input.Field{Key: "line", Value: input.Value(strconv.FormatInt(l.Line, 10))})
 	}
 	return fields
 }
 
-// inFile is a place in a file, or no place if the file is blank.
-func inFile(file string, line int64) Location {
-	if file = strings.TrimSpace(file); file == "" {
+// inFile is a place in a file, or no place if the text names none.
+func inFile(text string, line int64) Location {
+	places := parseFile(text)
+	if places == nil {
 		return Location{}
 	}
-	return Location{File: file, Line: max(line, 0)}
+	return Location{File: places[0].File, Line: cmp.Or(max(line, 0), places[0].Line)}
 }
+
+// atURL is no place if the text is no URL.
+func atURL(text string) Location { return Location{URL: input.URL(text)} }

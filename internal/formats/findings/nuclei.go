@@ -15,21 +15,40 @@ func (nuclei) name() string { return "Nuclei" }
 func (nuclei) recognizes(s *sample) bool { return isNucleiEvent(s.keys) }
 
 func isNucleiEvent(keys []string) bool {
-	return input.HasKey(keys, "template-id") && input.HasKey(keys, "info", "matched-at", "matched", "host") ||
-		input.HasKey(keys, "template") && input.HasKey(keys, "matched-at", "matched")
+	return input.HasKey(keys, "template-id") && input.HasKey(keys, "info", "matched-at", "matched", "host", "error") ||
+		input.HasKey(keys, "template") && input.HasKey(keys, "matched-at", "matched") ||
+		input.HasKey(keys, "template") && input.HasKey(keys, "input") && input.HasKey(keys, "error") // its error log
 }
 
 func (nuclei) read(r *report) error {
+	answered, firstError := 0, ""
 	matches := func(yield func(*input.Record, error) bool) {
+		// With -matcher-status, Nuclei also lists the templates that did not match or could not run.
 		for record, err := range input.Records(r.name, r.text) {
-			// With -matcher-status, Nuclei also lists the templates that did not match.
-			if (err != nil || record.Peek("matcher-status") != "false") && !yield(record, err) {
-				return
+			switch {
+			case err != nil || isNucleiMatch(record):
+				if answered++; !yield(record, err) {
+					return
+				}
+			case record.Peek("error").Blank():
+				answered++
+			default:
+				firstError = cmp.Or(firstError, record.Text("error"))
+				r.leftOut(record.Line, "a template could not run", record.Text("error"))
 			}
 		}
 	}
-	r.addRecords(matches, fromNuclei)
+	if r.addRecords(matches, fromNuclei); firstError != "" && answered == 0 {
+		r.brokeDown(0, "no template could run", firstError)
+	}
 	return nil
+}
+
+func isNucleiMatch(record *input.Record) bool {
+	if matched, _ := record.Peek("matcher-status").Bool(); matched != nil {
+		return *matched
+	}
+	return record.Peek("error").Blank()
 }
 
 func fromNuclei(record *input.Record) Finding {
@@ -47,7 +66,7 @@ func fromNuclei(record *input.Record) Finding {
 		Severity:    info.Value("severity").Keyword(),
 		CWEs:        classification.Value("cwe-id").CWEs(),
 		Timestamp:   record.Time("timestamp"),
-		Locations:   []Location{{URL: place}},
+		Locations:   []Location{atURL(place)},
 	}
 	if record.Word("type") == "file" {
 		finding.Locations = nil

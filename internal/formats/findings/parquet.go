@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/apache/arrow-go/v18/arrow/float16"
 	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
 	thrift "github.com/parquet-go/parquet-go/format"
@@ -169,6 +170,14 @@ func parquetScalar(value parquet.Value, t parquet.Type) input.Value {
 			return input.String(time.Unix(0, 0).UTC().AddDate(0, 0, int(value.Int32())).Format(time.DateOnly))
 		case *thrift.DecimalType:
 			return parquetDecimal(value, logical.Scale)
+		case *thrift.IntType:
+			if !logical.IsSigned && value.Kind() == parquet.Int32 {
+				return input.Value(strconv.FormatUint(uint64(value.Uint32()), 10))
+			} else if !logical.IsSigned {
+				return input.Value(strconv.FormatUint(value.Uint64(), 10))
+			}
+		case *thrift.Float16Type:
+			return float(float64(float16.FromLEBytes(value.ByteArray()).Float32()), 32)
 		case *thrift.JsonType:
 			return input.ParseValue(string(value.ByteArray()))
 		case *thrift.UUIDType:

@@ -31,10 +31,15 @@ func (sarif) read(r *report) error {
 				if stream.Kind() == 'n' {
 					r.failed(line, "runs is null")
 				}
+				runs := 0
 				for range stream.Elements() {
 					if err := readSarifRun(r, stream); err != nil || r.stopped {
 						return err
 					}
+					runs++
+				}
+				if runs == 0 {
+					r.scannedNothing(line, "it has no run")
 				}
 			}
 		}
@@ -48,34 +53,30 @@ type sarifRun struct {
 	extensions []sarifComponent
 	taxonomies []sarifComponent
 	artifacts  []sarifArtifact
+	logical    []sarifLogical
+	requests   []sarifRequest
+	flowSteps  []sarifFlowStep
 	bases      map[string]sarifArtifact
 	levels     map[*sarifRule]string // what the invocation changed
-}
-
-type sarifInvocation struct {
-	ExecutionSuccessful        *bool
-	RuleConfigurationOverrides []struct {
-		Descriptor    sarifReference
-		Configuration struct{ Level string }
-	}
 }
 
 // readSarifRun holds the results back until the run ends, since the rules that they need may come after them.
 func readSarifRun(r *report, stream *input.Stream) error {
 	var (
-		run         sarifRun
-		results     spool
-		invocations []sarifInvocation
+		run                 sarifRun
+		results             spool
+		invocations         []sarifInvocation
+		start               = stream.Line()
+		hasList, hasResults bool
 	)
 	for key := range stream.Members() {
 		var err error
 		switch strings.ToLower(strings.TrimSpace(key)) {
 		case "results":
-			if stream.Kind() == 'n' {
-				r.doubt(stream.Line(), "a run's results are null, which in SARIF means that the tool did not get to scan")
-			}
+			hasList = stream.Kind() != 'n'
 			for line := range stream.Elements() {
 				results.add(line, stream.Value())
+				hasResults = true
 			}
 		case "tool":
 			err = run.readTool(stream)
@@ -86,7 +87,17 @@ func readSarifRun(r *report, stream *input.Stream) error {
 		case "originaluribaseids":
 			err = stream.Decode(&run.bases)
 		case "invocations":
-			invocations, err = readSarifInvocations(r, stream)
+			invocations, err = readSarifInvocations(stream)
+		case "conversion":
+			if line := stream.Line(); stream.Value().Get("invocation", "executionSuccessful") == "false" {
+				r.brokeDown(line, "its conversion to SARIF failed", "")
+			}
+		case "logicallocations":
+			run.logical = readSarifList[sarifLogical](stream)
+		case "webrequests":
+			run.requests = readSarifList[sarifRequest](stream)
+		case "threadflowlocations":
+			run.flowSteps = readSarifList[sarifFlowStep](stream)
 		case "externalpropertyfilereferences":
 			if line := stream.Line(); len(stream.Value().Get("results").List()) > 0 {
 				err = fault.At(r.name, line, "the run keeps its results in other files: export it as one file")
@@ -98,6 +109,12 @@ func readSarifRun(r *report, stream *input.Stream) error {
 	}
 	if stream.Err() != nil {
 		return stream.Err()
+	}
+	for _, invocation := range invocations {
+		run.check(r, invocation, hasResults)
+	}
+	if !hasList {
+		r.scannedNothing(start, "a run has no list of results, not even an empty one")
 	}
 	run.applyOverrides(invocations)
 	for line, value := range results.all() {
@@ -114,42 +131,12 @@ func readSarifRun(r *report, stream *input.Stream) error {
 	return nil
 }
 
-func readSarifInvocations(r *report, stream *input.Stream) (invocations []sarifInvocation, err error) {
-	for line := range stream.Elements() {
-		var invocation sarifInvocation
-		why := ""
-		for key := range stream.Members() {
-			switch strings.ToLower(key) {
-			case "executionsuccessful":
-				err = stream.Decode(&invocation.ExecutionSuccessful)
-			case "ruleconfigurationoverrides":
-				err = stream.Decode(&invocation.RuleConfigurationOverrides)
-			case "toolexecutionnotifications", "toolconfigurationnotifications":
-				for range stream.Elements() {
-					if notification := stream.Value(); why == "" && notification.Get("level").Word() == "error" {
-						why = notification.Get("message", "text").Text()
-					}
-				}
-			}
-			if err != nil {
-				return nil, err
-			}
-		}
-		if invocation.ExecutionSuccessful != nil && !*invocation.ExecutionSuccessful {
-			r.failed(line, why)
-		}
-		invocations = append(invocations, invocation)
+// readSarifList reads what results refer to by index. An element of the wrong shape keeps its place, and is empty.
+func readSarifList[T any](stream *input.Stream) (list []T) {
+	for range stream.Elements() {
+		var element T
+		_ = stream.Decode(&element) // any other error stays in the stream
+		list = append(list, element)
 	}
-	return invocations, nil
-}
-
-func (run *sarifRun) applyOverrides(invocations []sarifInvocation) {
-	run.levels = map[*sarifRule]string{}
-	for _, invocation := range invocations {
-		for _, override := range invocation.RuleConfigurationOverrides {
-			if rule, _ := run.rule(override.Descriptor); rule != nil {
-				run.levels[rule] = override.Configuration.Level
-			}
-		}
-	}
+	return list
 }

@@ -2,7 +2,6 @@ package findings
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -25,15 +24,61 @@ type sarifLocation struct {
 		}
 		ContextRegion struct{ StartLine int64 }
 	}
-	LogicalLocations []struct{ Name, FullyQualifiedName string }
+	LogicalLocations []sarifLogical
 	Message          sarifMessage
 }
 
-func (l sarifLocation) logicalName() string {
-	if len(l.LogicalLocations) == 0 {
+// These three stand in a result, or in a list of the run to which the result gives an index.
+type (
+	sarifLogical struct {
+		Name, FullyQualifiedName string
+		Index, ParentIndex       *int
+	}
+	sarifRequest struct {
+		Target string
+		Index  *int
+	}
+	sarifFlowStep struct {
+		Location *sarifLocation
+		Index    *int
+	}
+)
+
+// mostLinks ends a chain of bases or parents, which may form a loop.
+const mostLinks = 16
+
+func (run *sarifRun) logicalName(location sarifLocation) string {
+	if len(location.LogicalLocations) == 0 {
 		return ""
 	}
-	return cmp.Or(l.LogicalLocations[0].FullyQualifiedName, l.LogicalLocations[0].Name)
+	logical := &location.LogicalLocations[0]
+	if listed := at(run.logical, logical.Index); listed != nil && logical.FullyQualifiedName == "" {
+		logical = listed
+	}
+	var names []string
+	for ; logical != nil && len(names) < mostLinks; logical = at(run.logical, logical.ParentIndex) {
+		if names = append(names, cmp.Or(logical.FullyQualifiedName, logical.Name)); logical.FullyQualifiedName != "" {
+			break
+		}
+	}
+	slices.Reverse(names)
+	return strings.Join(names, ".")
+}
+
+// flow returns the first path by which data reaches the result.
+func (run *sarifRun) flow(result *sarifResult) (steps []sarifLocation) {
+	if len(result.CodeFlows) == 0 || len(result.CodeFlows[0].ThreadFlows) == 0 {
+		return nil
+	}
+	for _, step := range result.CodeFlows[0].ThreadFlows[0].Locations {
+		if listed := at(run.flowSteps, step.Index); listed != nil && step.Location == nil {
+			step = *listed
+		}
+		if step.Location != nil {
+			steps = append(steps, *step.Location)
+		}
+	}
+	return steps
 }
 
 // readSarifArtifacts passes over the artifacts' contents, which can be whole files.
@@ -53,17 +98,38 @@ func readSarifArtifacts(stream *input.Stream) (artifacts []sarifArtifact, err er
 	return artifacts, nil
 }
 
-// locations leaves out related locations and code flows, which explain a result and are not where it is.
+// locations leaves out related locations, which explain a result and are not where it is.
 func (run *sarifRun) locations(result *sarifResult) []Location {
 	var locations []Location
+	said := "" // a web scanner may give the URL as a location's message
 	for _, location := range result.Locations {
-		locations = append(locations, run.place(location))
+		locations, said = append(locations, run.place(location)), cmp.Or(said, location.Message.Text)
+	}
+	if matched := result.Properties.MatchedAt.Word(); matched != "" || strings.EqualFold(run.driver.name, "nuclei") {
+		if place := cmp.Or(matched, said); input.IsWebURL(place) || !strings.Contains(place, "/") && input.URL(place) != "" {
+			return []Location{atURL(place)} // the file is the template that matched
+		} else if places := parsePlace(place); places != nil {
+			return places
+		}
 	}
 	if locations = distinct(locations); locations == nil {
 		locations = []Location{run.resolve(result.AnalysisTarget, 0)}
+		if flow := run.flow(result); locations[0] == (Location{}) && flow != nil {
+			locations[0] = run.place(flow[len(flow)-1])
+		}
 	}
 	if !slices.ContainsFunc(locations, func(l Location) bool { return l.URL != "" }) {
-		locations[0].URL = strings.TrimSpace(result.WebRequest.Target)
+		request := result.WebRequest
+		if listed := at(run.requests, request.Index); listed != nil && request.Target == "" {
+			request = *listed
+		}
+		if locations[0].File == "" {
+			request.Target = cmp.Or(request.Target, result.Properties.URL.Word(), result.Properties.Endpoint.Word())
+			if input.IsWebURL(said) {
+				request.Target = cmp.Or(request.Target, said)
+			}
+		}
+		locations[0].URL = input.URL(request.Target)
 	}
 	return locations
 }
@@ -73,17 +139,16 @@ func (run *sarifRun) place(location sarifLocation) Location {
 	return run.resolve(cmp.Or(physical.ArtifactLocation, physical.FileLocation), cmp.Or(physical.Region.StartLine, physical.ContextRegion.StartLine))
 }
 
-// resolve gives a path from the outermost base, which is the root of the checkout on the machine that scanned.
+// resolve gives a path from the outermost base, and that base as its root.
 func (run *sarifRun) resolve(artifact sarifArtifact, line int64) Location {
-	if listed := at(run.artifacts, artifact.Index); listed != nil && artifact.URI == "" {
-		artifact = *listed
+	if listed := at(run.artifacts, artifact.Index); listed != nil && (artifact.URI == "" || artifact.URI == listed.URI && artifact.URIBaseID == "") {
+		artifact = sarifArtifact{URI: listed.URI, URIBaseID: cmp.Or(listed.URIBaseID, artifact.URIBaseID)}
 	}
 	uri, root := strings.TrimSpace(artifact.URI), ""
-	if isWebURL(uri) {
-		return Location{URL: uri}
+	if input.IsWebURL(uri) {
+		return atURL(uri)
 	}
-	const mostBases = 16 // they may form a loop
-	for range mostBases {
+	for range mostLinks {
 		base, known := run.bases[artifact.URIBaseID]
 		if !known || uri == "" || base.URI == "" || isAbsolute(uri) {
 			break
@@ -94,26 +159,16 @@ func (run *sarifRun) resolve(artifact sarifArtifact, line int64) Location {
 		}
 		uri, artifact = strings.TrimSuffix(base.URI, "/")+"/"+uri, base
 	}
-	location := inFile(filePath(uri), line)
-	if isWebURL(root) {
+	location := inFile(input.FileOfURI(uri), line)
+	switch folder := input.FileOfURI(root); {
+	case input.IsWebURL(root):
 		location.URL = root + uri
+	case location.File != "" && folder != "/":
+		location.Root = folder
 	}
 	return location
 }
 
 func isAbsolute(uri string) bool {
-	return strings.HasPrefix(uri, "/") || strings.Contains(uri, ":/")
-}
-
-func filePath(uri string) string {
-	if rest, ok := strings.CutPrefix(uri, "file:"); ok {
-		uri = strings.TrimPrefix(strings.TrimPrefix(rest, "//localhost"), "//")
-		if len(uri) > 2 && uri[0] == '/' && uri[2] == ':' {
-			uri = uri[1:] // a Windows drive
-		}
-	}
-	if unescaped, err := url.PathUnescape(uri); err == nil {
-		uri = strings.ToValidUTF8(unescaped, "\ufffd")
-	}
-	return strings.TrimPrefix(uri, "./")
+	return strings.HasPrefix(uri, "/") || strings.Contains(uri, ":/") || strings.Contains(uri, `:\`)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,18 +18,18 @@ type sarifResult struct {
 	Message                                  sarifMessage
 	Locations                                []sarifLocation
 	AnalysisTarget                           sarifArtifact
-	WebRequest                               struct{ Target string }
+	WebRequest                               sarifRequest
 	Taxa                                     []sarifReference
 	Suppressions                             []struct{ Status, State string } // "state" in the drafts
 	Properties                               sarifProperties
 	CodeFlows                                []struct {
 		ThreadFlows []struct {
-			Locations []struct{ Location sarifLocation }
+			Locations []sarifFlowStep
 		}
 	}
 }
 
-// isFinding is false for a check that passed or did not apply, for what only an earlier scan found,
+// isFinding is false for a check that passed, did not apply or only informs, for what only an earlier scan found,
 // and for a result whose suppressions all stand.
 func (result *sarifResult) isFinding() bool {
 	suppressed := len(result.Suppressions) > 0
@@ -38,8 +37,7 @@ func (result *sarifResult) isFinding() bool {
 		status := strings.ToLower(cmp.Or(suppression.Status, suppression.State))
 		suppressed = suppressed && status != "rejected" && status != "underreview"
 	}
-	kind := strings.ToLower(result.Kind)
-	return !suppressed && kind != "pass" && kind != "notapplicable" && !strings.EqualFold(result.BaselineState, "absent")
+	return !suppressed && !input.HasKey([]string{"pass", "notApplicable", "informational"}, result.Kind) && !strings.EqualFold(result.BaselineState, "absent")
 }
 
 func (run *sarifRun) finding(result *sarifResult, line int) Finding {
@@ -58,11 +56,8 @@ func (run *sarifRun) finding(result *sarifResult, line int) Finding {
 		Description: paragraphs(message, rule.FullDescription.render()),
 		Steps:       run.steps(result),
 		Locations:   run.locations(result),
+		CWEs:        run.cwesOf(result, rule),
 	}
-	for _, taxon := range result.Taxa {
-		finding.CWEs = append(finding.CWEs, run.cwesOfTaxon(taxon)...)
-	}
-	finding.CWEs = distinct(slices.Concat(finding.CWEs, result.Properties.cwes(), run.cwesOfRule(rule)))
 
 	level := result.Level
 	if level == "" && result.Kind != "" && !strings.EqualFold(result.Kind, "fail") {
@@ -71,7 +66,9 @@ func (run *sarifRun) finding(result *sarifResult, line int) Finding {
 	level = input.String(cmp.Or(level, run.levels[rule], rule.DefaultConfiguration.Level, "warning")).Keyword()
 	finding.Severity = severityOfLevel(level)
 	var score *float64
-	if rating, _ := cmp.Or(result.Properties.SecuritySeverity, rule.Properties.SecuritySeverity).Rating(); rating != nil {
+	own, _ := result.Properties.SecuritySeverity.Rating()
+	inherited, _ := rule.Properties.SecuritySeverity.Rating()
+	if rating := cmp.Or(own, inherited); rating != nil {
 		finding.Severity, score = rating.Band.String(), rating.Score
 	}
 
@@ -83,21 +80,17 @@ func (run *sarifRun) finding(result *sarifResult, line int) Finding {
 		text("tool", run.driver.name),
 		text("rule", cmp.Or(reference.ID, rule.ID)),
 		text("level", level),
-		text("logical_location", first.logicalName()),
+		text("logical_location", run.logicalName(first)),
 		text("references", rule.HelpURI),
 		kept("tags", rule.Properties.Tags),
 	))
 }
 
-// steps lists the first path by which data reaches the result.
 func (run *sarifRun) steps(result *sarifResult) string {
-	if len(result.CodeFlows) == 0 || len(result.CodeFlows[0].ThreadFlows) == 0 {
-		return ""
-	}
 	var steps []string
-	for _, step := range result.CodeFlows[0].ThreadFlows[0].Locations {
-		if place := run.place(step.Location); place.File != "" {
-			steps = append(steps, strings.TrimSpace(fmt.Sprintf("%s:%d %s", place.File, place.Line, step.Location.Message.render())))
+	for _, step := range run.flow(result) {
+		if place := run.place(step); place.File != "" {
+			steps = append(steps, strings.TrimSpace(fmt.Sprintf("%s:%d %s", place.File, place.Line, step.Message.render())))
 		}
 	}
 	return excerpt(strings.Join(steps, "\n"))

@@ -10,10 +10,11 @@ import (
 
 // sarifComponent is the driver or an extension with its rules, or a taxonomy with its taxa.
 type sarifComponent struct {
-	name, guid string
-	rules      []*sarifRule
-	byKey      map[string]*sarifRule // by id and by guid
-	messages   map[string]sarifMessage
+	name, guid    string
+	rules         []*sarifRule
+	byKey         map[string]*sarifRule // by id and by guid
+	messages      map[string]sarifMessage
+	notifications *sarifComponent
 }
 
 type sarifRule struct {
@@ -27,14 +28,15 @@ type sarifRule struct {
 		Kinds  []string
 	}
 
-	cwes   []string
-	linked bool // cwes has been worked out
+	cwes, vagueCWEs []string
+	linked          bool // those have been worked out
 }
 
 // sarifProperties is a bag in which a tool may put anything.
 type sarifProperties struct {
 	Tags, CWE, CWEs, CWEID, CWEIDs input.Value
 	SecuritySeverity               input.Value
+	MatchedAt, URL, Endpoint       input.Value
 }
 
 func (p sarifProperties) cwes() []string {
@@ -88,6 +90,11 @@ func readSarifComponent(stream *input.Stream) (sarifComponent, error) {
 		case "globalmessagestrings":
 			if err := stream.Decode(&component.messages); err != nil {
 				return component, err
+			}
+		case "notifications":
+			component.notifications = &sarifComponent{byKey: map[string]*sarifRule{}}
+			for _, descriptor := range readSarifList[sarifRule](stream) {
+				component.notifications.add(&descriptor)
 			}
 		case "rules", "taxa":
 			for range stream.Elements() {
@@ -196,18 +203,36 @@ func (run *sarifRun) cwesOfTaxon(reference sarifReference) []string {
 	return input.FindCWEs(id)
 }
 
-func (run *sarifRun) cwesOfRule(rule *sarifRule) []string {
-	if rule.linked {
-		return rule.cwes
+// cwesOf follows the relationships that hold for all of a rule's results: equal and superset. Some tools say no more
+// than "relevant", which counts where the result names no CWE among its taxa and the rule has no such relationship.
+func (run *sarifRun) cwesOf(result *sarifResult, rule *sarifRule) []string {
+	var cwes []string
+	for _, taxon := range result.Taxa {
+		cwes = append(cwes, run.cwesOfTaxon(taxon)...)
 	}
-	rule.cwes, rule.linked = rule.Properties.cwes(), true
+	if run.link(rule); cwes == nil {
+		return distinct(slices.Concat(result.Properties.cwes(), rule.cwes, rule.vagueCWEs))
+	}
+	return distinct(slices.Concat(cwes, result.Properties.cwes(), rule.cwes))
+}
+
+func (run *sarifRun) link(rule *sarifRule) {
+	if rule.linked {
+		return
+	}
+	var certain []string
 	for _, relationship := range rule.Relationships {
-		if !slices.Contains(relationship.Kinds, "disjoint") {
-			rule.cwes = append(rule.cwes, run.cwesOfTaxon(relationship.Target)...)
+		switch cwes, kinds := run.cwesOfTaxon(relationship.Target), relationship.Kinds; {
+		case input.HasKey(kinds, "equal", "superset"):
+			certain = append(certain, cwes...)
+		case len(kinds) == 0 || len(kinds) == 1 && input.HasKey(kinds, "relevant"):
+			rule.vagueCWEs = append(rule.vagueCWEs, cwes...)
 		}
 	}
-	if len(rule.cwes) == 0 {
+	if rule.cwes, rule.linked = append(rule.Properties.cwes(), certain...), true; certain != nil {
+		rule.vagueCWEs = nil
+	}
+	if len(rule.cwes)+len(rule.vagueCWEs) == 0 {
 		rule.cwes = input.FindCWEs(rule.ID + " " + rule.HelpURI)
 	}
-	return rule.cwes
 }

@@ -1,6 +1,8 @@
 package findings
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"assay/internal/input"
@@ -14,29 +16,85 @@ func (semgrep) name() string { return "Semgrep JSON" }
 func (semgrep) recognizes(s *sample) bool {
 	first := s.inner["results"]
 	return input.HasKey(first, "check_id") && input.HasKey(first, "path", "extra") ||
-		s.holds("results") && len(first) == 0 && s.has("errors", "paths") && !s.unfinished
+		s.has("results") && len(first) == 0 && !s.unfinished &&
+			(s.has("errors", "paths") || !slices.ContainsFunc(s.keys, func(key string) bool { return key != "results" && key != "version" }))
 }
 
 func (semgrep) read(r *report) error {
 	stream := input.NewStream(r.name, r.text)
+	scanned, unread := 0, map[string]bool{}
 	for stream.More() {
 		for key := range stream.Members() {
-			switch {
+			switch line := stream.Line(); {
 			case input.SameKey(key, "results"):
+				if stream.Kind() == 'n' {
+					r.scannedNothing(line, "its results are null")
+				}
 				if r.addRecords(stream.Records(), fromSemgrep); r.stopped {
 					return nil
 				}
 			case input.SameKey(key, "errors"):
-				for line := range stream.Elements() {
-					// An error with a path concerns that one file.
-					if failure := stream.Value(); failure.Get("level").Word() == "error" && failure.Get("path").Blank() {
-						r.failed(line, failure.Get("message").Text())
-					}
+				readSemgrepErrors(r, stream, unread)
+			case input.SameKey(key, "paths") && stream.Kind() == '{':
+				scanned += readSemgrepPaths(r, stream)
+			case input.SameKey(key, "skipped_rules"):
+				for range stream.Elements() {
+					r.leftOut(line, "a rule was skipped", stream.Value().Get("rule_id").Word())
 				}
 			}
 		}
 	}
+	if scanned > 0 && len(unread) >= scanned && r.found == 0 {
+		r.scannedNothing(0, "each file gave an error")
+	}
 	return stream.Err()
+}
+
+// readSemgrepErrors adds to unread the files on which the scan gave up.
+func readSemgrepErrors(r *report, stream *input.Stream, unread map[string]bool) {
+	for line := range stream.Elements() {
+		failure := stream.Value()
+		kind, level, why := failure.Get("type").Text(), failure.Get("level").Keyword(), failure.Text()
+		if failure.Kind() == '{' {
+			why = cmp.Or(failure.Get("message").Text(), failure.Get("long_msg").Text(), failure.Get("short_msg").Text(), kind)
+		}
+		switch file := failure.Get("path").Word(); {
+		case file != "":
+			r.leftOut(line, input.Quote(file)+" was not scanned in full", why)
+			if !strings.HasPrefix(kind, "PartialParsing") && failure.Get("rule_id").Blank() {
+				unread[file] = true
+			}
+		case level == "error":
+			r.failed(line, why)
+		case level == "" || level == "fatal":
+			r.brokeDown(line, "the tool met an error", why)
+		default:
+			r.leftOut(line, "the tool had trouble", why)
+		}
+	}
+}
+
+func readSemgrepPaths(r *report, stream *input.Stream) (scanned int) {
+	for key := range stream.Members() {
+		switch line := stream.Line(); {
+		case input.SameKey(key, "scanned"):
+			for range stream.Elements() {
+				scanned++
+			}
+			if scanned == 0 {
+				r.scannedNothing(line, "its list of scanned paths is empty")
+			}
+		case input.SameKey(key, "skipped"):
+			for line := range stream.Elements() {
+				skipped := stream.Value()
+				// No rule could have found anything in these.
+				if reason := skipped.Get("reason").Word(); !slices.Contains([]string{"always_skipped", "binary", "wrong_language", "irrelevant_rule"}, reason) {
+					r.leftOut(line, input.Quote(cmp.Or(skipped.Get("path"), skipped).Word())+" was skipped", reason)
+				}
+			}
+		}
+	}
+	return scanned
 }
 
 func fromSemgrep(record *input.Record) Finding {

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ type zapJSON struct{}
 func (zapJSON) name() string { return "ZAP JSON" }
 
 func (zapJSON) recognizes(s *sample) bool {
-	return s.holds("site") && (s.has("@version", "@programName", "@generated") || input.HasKey(s.inner["site"], "alerts", "@name")) ||
+	return s.has("site") && (s.has("@version", "@programName", "@generated") || input.HasKey(s.inner["site"], "alerts", "@name")) ||
 		input.HasKey(s.inner["alerts"], "pluginid") ||
 		s.holds("alerts") && len(s.keys) == 1 && len(s.inner["alerts"]) == 0 && !s.unfinished
 }
@@ -35,14 +36,27 @@ func (z zapJSON) readLevel(r *report, stream *input.Stream) {
 		case key == "@name":
 			site = stream.Value().Word()
 		case input.SameKey(key, "site"):
+			line, sites := stream.Line(), 0
 			for range stream.Elements() {
 				if z.readLevel(r, stream); r.stopped {
 					return
 				}
+				sites++
+			}
+			if sites == 0 {
+				r.scannedNothing(line, "it has no site")
+			}
+		case input.SameKey(key, "afPlanErrors"):
+			for line := range stream.Elements() {
+				r.brokeDown(line, "its automation plan met an error", stream.Value().Text())
+			}
+		case input.SameKey(key, "stoppingInsight"):
+			if line, insight := stream.Line(), stream.Value(); len(insight.Fields()) > 0 {
+				r.brokeDown(line, "ZAP stopped the scan", cmp.Or(insight.Get("description"), insight.Get("reason")).Text())
 			}
 		case input.SameKey(key, "alerts"):
 			for line := range stream.Elements() {
-				if alert := z.readAlert(stream); stream.Err() != nil || !r.add(alert.finding(line, site), nil) {
+				if alert := z.readAlert(stream); stream.Err() != nil || !alert.addTo(r, line, site) {
 					return
 				}
 			}
@@ -75,21 +89,27 @@ func (zapXML) recognizes(s *sample) bool { return s.root == "owaspzapreport" }
 
 func (z zapXML) read(r *report) error {
 	document := input.NewXML(r.name, r.text)
-	z.readLevel(r, document, "")
+	if sites := z.readLevel(r, document, ""); sites == 0 && r.found == 0 {
+		r.scannedNothing(0, "it has no site")
+	}
 	return document.Err()
 }
 
-func (z zapXML) readLevel(r *report, document *input.XML, site string) {
+func (z zapXML) readLevel(r *report, document *input.XML, site string) (sites int) {
 	for element := range document.Children() {
+		if element.Name == "site" {
+			sites++
+		}
 		if element.Name != "alertitem" {
-			z.readLevel(r, document, cmp.Or(element.Attr("name"), site))
+			sites += z.readLevel(r, document, cmp.Or(element.Attr("name"), site))
 		} else if alert := z.readAlert(document); document.Err() == nil {
-			r.add(alert.finding(element.Line, site), nil)
+			alert.addTo(r, element.Line, site)
 		}
 		if r.stopped {
-			return
+			break
 		}
 	}
+	return sites
 }
 
 func (zapXML) readAlert(document *input.XML) *zapAlert {
@@ -124,7 +144,7 @@ type zapAlert struct {
 func (a *zapAlert) set(key string, value input.Value) {
 	const most = 100
 	if input.SameKey(key, "uri") || input.SameKey(key, "url") {
-		a.locations = append(a.locations, Location{URL: value.Word()}) // old reports list them in the alert itself
+		a.locations = append(a.locations, atURL(value.Word())) // old reports list them in the alert itself
 	}
 	if len(a.Fields) < most || !input.HasKey(zapInstanceKeys, key) && len(a.Fields) < 2*most {
 		a.Fields = append(a.Fields, input.Field{Key: key, Value: value})
@@ -134,7 +154,7 @@ func (a *zapAlert) set(key string, value input.Value) {
 func (a *zapAlert) addInstance(instance *input.Record) {
 	const detailed = 5
 	url := instance.Word("uri", "url")
-	a.locations = append(a.locations, Location{URL: url})
+	a.locations = append(a.locations, atURL(url))
 	if len(a.steps) == detailed || url == "" {
 		return
 	}
@@ -147,12 +167,24 @@ func (a *zapAlert) addInstance(instance *input.Record) {
 	a.steps, a.evidence = append(a.steps, excerpt(step)), append(a.evidence, excerpt(instance.Word("evidence")))
 }
 
+// addTo reports whether to go on. ZAP cuts a long list of instances, and then only says so by its count or a flag.
+func (a *zapAlert) addTo(r *report, line int, site string) bool {
+	name, listed := input.Quote(a.Word("name", "alert")), len(a.locations)
+	count, _ := a.Value("count").Count()
+	if systemic, _ := a.Value("systemic").Bool(); count != nil && *count > float64(listed) {
+		r.leftOut(line, fmt.Sprintf("%.0f of %.0f places of %s are left out", *count-float64(listed), *count, name), "")
+	} else if systemic != nil && *systemic {
+		r.leftOut(line, name+" is systemic, with only some of its places listed", "")
+	}
+	return r.add(a.finding(line, site), nil)
+}
+
 func (a *zapAlert) finding(line int, site string) Finding {
 	if len(a.steps) == 0 {
 		a.addInstance(&a.Record)
 	}
 	if a.locations = distinct(a.locations); a.locations == nil {
-		a.locations = []Location{{URL: site}}
+		a.locations = []Location{atURL(site)}
 	}
 	risk, _, _ := strings.Cut(a.Word("riskdesc", "risk"), " ")
 	if band, ok := input.ParseBand(risk); ok {

@@ -1,0 +1,43 @@
+package input
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"go.yaml.in/yaml/v3"
+)
+
+// NumPy parts a list's elements by white space alone.
+var numpyGap = pattern(`(['}\d]|\d\.)\s+(['{\d])`)
+
+// Cell returns the list or object that a table's cell holds as text, as JSON, Python, NumPy or DuckDB write one.
+// Any other value is returned as it is.
+func (v Value) Cell() Value {
+	if v.Kind() != '"' || v[1] != '[' && v[1] != '{' {
+		return v
+	}
+	text := v.Word()
+	if last := text[len(text)-1]; last != text[0]+2 { // the closing bracket
+		return v
+	}
+	if parsed := ParseValue(text); parsed.Kind() != '"' {
+		return parsed
+	}
+	if text[0] == '{' && !strings.Contains(text, ": ") || len(text) > MaxYAML || strings.Contains(text, "*") && strings.Contains(text, "&") {
+		return v // a template such as {host}/{id}, or too much for the YAML parser, whose aliases multiply
+	}
+	var parsed any // all of those forms are YAML
+	if yaml.Unmarshal([]byte(numpyGap().ReplaceAllString(text, "$1, $2")), &parsed) == nil {
+		if raw, err := json.Marshal(parsed, json.Deterministic(true)); err == nil {
+			return ParseValue(string(raw))
+		}
+	}
+	if text[0] == '{' {
+		return v
+	}
+	var elements []Value
+	for element := range strings.SplitSeq(text[1:len(text)-1], ", ") {
+		elements = append(elements, String(element))
+	}
+	return List(elements...)
+}
