@@ -14,6 +14,7 @@ type Record struct {
 	File   string
 	Line   int
 	Fields []Field // in the file's order
+	Origin string  // what made the record, if that was not the file itself; errors name it
 	text   string  // the JSON that the fields lie in
 	err    error
 }
@@ -26,6 +27,9 @@ type Field struct {
 	taken  bool
 }
 
+// JSON returns the object as the file has it, or "" for a row.
+func (r *Record) JSON() Value { return Value(r.text) }
+
 // Err returns the first mistake that a getter met, as a skippable error.
 func (r *Record) Err() error { return r.err }
 
@@ -34,6 +38,9 @@ func (r *Record) Fail(format string, args ...any) { r.failAt(Field{}, format, ar
 
 func (r *Record) failAt(field Field, format string, args ...any) {
 	if r.err == nil {
+		if r.Origin != "" {
+			format, args = "%s: "+format, append([]any{r.Origin}, args...)
+		}
 		r.err = Bad(r.File, r.Line+strings.Count(r.text[:min(field.offset, len(r.text))], "\n"), format, args...)
 	}
 }

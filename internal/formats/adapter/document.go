@@ -32,23 +32,39 @@ func documents(name string, r io.Reader) iter.Seq2[document, error] {
 		text := input.Open(r)
 		head, _ := text.Head(input.HeadSize) // an error comes back with the next read
 		head = bytes.TrimSpace(head)
-		first, rest, _ := bytes.Cut(head, []byte("\n"))
-		switch ext := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")); {
+		switch {
 		case bytes.HasPrefix(head, []byte("<")) || bytes.IndexByte(head, 0) >= 0:
 			yield(document{}, fault.At(name, 0, "an adapter reads JSON, JSON Lines, YAML or CSV, and this file is none of them"))
-		case ext == ".yaml" || ext == ".yml":
+		case isYAML(name):
 			readYAML(name, text, yield)
-		case !bytes.HasPrefix(head, []byte("[")) && (ext == ".jsonl" || ext == ".ndjson"),
-			bytes.HasPrefix(head, []byte("{")) && len(rest) > 0 && json.Valid(first):
+		case isLines(name, head):
 			readLines(name, text, yield)
-		case ext == ".json" || len(head) == 0 || outlineOf(head) != nil && (ext != ".csv" || head[0] == '{'):
+		case hasExtension(name, ".json") || len(head) == 0 || head[0] == '{' || !isTable(name) && outlineOf(head) != nil:
 			readJSON(name, text, yield)
-		case ext != ".csv" && ext != ".tsv" && startsLikeYAML(head):
+		case !isTable(name) && startsLikeYAML(head):
 			readYAML(name, text, yield)
 		default:
 			readRows(name, text, head, yield)
 		}
 	}
+}
+
+// Reads reports whether a file's name is that of a syntax which adapters take.
+func Reads(name string) bool {
+	return isYAML(name) || isTable(name) || hasExtension(name, ".json", ".jsonl", ".ndjson", ".sarif")
+}
+
+func hasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")))
+}
+
+func isYAML(name string) bool  { return hasExtension(name, ".yaml", ".yml") }
+func isTable(name string) bool { return hasExtension(name, ".csv", ".tsv") }
+
+func isLines(name string, head []byte) bool {
+	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
+	return !bytes.HasPrefix(first, []byte("[")) && hasExtension(name, ".jsonl", ".ndjson") ||
+		bytes.HasPrefix(first, []byte("{")) && len(rest) > 0 && json.Valid(first)
 }
 
 func readJSON(name string, r io.Reader, yield yieldDocument) {

@@ -1,15 +1,19 @@
 // Package findings reads findings from the files that tools write, and tells the format by content.
 //
-// A format is one file of this package that implements [reader] and has a line in [formats].
+// A JSON format is a built-in adapter of package adapter. One that must stream, or is not JSON, is a file of this
+// package that implements [reader] and has a line in [formats].
 package findings
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io"
 	"iter"
 	"path"
 	"strings"
 
+	"assay/internal/formats/adapter"
 	"assay/internal/input"
 	"assay/internal/sys/fault"
 )
@@ -25,7 +29,7 @@ type reader interface {
 	read(*report) error
 }
 
-// formats is tried in order.
+// formats is tried in order, after the built-in adapters.
 var formats = []reader{
 	parquetTable{},
 	arrowTable{},
@@ -36,23 +40,39 @@ var formats = []reader{
 	zapJSON{},
 	zapXML{},
 	burp{},
+	markdown{},
+	strixIndex{},
 	findingsCSV{},
 }
 
-// Read streams the findings of a file, which may be gzipped. An error for which [input.Skippable] holds is one
-// broken record, and reading goes on; any other error is the last thing yielded. Doubts that change no finding,
-// such as a scan that ended early, go to warn, which may be nil.
+// Reader reads the reports of one target. All its fields are optional, but for Open in Pick.
+type Reader struct {
+	// Adapter reads every report. Without one, the content tells the format.
+	Adapter *adapter.Adapter
+	// Open opens a file by its name, for a report that is a folder.
+	Open func(name string) (io.ReadCloser, error)
+	// Warn takes the doubts that change no finding, such as a scan that ended early.
+	Warn func(*fault.Input)
+
+	picked map[string]reader // where Pick knows more than the file's content tells
+}
+
+// Read is [Reader.Read] for a file that stands alone and needs no adapter of the user's.
 func Read(name string, r io.Reader, warn func(*fault.Input)) iter.Seq2[Finding, error] {
+	return (&Reader{Warn: warn}).Read(context.Background(), name, r)
+}
+
+// Read streams the findings of a file, which may be gzipped. An error for which [input.Skippable] holds is one
+// broken record, and reading goes on; any other error is the last thing yielded.
+func (rd *Reader) Read(ctx context.Context, name string, r io.Reader) iter.Seq2[Finding, error] {
 	return func(yield func(Finding, error) bool) {
 		file := open(name, r)
-		format, err := file.identify()
-		if isUnrecognized(err) && isJSONLines(name) {
-			format = findingsJSON{} // it says what is wrong line by line
-		} else if err != nil {
+		format, err := rd.formatOf(file)
+		if err != nil {
 			yield(Finding{}, err)
 			return
 		}
-		report := &report{file: file, yield: yield, warn: warn}
+		report := &report{file: file, ctx: ctx, openFile: rd.Open, yield: yield, warn: rd.Warn}
 		if err = format.read(report); err == nil {
 			err = report.close()
 		}
@@ -62,6 +82,20 @@ func Read(name string, r io.Reader, warn func(*fault.Input)) iter.Seq2[Finding, 
 	}
 }
 
+func (rd *Reader) formatOf(f *file) (reader, error) {
+	if format := rd.picked[f.name]; format != nil {
+		return format, nil
+	}
+	if rd.Adapter != nil {
+		return adapted{Adapter: rd.Adapter}, nil
+	}
+	format, err := f.identify()
+	if isUnrecognized(err) && isJSONLines(f.name) {
+		return findingsJSON{}, nil // it says what is wrong line by line
+	}
+	return format, err
+}
+
 // file is a file being read: as text, or as bytes where it is a binary table.
 type file struct {
 	name     string
@@ -69,6 +103,7 @@ type file struct {
 	binary   io.Reader
 	original io.Reader
 	magic    string
+	head     []byte // what told the format
 }
 
 func open(name string, r io.Reader) *file {
@@ -105,19 +140,35 @@ func (f *file) identify() (reader, error) {
 		if seen, err = f.sample(size); err != nil {
 			return nil, err
 		}
+		f.head = seen.head
+		if builtin := adapter.Recognize(adapter.Findings, seen.head); builtin != nil {
+			return adapted{Adapter: builtin}, nil
+		}
 		for _, format := range formats {
 			if format.recognizes(seen) {
 				return format, nil
 			}
 		}
+		seen.unfinished = seen.unfinished || isMarkdown(f.name) && len(seen.head) > size/2
 	}
 	if seen.broken != nil {
 		return nil, unrecognizedError{seen.broken}
 	}
-	return nil, unrecognizedError{fault.At(f.name, 0, "%s, which is no report in a known format (%s)", seen.describe(), strings.Join(Names(), ", "))}
+	return nil, unrecognizedError{fault.At(f.name, 0, "%s, which is no report in a known format%s", seen.describe(), advice(seen))}
 }
 
-// Names lists the formats that Read knows.
+// advice says how a file in an unknown format can be read.
+func advice(s *sample) string {
+	if suggestion := adapter.Suggest(s.name, s.head); suggestion != "" {
+		return ". " + suggestion
+	}
+	if isMarkdown(s.name) || s.first == '#' {
+		return `: Markdown needs finding headings with ids, as in "## Finding 1: ...", or else a model, with assay convert-report`
+	}
+	return " (assay import --help lists them; assay convert-report reads a written report)"
+}
+
+// Names lists the formats that Read knows without an adapter.
 func Names() []string {
 	names := make([]string, len(formats))
 	for i, format := range formats {
@@ -129,6 +180,8 @@ func Names() []string {
 // report is a file on its way to the caller of Read.
 type report struct {
 	*file
+	ctx      context.Context
+	openFile func(name string) (io.ReadCloser, error) // may be nil
 	yield   func(Finding, error) bool
 	warn    func(*fault.Input)
 	stopped bool // the caller has left the loop
@@ -142,11 +195,20 @@ func (r *report) add(finding Finding, err error) bool {
 		err = input.Bad(r.name, finding.Line, "the finding has no title")
 	}
 	if err != nil {
-		finding = Finding{}
+		finding, err = Finding{}, r.explain(err)
 	}
 	r.found++
 	r.stopped = r.stopped || !r.yield(finding, err) || err != nil && !input.Skippable(err)
 	return !r.stopped
+}
+
+// explain points to adapters where a file's very first record has no title: its fields go by other names.
+func (r *report) explain(err error) error {
+	bad, ok := errors.AsType[*fault.Input](err)
+	if !ok || r.found > 0 || !strings.HasPrefix(bad.Cause, "the finding has no title (") {
+		return err
+	}
+	return input.Bad(bad.File, bad.Line, "%s. %s", bad.Cause, cmp.Or(adapter.Suggest(r.name, r.head), "An adapter can rename them: see assay adapters --help"))
 }
 
 // addRecords converts and hands over a stream of records.

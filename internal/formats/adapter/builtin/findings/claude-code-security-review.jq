@@ -1,6 +1,7 @@
 # claude-code-security-review: its results, or its list of findings
 # Recognized by: (if type == "array" then .[0] else .findings[0] end) as $first
-#   | if $first then ($first | (has("title") or has("name") | not) and has("description") and (has("exploit_scenario") or has("category") and has("file")))
+#   | if $first then ($first | (keys | any(test("title|^(name|vulnerability|vulnerability.?name|finding|issue)$"; "i")) | not)
+#   and has("description") and (has("exploit_scenario") or has("category") and has("file")))
 #   else has("analysis_summary") or has("filtering_summary") or has("pr_number") and has("error") end
 
 ((if type == "array" then . elif has("error") then .findings // [] else .findings end)[]

@@ -1,6 +1,7 @@
 # GitLab's security reports: SAST, DAST, secrets, dependencies and containers
 # Recognized by: (if type == "array" then .[0] else .vulnerabilities[0] end | (.identifiers | type == "array") and (has("location") or has("scanner")))?
-#   // (.vulnerabilities == [] and has("remediations") or (has("version") or has("vulnerabilities")) and (.scan | has("scanner") or has("analyzer") or has("status")))
+#   // (if has("vulnerabilities") then .vulnerabilities[0] == null and (has("remediations") or (.scan | has("scanner") or has("analyzer") or has("status")))
+#   else has("version") and (.scan | has("scanner") and has("type") and has("start_time")) end)
 
 def given: select(. != null and . != "");
 

@@ -1,5 +1,5 @@
 # SonarQube and SonarCloud: api/issues/search, api/hotspots/search, and the generic issue format
-# Recognized by: (if type == "array" then .[0] end) | (has("paging") or has("total") and has("ps")) and (has("issues") or has("hotspots"))
+# Recognized by: (if type == "array" then .[0] end) | (has("paging") or has("total") and has("ps")) and (.issues // .hotspots) == []
 #   or (.issues[0] // {} | has("rule") and has("component") or has("primaryLocation") and has("ruleId"))
 #   or (.hotspots[0] // {} | has("component")) or (keys == ["errors"] and (.errors[0] | keys == ["msg"]))
 

@@ -1,0 +1,125 @@
+package adapter
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Suggest tells how to read a file of findings in an unknown format: where its records are, their keys, and an
+// adapter to start from. It returns "" if the head shows no records.
+func Suggest(name string, head []byte) string {
+	list, keys := ListIn(name, head)
+	if list == "" {
+		return ""
+	}
+	const most = 30
+	seen := strings.Join(keys[:min(len(keys), most)], " ")
+	if len(keys) > most {
+		seen += " ..."
+	}
+	where, program := "Its records", "{"+guessFields(keys)+"}"
+	if list != "." {
+		where, program = "Its records, at "+list+",", list+" | "+program
+	}
+	return fmt.Sprintf("%s have %s. An adapter can read them: check a line such as `%s`, save it as tool.jq, and add --adapter tool.jq (see assay adapters --help)", where, seen, program)
+}
+
+// ListIn returns, as jq, the path to the records that a file's head shows and the paths inside them. Of several lists it
+// takes the one that looks most like findings. The path is "." if the documents are the records, and "" if there are none.
+func ListIn(name string, head []byte) (list string, keys []string) {
+	outline, isRecord := outlineOf(head), false
+	if isTable(name) || isYAML(name) {
+		for doc := range documents(name, bytes.NewReader(head)) {
+			outline, isRecord = doc.value, doc.line > 0
+			break
+		}
+	}
+	keysOf := map[string][]string{}
+	gather(outline, "", "", keysOf)
+	if !isRecord && !isLines(name, head) {
+		delete(keysOf, "")
+	}
+	best := -1
+	for _, path := range slices.Sorted(maps.Keys(keysOf)) {
+		if fit := strings.Count(guessFields(keysOf[path]), ": ")*100 + min(len(keysOf[path]), 99); fit > best {
+			best, list, keys = fit, cmp.Or(path, "."), keysOf[path]
+		}
+	}
+	if strings.HasPrefix(list, "[") {
+		list = "." + list
+	}
+	return list, keys
+}
+
+// gather notes each path that leads to a plain value, or to a list of such, under the innermost list that holds it.
+func gather(value any, list, path string, keysOf map[string][]string) {
+	const mostKeys, sampled = 100, 3
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			gather(value[key], list, path+step(key), keysOf)
+		}
+		return
+	case []any:
+		if len(value) == 0 {
+			return
+		}
+		if _, ofObjects := value[0].(map[string]any); ofObjects {
+			for _, element := range value[:min(len(value), sampled)] {
+				gather(element, list+path+"[]", "", keysOf)
+			}
+			return
+		}
+	}
+	if path != "" && len(keysOf[list]) < mostKeys && !slices.Contains(keysOf[list], path) {
+		keysOf[list] = append(keysOf[list], path)
+	}
+}
+
+var plainKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w{0,59}$`) })
+
+func step(key string) string {
+	if plainKey().MatchString(key) {
+		return "." + key
+	}
+	return "." + strconv.Quote(shorten(key))
+}
+
+// hints are words that a field's key tends to end in, the likeliest first. They only shape a suggestion.
+var hints = [][2]string{
+	{"cwe", "cwe cwes cweid cweids weakness"},
+	{"file", "file filename filepath path"},
+	{"line", "line startline linenumber lineno row"},
+	{"url", "endpoint url uri"},
+	{"severity", "severity risk level priority"},
+	{"description", "description message details detail desc why text explanation summary reason"},
+	{"title", "title headline name kind type rule ruleid check category summary message id"},
+}
+
+func guessFields(keys []string) string {
+	letters := strings.NewReplacer("_", "", "-", "", " ", "", `"`, "")
+	guessed := map[string]string{}
+	for _, hint := range hints {
+		for word := range strings.FieldsSeq(hint[1]) {
+			i := slices.IndexFunc(keys, func(key string) bool { return strings.HasSuffix(strings.ToLower(letters.Replace(key)), word) })
+			if i >= 0 {
+				guessed[hint[0]], keys = keys[i], slices.Delete(slices.Clone(keys), i, i+1)
+				break
+			}
+		}
+	}
+	fields := []string{"title: " + cmp.Or(guessed["title"], guessed["description"], strings.Join(keys[:min(len(keys), 1)], ""), ".title")}
+	for _, field := range []string{"description", "severity", "cwe", "file", "line", "url"} {
+		if guessed[field] != "" && (field != "url" || guessed["file"] == "") {
+			fields = append(fields, field+": "+guessed[field])
+		}
+	}
+	return strings.Join(fields, ", ")
+}

@@ -1,0 +1,61 @@
+package findings
+
+import (
+	"io"
+	"slices"
+
+	"assay/internal/formats/adapter"
+	"assay/internal/input"
+	"assay/internal/sys/fault"
+)
+
+// adapted is a file that an adapter reads.
+type adapted struct {
+	*adapter.Adapter
+	besideFindings bool // the file speaks of a scan whose findings another one holds
+}
+
+func (a adapted) name() string { return a.Name }
+
+func (adapted) recognizes(*sample) bool { return false } // package adapter does
+
+func (a adapted) read(r *report) error {
+	var content io.Reader = r.binary
+	var head []byte
+	if r.text != nil {
+		content = r.text
+		head, _ = r.text.Head(input.HeadSize) // an error comes back with the next read
+	}
+	noticed := false
+	r.addRecords(a.Records(r.ctx, r.name, content, func(notice adapter.Notice) {
+		if noticed = true; notice.Kind == adapter.ScanFailed && !a.besideFindings {
+			r.failure = fault.At(r.name, notice.Line, "%s", notice)
+		} else if notice.Kind == adapter.ScannedNothing {
+			r.doubt(notice.Line, notice.String())
+		} else {
+			r.doubt(notice.Line, notice.String()+", so findings may be missing")
+		}
+	}), fromAdapter)
+	switch {
+	case r.found > 0 || noticed:
+	case len(head) == 0 && !isJSONLines(r.name):
+		r.doubt(0, "the file is empty, which counts as nothing found: check that the tool finished")
+	case a.Kind == "":
+		if list, _ := adapter.ListIn(r.name, head); list != "" {
+			r.doubt(0, "adapter "+a.Name+" gave no finding, though the file has records at "+list)
+		}
+	}
+	return nil
+}
+
+// fromAdapter leaves out the metadata that the report did not have, which jq gives as nulls.
+func fromAdapter(record *input.Record) Finding {
+	for i, field := range record.Fields {
+		if field.Key == "metadata" && field.Value.Kind() == '{' {
+			record.Fields[i].Value = object(slices.DeleteFunc(field.Value.Fields(), func(member input.Field) bool {
+				return kept("", member.Value).Value == ""
+			})...)
+		}
+	}
+	return fromRecord(record)
+}

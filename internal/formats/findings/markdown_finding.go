@@ -1,0 +1,240 @@
+package findings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/internal/input"
+)
+
+// writtenFinding is what a section of Markdown says.
+type writtenFinding struct {
+	line                                   int
+	id, title, severity                    string
+	description, steps, remediation, score string
+	cwes                                   []string
+	timestamp                              *time.Time
+	places                                 []Location
+}
+
+// label is a name and its value, as in "**CWE:** 89". Without a value, it stands for the lines below it.
+type label struct {
+	kind  labelKind
+	value string
+}
+
+type labelKind int
+
+const (
+	noLabel labelKind = iota
+	idLabel
+	titleLabel
+	severityLabel
+	scoreLabel
+	cweLabel
+	timeLabel
+	targetLabel
+	urlLabel
+	fileLabel
+	placeLabel // a URL or a file
+	lineLabel
+	descriptionLabel
+	stepsLabel
+	remediationLabel
+)
+
+// labelNames has a group for each kind, in their order.
+var labelNames = lazyPattern(`^(?:((?:finding |vulnerability |issue )?id)` +
+	`|(title)` +
+	`|(severity(?: level| rating)?|risk(?: level| rating)?)` +
+	`|(cvss(?: ?v?\d(?:\.\d)?)?(?: base)?(?: score)?)` +
+	`|(cwes?(?:[ -]?ids?)?|weakness(?: type)?|classification|cwe ?/.*|.*/ ?cwe)` +
+	`|(found|timestamp|discovered)` +
+	`|(target|host|base url)` +
+	`|((?:affected |vulnerable |target |api )?(?:endpoints?|urls?|uris?|routes?))` +
+	`|((?:affected |vulnerable |source )?(?:files?(?: ?path| ?name)?|code locations?|lines of code)|affected (?:lines|code)|vulnerable code|source code|sink|context)` +
+	`|((?:affected |vulnerable )?(?:locations?|paths?|components?)(?: \d+)?|where)` +
+	`|(lines?(?: numbers?)?)` +
+	`|(description|summary|overview|details?|impact|root cause|technical (?:analysis|details)|vulnerability details?|code analysis|proof of impact)` +
+	`|(proof[ -]of[ -]concept(?: \(poc\))?|poc|steps(?: to reproduce)?|(?:reproduction|exploitation)(?: steps)?|exploit scenario|attack path)` +
+	`|((?:recommended |suggested )?(?:remediation|mitigation|fix|recommendation)s?(?: steps)?))$`)
+
+func kindOfLabel(name string) labelKind {
+	name = strings.ToLower(strings.Trim(strings.NewReplacer("(s)", "s", "_", " ").Replace(name), " *:"))
+	if len(name) > 40 {
+		return noLabel
+	}
+	match := labelNames().FindStringSubmatch(name)
+	if match == nil {
+		return noLabel
+	}
+	return labelKind(1 + slices.Index(match[1:], name))
+}
+
+var (
+	boldLabel  = lazyPattern(`(?:\*\*|__)([^*:]{1,40})(?::\s*(?:\*\*|__)|(?:\*\*|__)\s*(?::|$))`)
+	plainLabel = lazyPattern(`^[\s>*+-]*([\pL][\w /().-]{0,39}):(?:\s+(.*)|$)|^\s*\|([^|]{1,40})\|([^|]*)\|\s*$`)
+)
+
+func labelsIn(text string) (labels []label) {
+	if !strings.ContainsAny(text, ":|*") {
+		return nil
+	}
+	add := func(name, value string) {
+		if kind := kindOfLabel(name); kind != noLabel {
+			labels = append(labels, label{kind, strings.Trim(value, " \t|")})
+		}
+	}
+	bold := boldLabel().FindAllStringSubmatchIndex(text, 10)
+	if bold != nil && strings.Trim(text[:bold[0][0]], " \t>*+-|0123456789.") == "" {
+		for i, at := range bold {
+			end := len(text)
+			if i+1 < len(bold) {
+				end = bold[i+1][0]
+			}
+			add(text[at[2]:at[3]], text[at[1]:end])
+		}
+	} else if match := plainLabel().FindStringSubmatch(text); match != nil && (match[3] == "" || kindOfLabel(match[4]) == noLabel && !strings.EqualFold(strings.TrimSpace(match[4]), "count")) {
+		add(match[1]+match[3], match[2]+match[4])
+	}
+	return labels
+}
+
+// finding reads the lines from one to another.
+func (d *document) finding(title heading, from, to int) writtenFinding {
+	f := writtenFinding{line: title.line + 1, id: title.id, title: title.title}
+	if title.id == "" {
+		f.title = title.text
+	}
+	var prose []string // what is no code
+	parts := map[labelKind][]string{}
+	part, partLevel := descriptionLabel, 0
+	var places placeReader
+	for i := from; i < to; i++ {
+		line := d.lines[i]
+		if line.heading > 0 && i == title.line || !line.isCode && strings.Trim(line.text, "-=") == "" && line.text != "" {
+			continue
+		}
+		if line.heading > 0 && (partLevel == 0 || line.heading <= partLevel) {
+			part, partLevel = descriptionLabel, 0
+		}
+		isText := true
+		for _, label := range line.labels {
+			if label.kind >= descriptionLabel {
+				if partLevel == 0 {
+					part, partLevel = label.kind, line.heading
+				}
+				isText = label.value != "" || label.kind == descriptionLabel
+				continue
+			}
+			if label.value == "" {
+				label.value = d.valueBelow(i, to)
+			}
+			if label.kind < targetLabel || part == descriptionLabel { // steps and advice name other places too
+				f.set(label, &places)
+			}
+			isText = isText && (len(line.labels) > 1 || label.kind != idLabel && label.kind != timeLabel)
+		}
+		if isText {
+			parts[part] = append(parts[part], line.text)
+		}
+		if !line.isCode && part == descriptionLabel {
+			prose = append(prose, line.text)
+		}
+	}
+	joined := func(kind labelKind) string { return strings.TrimSpace(strings.Join(parts[kind], "\n")) }
+	f.description, f.steps, f.remediation = joined(descriptionLabel), joined(stepsLabel), joined(remediationLabel)
+
+	// What no label gives, the title or the text may mention.
+	mentions := title.text + "\n" + strings.Join(prose, "\n")
+	if cwes := input.FindCWEs(mentions); f.cwes == nil && cwes != nil {
+		f.cwes = cwes[:1]
+	}
+	if f.places = places.all(); f.places == nil {
+		f.places = codePlacesIn(mentions)
+	}
+	f.title = cmp.Or(f.title, title.text)
+	f.severity = cmp.Or(f.severity, bandIn(bracketed().FindString(title.text)), bandOfID(f.id))
+	return f
+}
+
+// valueBelow returns the paragraph or list that follows a label with no value.
+func (d *document) valueBelow(label, end int) string {
+	var value []string
+	for _, line := range d.lines[label+1 : end] {
+		blank := strings.TrimSpace(line.text) == ""
+		if line.heading > 0 || line.labels != nil || strings.HasPrefix(line.text, "```") || blank && value != nil {
+			break
+		}
+		if !blank {
+			value = append(value, line.text)
+		}
+	}
+	return strings.Join(value, "\n")
+}
+
+func (f *writtenFinding) set(l label, places *placeReader) {
+	plain := strings.Trim(inlineMarks().ReplaceAllString(l.value, ""), ` "`)
+	switch l.kind {
+	case idLabel:
+		f.id = cmp.Or(f.id, plain)
+	case titleLabel:
+		f.title = cmp.Or(f.title, plain)
+	case severityLabel:
+		f.severity = cmp.Or(f.severity, bandIn(plain))
+	case scoreLabel:
+		f.score = cmp.Or(f.score, strings.TrimSpace(leadingScore().FindString(plain+" ")))
+	case cweLabel:
+		f.cwes = append(f.cwes, input.String(plain).CWEs()...)
+	case timeLabel:
+		moment, _ := input.String(plain).Time() // "Found" may be followed by prose
+		f.timestamp = cmp.Or(f.timestamp, moment)
+	default:
+		places.add(l)
+	}
+}
+
+var (
+	bandWord     = lazyPattern(`(?i)^[^\pL]*(?:severity\W+)?(critical|high|medium|moderate|low|informational|info)(?:$|[^\pL-]|-(?:risk|severity))`)
+	bracketed    = lazyPattern(`(?i)[\[(](critical|high|medium|low|informational|info)[\])]`)
+	severityInID = lazyPattern(`(?:^|\s)([CHMLI])-?\d+$`)
+	leadingScore = lazyPattern(`^(10(\.0)?|\d(\.\d)?)\s`)
+)
+
+// bandIn returns the severity that a text starts with.
+func bandIn(text string) string {
+	if match := bandWord().FindStringSubmatch(text); match != nil {
+		band, _ := input.ParseBand(match[1])
+		return band.String()
+	}
+	return ""
+}
+
+// bandOfID reads the letter of an audit's id, such as H-01.
+func bandOfID(id string) string {
+	if match := severityInID().FindStringSubmatch(id); match != nil {
+		return input.Band(strings.Index("ILMHC", match[1])).String()
+	}
+	return ""
+}
+
+// identity tells whether two files give the same finding. An id such as INJ-VULN-01 does that alone; a number starts anew in each file.
+func (f writtenFinding) identity() string {
+	if strings.Count(f.id, "-") > 1 {
+		return f.id
+	}
+	return f.id + " " + f.title
+}
+
+func (f writtenFinding) record(name string, line int) *input.Record {
+	fields := []input.Field{
+		{Key: "title", Value: input.String(f.title)}, text("description", f.description), text("steps", f.steps), text("severity", f.severity),
+		{Key: "cwe", Value: oneOrList(distinct(f.cwes))}, {Key: "timestamp", Value: timeValue(f.timestamp)}, text("score", f.score),
+		metadata(text("id", f.id), text("remediation", f.remediation)),
+	}
+	return &input.Record{File: name, Line: line, Fields: slices.DeleteFunc(append(fields, locationFields(f.places)...), func(field input.Field) bool {
+		return field.Value == ""
+	})}
+}
