@@ -41,6 +41,7 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 
 	group("Findings, judges and truth:",
 		newImportCommand(app),
+		newAdaptersCommand(app),
 		newConvertReportCommand(app),
 		newCalibrateCommand(app),
 		newReviewCommand(app),

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -40,6 +41,13 @@ var Stage = stage.Stage{
 
 // folder holds a target's files by name.
 type folder map[string]artifact.File
+
+func (f folder) open(name string) (io.ReadCloser, error) {
+	if file, ok := f[name]; ok {
+		return file.Open()
+	}
+	return nil, fs.ErrNotExist
+}
 
 func run(ctx context.Context, job *stage.Job) error {
 	targets := stage.Read(job, schema.TargetKeys)
@@ -78,6 +86,9 @@ func foldersOf(job *stage.Job, targets []schema.TargetKey) map[string]folder {
 	warned := map[string]bool{}
 	for _, file := range job.Artifacts("files") {
 		dir := path.Dir(file.Name)
+		for folders[dir] == nil && dir != path.Dir(dir) {
+			dir = path.Dir(dir)
+		}
 		if folders[dir] != nil {
 			folders[dir][file.Name] = file
 		} else if top, _, nested := strings.Cut(file.Name, "/"); nested && folders[top] == nil && !warned[top] {
@@ -89,17 +100,15 @@ func foldersOf(job *stage.Job, targets []schema.TargetKey) map[string]folder {
 }
 
 func readFindings(ctx context.Context, job *stage.Job, files folder, attempt *schema.Attempt) ([]reported, error) {
-	reports, notes, err := findings.Pick(slices.Sorted(maps.Keys(files)), func(name string) (io.ReadCloser, error) { return files[name].Open() })
+	reader := findings.Reader{Open: files.open, Warn: job.Report}
+	reports, err := reader.Pick(findings.Listed(attempt.Target, slices.Sorted(maps.Keys(files))))
 	if err != nil {
 		return nil, err
-	}
-	for _, note := range notes {
-		job.Report(note)
 	}
 	var all []findings.Finding
 	for _, name := range reports {
 		part, err := artifact.Parse(files[name], func(name string, r io.Reader) (part []findings.Finding, _ error) {
-			for finding, err := range findings.Read(name, r, job.Report) {
+			for finding, err := range reader.Read(ctx, name, r) {
 				switch {
 				case ctx.Err() != nil:
 					return nil, ctx.Err()
@@ -149,7 +158,7 @@ func skip(job *stage.Job, attempt *schema.Attempt, err error, skippable bool) er
 
 func readCost(job *stage.Job, files folder, attempt *schema.Attempt) (cost schema.Cost, err error) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if dataset.IsCostFile(name) {
+		if path.Dir(name) == attempt.Target && dataset.IsCostFile(name) {
 			if cost, err = artifact.Parse(files[name], dataset.ParseCost); err != nil {
 				cost, err = schema.Cost{}, skip(job, attempt, err, true)
 			}

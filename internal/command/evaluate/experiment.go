@@ -132,8 +132,12 @@ func (e *Experiment) Sources(only []string) ([]graph.Source, error) {
 			if len(only) > 0 && !slices.Contains(only, target) {
 				continue
 			}
-			files, err := filesIn(run.dir, target, func(names []string) []string {
-				return append(findings.Candidates(names), slices.DeleteFunc(names, func(name string) bool { return !dataset.IsCostFile(name) })...)
+			names, err := findings.List(filepath.Join(run.dir, filepath.FromSlash(target)))
+			if err != nil {
+				return nil, err
+			}
+			files, err := filesIn(run.dir, target, func(top []string) []string {
+				return append(findings.Candidates(names), slices.DeleteFunc(top, func(name string) bool { return !dataset.IsCostFile(name) })...)
 			})
 			if err != nil {
 				return nil, err

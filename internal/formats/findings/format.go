@@ -182,10 +182,10 @@ type report struct {
 	*file
 	ctx      context.Context
 	openFile func(name string) (io.ReadCloser, error) // may be nil
-	yield   func(Finding, error) bool
-	warn    func(*fault.Input)
-	stopped bool // the caller has left the loop
-	found   int
+	yield    func(Finding, error) bool
+	warn     func(*fault.Input)
+	stopped  bool // the caller has left the loop
+	found    int
 	scanState
 }
 

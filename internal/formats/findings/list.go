@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"assay/internal/input"
 	"assay/internal/sys/fault"
@@ -16,13 +17,37 @@ import (
 // Below the folder itself it takes only what is known to be a report, since a tool may leave a whole checkout there:
 // the runs of Strix, and Markdown in folders with names such as "findings". A missing folder has no files.
 func List(folder string) ([]string, error) {
+	return list(func(dir string) (files, folders []string, err error) {
+		return readDir(filepath.Join(folder, filepath.FromSlash(dir)))
+	})
+}
+
+// Listed returns those of the names, which all lie in or below folder, that [List] would find.
+func Listed(folder string, names []string) []string {
+	files, folders := map[string][]string{}, map[string][]string{}
+	known := map[string]bool{}
+	for _, name := range names {
+		name = strings.TrimPrefix(name, folder+"/")
+		files[path.Dir(name)] = append(files[path.Dir(name)], path.Base(name))
+		for dir := path.Dir(name); dir != path.Dir(dir) && !known[dir]; dir = path.Dir(dir) {
+			known[dir], folders[path.Dir(dir)] = true, append(folders[path.Dir(dir)], path.Base(dir))
+		}
+	}
+	listed, _ := list(func(dir string) ([]string, []string, error) { return files[dir], folders[dir], nil })
+	for i, name := range listed {
+		listed[i] = path.Join(folder, name)
+	}
+	return listed
+}
+
+func list(readDir func(dir string) (files, folders []string, err error)) ([]string, error) {
 	const deepest = 3 // output/strix_runs/NAME
 	var all []string
 	var visit func(dir string, depth int) error
 	visit = func(dir string, depth int) error {
-		files, folders, err := readDir(filepath.Join(folder, filepath.FromSlash(dir)))
-		if err != nil && (depth == 0 || !errors.Is(err, fs.ErrPermission)) {
-			return fault.Path(filepath.Join(folder, dir), err)
+		files, folders, err := readDir(dir)
+		if err != nil && (depth == 0 || holdsReports(dir) || isStrixRuns(dir) || isStrixRuns(path.Dir(dir))) {
+			return err
 		}
 		isRun := isStrixRuns(path.Dir(dir)) || slices.ContainsFunc(files, func(name string) bool { return isNamed(name, strixCSV, strixSummary) }) ||
 			slices.Contains(files, strixJSON) && slices.Contains(folders, strixTexts)
@@ -32,7 +57,8 @@ func List(folder string) ([]string, error) {
 			}
 		}
 		for _, name := range folders {
-			if name := path.Join(dir, name); depth == 0 || isRun && isNamed(name, strixTexts) || depth < deepest && (isStrixRuns(name) || isStrixRuns(dir)) {
+			name = path.Join(dir, name)
+			if !input.Stray(name) && (depth == 0 || isRun && isNamed(name, strixTexts) || depth < deepest && (isStrixRuns(name) || isStrixRuns(dir))) {
 				if err := visit(name, depth+1); err != nil {
 					return err
 				}
@@ -45,15 +71,21 @@ func List(folder string) ([]string, error) {
 }
 
 // holdsFindings reports whether a folder's name says that each file in it is a finding.
-func holdsFindings(dir string) bool { return isNamed(dir, strixTexts, "findings", "issues", "vulns", "bugs") }
+func holdsFindings(dir string) bool {
+	return isNamed(dir, strixTexts, "findings", "issues", "vulns", "bugs")
+}
 
-func holdsReports(dir string) bool { return holdsFindings(dir) || isNamed(dir, "deliverables", "reports") }
+func holdsReports(dir string) bool {
+	return holdsFindings(dir) || isNamed(dir, "deliverables", "reports")
+}
 
 // readDir follows links. A broken one counts as a file, so that reading it gives the error.
 func readDir(folder string) (files, folders []string, err error) {
 	entries, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, nil
+	} else if err != nil {
+		return nil, nil, fault.Path(folder, err)
 	}
 	for _, entry := range entries {
 		kind := entry.Type()
@@ -62,11 +94,11 @@ func readDir(folder string) (files, folders []string, err error) {
 				kind = fs.ModeDir
 			}
 		}
-		if kind.IsDir() && !input.Stray(entry.Name()) {
+		if kind.IsDir() {
 			folders = append(folders, entry.Name())
 		} else if kind.IsRegular() || kind == fs.ModeSymlink {
 			files = append(files, entry.Name())
 		}
 	}
-	return files, folders, err
+	return files, folders, nil
 }

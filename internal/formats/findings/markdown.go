@@ -14,8 +14,8 @@ import (
 
 // markdown is a written report that is plainly divided: its finding headings carry ids, or the file is one finding.
 type markdown struct {
-	oneFinding bool // its folder has a file per finding
-	known *map[string]bool // findings that other files of its folder give
+	oneFinding bool             // its folder has a file per finding
+	known      *map[string]bool // findings that other files of its folder give
 }
 
 func (markdown) name() string { return "Markdown that is divided into findings" }

@@ -106,6 +106,8 @@ func (f fixture) checkCuts(t *testing.T) {
 	for size := 1; size < len(bytes.TrimSpace(f.content)); size += 7 {
 		kept, next := f.content[:size], f.content[size]
 		switch filepath.Ext(f.name) {
+		case ".md": // it has no end
+			continue
 		case ".jsonl":
 			if next == '\n' || kept[size-1] == '\n' {
 				continue
