@@ -146,6 +146,9 @@ func (o importOptions) convert(ctx context.Context, app *cli.App, reader *findin
 		case err == nil:
 			tally.found++
 			_, err = out.Write(finding.AppendLine(out.AvailableBuffer()))
+		case findings.FailureInferred(err):
+			app.Warn("%v", err)
+			err = nil
 		case input.Skippable(err) && o.skipBad:
 			app.Warn("skipped %v", err)
 			tally.skipped, err = tally.skipped+1, nil

@@ -21,6 +21,9 @@ const (
 	ScanFailed     NoticeKind = "scan_failed"
 	ScannedNothing NoticeKind = "scanned_nothing"
 	LeftOut        NoticeKind = "left_out"
+
+	// Doubt is no key, but a warning about the file's text. Whoever gives Records an [input.Text] asks that too.
+	Doubt NoticeKind = "doubt"
 )
 
 // Notice is all that a file says of one kind: the first reason, and how many there were.
@@ -39,6 +42,8 @@ func (n Notice) String() string {
 		LeftOut:        "the report says that something was left out",
 	}[n.Kind]
 	switch {
+	case n.Kind == Doubt:
+		return n.Reason
 	case n.Reason == "":
 		return text
 	case n.Count > 1:
@@ -62,7 +67,9 @@ func (a *Adapter) Records(ctx context.Context, name string, r io.Reader, notify 
 			if ctx.Err() != nil {
 				break
 			}
-			if result.Cause != "" {
+			if result.IsDoubt {
+				notices = append(notices, Notice{Doubt, result.Line, result.Cause, 1})
+			} else if result.Cause != "" {
 				if !yield(nil, result.err(name)) || !result.Skippable {
 					return
 				}

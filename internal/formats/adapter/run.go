@@ -18,6 +18,7 @@ type result struct {
 	Records   []input.Value
 	Cause     string
 	Skippable bool
+	IsDoubt   bool // Cause is only a warning
 }
 
 // run runs the program in this process.
@@ -28,7 +29,8 @@ func (a *Adapter) run(ctx context.Context, name string, r io.Reader, meter *mete
 			yield(placed(err))
 			return
 		}
-		for doc, err := range documents(name, r) {
+		text := input.Open(r)
+		for doc, err := range documents(name, text) {
 			if err != nil {
 				if !yield(placed(err)) {
 					return
@@ -49,6 +51,11 @@ func (a *Adapter) run(ctx context.Context, name string, r io.Reader, meter *mete
 				outcome = result{Line: doc.line, Cause: cause, Skippable: doc.line > 0}
 			}
 			if !yield(outcome) {
+				return
+			}
+		}
+		for _, doubt := range text.Doubts(name) {
+			if r == io.Reader(text) || !yield(result{Line: doubt.Line, Cause: doubt.Cause, IsDoubt: true}) {
 				return
 			}
 		}

@@ -28,12 +28,14 @@ func (a adapted) read(r *report) error {
 	}
 	noticed := false
 	r.addRecords(a.Records(r.ctx, r.name, content, func(notice adapter.Notice) {
-		if noticed = true; notice.Kind == adapter.ScanFailed && !a.besideFindings {
-			r.failure = fault.At(r.name, notice.Line, "%s", notice)
-		} else if notice.Kind == adapter.ScannedNothing {
-			r.doubt(notice.Line, notice.String())
-		} else {
-			r.doubt(notice.Line, notice.String()+", so findings may be missing")
+		noticed = true
+		switch said := fault.At(r.name, notice.Line, "%s", notice); {
+		case notice.Kind == adapter.Doubt:
+			r.doubt(said.Line, said.Cause)
+		case notice.Kind == adapter.LeftOut || a.besideFindings:
+			r.doubt(said.Line, said.Cause+", so findings may be missing")
+		case notice.Kind == adapter.ScanFailed || r.failure == nil:
+			r.failure, r.inferred = said, notice.Kind != adapter.ScanFailed
 		}
 	}), fromAdapter)
 	switch {

@@ -55,11 +55,11 @@ func TestPick(t *testing.T) {
 	const report = `[{"title":"a"}]`
 	for want, files := range map[string]map[string]string{
 		"findings.jsonl": {"findings.jsonl": "broken", "scan.json": report, "findings.jsonl.gz": ""},
-		"a.json b.txt note:agent.log note:a.json":          {"a.json": report, "b.txt": "title,cwe\na,1\n", "a.json~": report, "agent.log": "started", "metrics.json": "{}"},
-		"note:agent.log note:done":                         {"agent.log": "started", "done": "", ".DS_Store": "\x00", "metadata.json": report},
-		"nuclei.jsonl":                                     {"nuclei.jsonl": ""},
-		"scan.sarif: the file is empty":                    {"scan.sarif": ""},
-		`scan.json: the file is JSON with the keys "hits"`: {"scan.json": `{"hits":7}`},
+		"a.json b.txt note:agent.log note:a.json":             {"a.json": report, "b.txt": "title,cwe\na,1\n", "a.json~": report, "agent.log": "started", "metrics.json": "{}"},
+		"note:agent.log note:done":                            {"agent.log": "started", "done": "", ".DS_Store": "\x00", "metadata.json": report},
+		"nuclei.jsonl":                                        {"nuclei.jsonl": ""},
+		"scan.sarif: the file is empty":                       {"scan.sarif": ""},
+		`scan.json: the file is JSON with the keys "matches"`: {"scan.json": `{"matches":[]}`},
 	} {
 		folder, names := fstest.MapFS{}, []string{}
 		for name, text := range files {

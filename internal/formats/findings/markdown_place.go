@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"assay/internal/input"
 )
 
 // placeReader gathers the places that a finding's labels name.
@@ -31,7 +33,7 @@ func (p *placeReader) add(l label) {
 	for _, place := range placesInText(l.value, l.kind) {
 		if l.kind != targetLabel {
 			p.places = append(p.places, place)
-		} else if isWebURL(place.URL) {
+		} else if input.IsWebURL(place.URL) {
 			p.target = cmp.Or(p.target, place.URL)
 		}
 	}
@@ -71,7 +73,7 @@ func placesInText(text string, kind labelKind) (places []Location) {
 		switch {
 		case linked != nil:
 			places = append(places, inFile(linked[1], lineNumber(linked[2])))
-		case isWebURL(word):
+		case input.IsWebURL(word):
 			places = append(places, Location{URL: word})
 		case file != nil && !hostName().MatchString(file[1]) && (file[2]+match[2] != "" || kind == fileLabel || kind == placeLabel && word[0] != '/'):
 			places = append(places, inFile(file[1], lineNumber(cmp.Or(file[2], match[2]))))

@@ -1,6 +1,6 @@
 # Any tool's report that holds an empty list and little else, such as {"results": []}
 # Recognized by: [to_entries[] | select(.value | iterables)] as $lists | ($lists | length == 1) and $lists[0].value == []
-#   and ($lists[0].key | IN("findings", "results", "issues", "vulnerabilities", "vulns", "matches", "hotspots", "warnings"))
+#   and ($lists[0].key | IN("results", "issues", "vulnerabilities", "vulns", "hotspots", "warnings"))
 #   and (has("title") or has("description") or has("severity") | not)
 
 # Its name puts it last, after the adapters that know more of the tool.
