@@ -62,7 +62,7 @@ func runGraph(ctx context.Context, app *cli.App, file string, experiments []stri
 	for _, param := range opts.params {
 		key, value, err := cli.SplitPair("--param", param)
 		step, name, _ := strings.Cut(key, ".")
-		if err != nil || name == "" || !req.Graph.HasStep(step) {
+		if err != nil || name == "" || req.Graph.Step(step) == nil {
 			return errors.New("--param " + param + ": expected STEP.NAME=VALUE, with a step of the graph")
 		}
 		if req.Params[step] == nil {

@@ -19,7 +19,7 @@ func (s *Session) Rehearsal() *Session {
 	dir := filepath.Join(os.TempDir(), "assay-dry-run-"+rand.Text())
 	s.AtExit(func() { _ = os.RemoveAll(dir) })
 	scratch, _ := cache.At(dir) // only the default place can be missing
-	return &Session{App: s.App, Runner: graph.NewRunner(scratch, s.stages, false), stages: s.stages}
+	return &Session{App: s.App, Runner: graph.NewRunner(scratch, s.stages, false), stages: s.stages, planned: map[string]bool{}}
 }
 
 // WouldSend notes for PrintPlan what a dry run found would be asked of a service.

@@ -13,7 +13,6 @@ import (
 	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
-	"assay/internal/sys/natural"
 )
 
 // Flags are those of every command that runs a graph.
@@ -36,6 +35,8 @@ type Session struct {
 
 	mu       sync.Mutex
 	pending  []graph.Pending
+	planned  map[string]bool // by step and partition
+	restores []restore
 	spending []fmt.Stringer
 	stages   []stage.Stage
 }
@@ -47,7 +48,7 @@ func (a *App) Session(flags Flags, configured ...stage.Stage) (*Session, error) 
 		return nil, err
 	}
 	stages := slices.Concat(configured, a.Stages)
-	return &Session{App: a, Flags: flags, Runner: graph.NewRunner(store, stages, flags.Force), stages: stages}, nil
+	return &Session{App: a, Flags: flags, Runner: graph.NewRunner(store, stages, flags.Force), stages: stages, planned: map[string]bool{}}, nil
 }
 
 // Run runs a graph and prints its warnings. It does so under --dry-run too: see Make.
@@ -97,51 +98,6 @@ func (s *Session) Publish(ctx context.Context, result *graph.Result, out publish
 		out.Files = append(out.Files, copies.Files("arrow")...)
 	}
 	return publish.Write(ctx, out, s.Guard)
-}
-
-// Plan notes what a request would run.
-func (s *Session) Plan(ctx context.Context, req graph.Request, out publish.Output) (*graph.Result, error) {
-	req.DryRun = true
-	result, err := s.Runner.Run(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	last, err := publish.Peek(out.Dir)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, step := range result.Pending(last.Commands[out.Command].Inputs) {
-		if s.Flags.Force {
-			step.Why = "--force"
-		}
-		if !slices.Contains(s.pending, step) {
-			s.pending = append(s.pending, step)
-		}
-	}
-	return result, err
-}
-
-// PrintPlan prints the result of --dry-run.
-func (s *Session) PrintPlan() error {
-	slices.SortStableFunc(s.pending, func(a, b graph.Pending) int { return natural.Compare(a.Experiment, b.Experiment) })
-	if s.Flags.JSON {
-		return PrintJSON(s.App, struct {
-			WouldRun  []graph.Pending `json:"would_run"`
-			WouldSend []fmt.Stringer  `json:"would_send,omitempty"`
-		}{s.pending, s.spending})
-	}
-	for _, spending := range s.spending {
-		fmt.Fprintf(s.Stdout, "Would ask %s\n\n", markup.Terminal(spending.String()))
-	}
-	if s.pending == nil {
-		fmt.Fprintln(s.Stdout, "Nothing would run: every stage is cached.")
-		return nil
-	}
-	plan := markup.NewTable("Would run", "For", "Why")
-	for _, step := range s.pending {
-		plan.Add(step.Step, graph.Partition{Experiment: step.Experiment, Run: step.Run}.String(), step.Why)
-	}
-	fmt.Fprint(s.Stdout, plan.Terminal())
-	return nil
 }
 
 // PrintFooter ends a result for people: how much ran, and how to query the tables in dir.

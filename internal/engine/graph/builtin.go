@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"io/fs"
+	"strings"
 	"sync"
 
 	"assay/pipelines"
@@ -23,4 +25,12 @@ func Builtin(name string) *Graph {
 	}
 	builtins.Store(name, g)
 	return g
+}
+
+func builtinNames() (names []string) {
+	files, _ := fs.Glob(pipelines.Graphs, "*.yaml")
+	for _, file := range files {
+		names = append(names, strings.TrimSuffix(file, ".yaml"))
+	}
+	return names
 }

@@ -34,6 +34,14 @@ type Step struct {
 	In     map[string][]Ref
 	Params stage.Params
 	Line   int
+
+	// For a program only.
+	Args []string // they come before those that assay gives
+	Deps []string // the files that its result depends on; nil makes it volatile
+
+	// Plain is a program named by one word, with no deps, in a graph that extends none. It runs in the
+	// working folder, and an input that names a step gives it all that step's files.
+	Plain bool
 }
 
 // Level says how often a step runs.
@@ -63,31 +71,52 @@ func Parse(file string, data []byte) (*Graph, error) {
 		return nil, err
 	}
 	p := parser{graph: &Graph{File: file}}
-	var publish *yaml.Node
+	top := map[string]*yaml.Node{}
 	p.fields(root, func(key, value *yaml.Node) {
-		switch key.Value {
-		case "sources":
-			p.graph.Sources = p.words(value)
-		case "steps":
-			p.fields(value, p.step)
-		case "publish":
-			publish = value
-		default:
-			p.fail(key, "unknown key %q: a graph has sources, steps and publish", key.Value)
+		if top[key.Value] = value; !slices.Contains([]string{"extends", "sources", "steps", "publish"}, key.Value) {
+			p.fail(key, "unknown key %q: a graph has extends, sources, steps and publish", key.Value)
 		}
 	})
+	if top["extends"] != nil {
+		p.extend(top["extends"])
+	}
+	inherited := len(p.graph.Steps)
+	if top["sources"] != nil {
+		p.graph.Sources = append(p.graph.Sources, p.words(top["sources"])...)
+	}
+	if top["steps"] != nil {
+		p.fields(top["steps"], p.step)
+	}
+	var publish []Ref
 	switch steps := p.graph.Steps; {
 	case len(steps) == 0:
 		p.fail(root, "the graph has no steps")
-	case publish == nil:
-		p.graph.Publish = []Ref{Ref(steps[len(steps)-1].Name)}
-	default:
-		p.graph.Publish = p.refs(publish)
+	case top["publish"] != nil:
+		publish = p.refs(top["publish"])
+	case len(steps) > inherited:
+		publish = []Ref{Ref(steps[len(steps)-1].Name)}
+	}
+	for _, ref := range publish {
+		if from, _ := ref.split(); !slices.Contains(p.graph.Publish, ref) && !slices.Contains(p.graph.Publish, Ref(from)) {
+			p.graph.Publish = append(p.graph.Publish, ref)
+		}
 	}
 	return p.graph, p.err
 }
 
-func (g *Graph) step(name string) *Step {
+// extend starts the graph as a copy of a built-in one.
+func (p *parser) extend(name *yaml.Node) {
+	if !slices.Contains(builtinNames(), p.word(name)) {
+		p.fail(name, "extends: %q is not one of %s", name.Value, strings.Join(builtinNames(), ", "))
+		return
+	}
+	base := Builtin(p.word(name))
+	p.extends = true
+	p.graph.Sources, p.graph.Steps, p.graph.Publish = slices.Clone(base.Sources), slices.Clone(base.Steps), slices.Clone(base.Publish)
+}
+
+// Step returns the step of that name, or nil.
+func (g *Graph) Step(name string) *Step {
 	for i := range g.Steps {
 		if g.Steps[i].Name == name {
 			return &g.Steps[i]
@@ -96,12 +125,13 @@ func (g *Graph) step(name string) *Step {
 	return nil
 }
 
-func (g *Graph) has(name string) bool { return g.step(name) != nil || slices.Contains(g.Sources, name) }
+func (g *Graph) has(name string) bool { return g.Step(name) != nil || slices.Contains(g.Sources, name) }
 
 // parser keeps the first mistake, so that the walk above reads straight.
 type parser struct {
-	graph *Graph
-	err   error
+	graph   *Graph
+	extends bool
+	err     error
 }
 
 func (p *parser) fail(at *yaml.Node, format string, args ...any) {
@@ -114,11 +144,19 @@ func (p *parser) step(name, body *yaml.Node) {
 	if p.graph.has(name.Value) || name.Value == "" || strings.ContainsAny(name.Value, `./\`) {
 		p.fail(name, "step name %q is taken, or holds a dot or a slash", name.Value)
 	}
-	step := Step{Name: name.Value, Stage: name.Value, Each: All, In: map[string][]Ref{}, Params: stage.Params{}, Line: name.Line}
+	step := Step{Name: name.Value, Stage: name.Value, Each: All, In: map[string][]Ref{}, Params: stage.Params{}, Line: name.Line, Plain: !p.extends}
 	p.fields(body, func(key, value *yaml.Node) {
 		switch key.Value {
 		case "stage":
-			step.Stage = p.word(value)
+			words := p.words(value)
+			if len(words) == 0 {
+				p.fail(value, "stage needs a name, or a program and its arguments")
+				return
+			}
+			step.Stage, step.Args = words[0], words[1:]
+			step.Plain = step.Plain && value.Kind == yaml.ScalarNode
+		case "deps":
+			step.Deps, step.Plain = append([]string{}, p.words(value)...), false
 		case "each":
 			if step.Each = Level(p.word(value)); !slices.Contains([]Level{Dataset, Run, Experiment, All}, step.Each) {
 				p.fail(value, "each is dataset, run, experiment or all, not %q", value.Value)
@@ -128,7 +166,7 @@ func (p *parser) step(name, body *yaml.Node) {
 		case "params":
 			p.fields(value, func(param, text *yaml.Node) { step.Params[param.Value] = p.word(text) })
 		default:
-			p.fail(key, "unknown key %q: a step has stage, each, in and params", key.Value)
+			p.fail(key, "unknown key %q: a step has stage, deps, each, in and params", key.Value)
 		}
 	})
 	p.graph.Steps = append(p.graph.Steps, step)
@@ -172,9 +210,6 @@ func (p *parser) word(node *yaml.Node) string {
 	}
 	return node.Value
 }
-
-// HasStep reports whether the graph has a step of that name.
-func (g *Graph) HasStep(name string) bool { return g.step(name) != nil }
 
 // Select returns the sources that the graph lists, and an error if one that it lists is not there.
 func (g *Graph) Select(offered []Source) ([]Source, error) {

@@ -74,6 +74,14 @@ type Request struct {
 	DryRun  bool                    // look results up, and run nothing
 
 	Rehearsal bool // volatile steps will run again in earnest, and are counted then
+
+	Variants map[string]Variant // by experiment; "" is for the steps that run once
+}
+
+// Variant is how one experiment runs where a request has several. The graph's own parameters override it.
+type Variant struct {
+	Params map[string]stage.Params // by step
+	Skip   []string
 }
 
 // node is a source, or a step in one partition.
@@ -86,6 +94,7 @@ type node struct {
 	// The rest is for steps only.
 	step      *Step
 	stage     stage.Stage
+	own       *executable // nil for a built-in stage
 	params    stage.Params
 	needs     []*node
 	inputs    map[string][]stage.Input
@@ -118,13 +127,25 @@ func (r *Runner) plan(req Request) ([]*node, error) {
 	sources := slices.Clone(nodes)
 
 	for _, step := range req.wanted() {
-		s, err := r.resolve(req.Graph, step)
+		s, own, err := r.resolve(req.Graph, step)
 		if err != nil {
 			return nil, fault.At(req.Graph.File, step.Line, "%v", err)
 		}
+		if own != nil && own.deps != nil {
+			nodes = append(nodes, own.deps)
+		}
 		for _, partition := range partitions(sources, step.Each) {
-			n := &node{name: step.Name, partition: partition, step: step, stage: s, rehearsal: req.Rehearsal, done: make(chan struct{})}
-			if n.params, err = s.Complete(n.givenParams(req.Params[step.Name])); err != nil {
+			variant := req.Variants[partition.Experiment]
+			if slices.Contains(variant.Skip, step.Name) {
+				continue
+			}
+			n := &node{name: step.Name, partition: partition, step: step, stage: s, own: own, rehearsal: req.Rehearsal, done: make(chan struct{})}
+			if own != nil {
+				if n.stage = own.stageFor(partition); own.deps != nil {
+					n.needs = append(n.needs, own.deps)
+				}
+			}
+			if n.params, err = n.stage.Complete(n.givenParams(variant.Params[step.Name], req.Params[step.Name])); err != nil {
 				return nil, fault.At(req.Graph.File, step.Line, "%v", err)
 			}
 			for _, name := range step.reads() {
@@ -184,28 +205,32 @@ func partitions(sorted []*node, level Level) []Partition {
 	return found
 }
 
-// resolve finds a step's stage and checks that the step fits it.
-func (r *Runner) resolve(g *Graph, step *Step) (stage.Stage, error) {
+// resolve finds a step's stage and checks that the step fits it, or else finds its program.
+func (r *Runner) resolve(g *Graph, step *Step) (stage.Stage, *executable, error) {
 	s, ok := r.Stage(step.Stage)
-	if !ok {
-		return program(g, step)
+	if !ok || len(step.Args) > 0 {
+		own, err := findExecutable(g, step)
+		return s, own, err
+	}
+	if step.Deps != nil {
+		return s, nil, fmt.Errorf("stage %s is built in, and so takes no deps", s.Name)
 	}
 	var ports []string
 	for _, port := range s.Inputs {
 		ports = append(ports, port.Name)
 		if step.In[port.Name] == nil && !port.Optional {
-			return s, fmt.Errorf("stage %s needs the input %q", s.Name, port.Name)
+			return s, nil, fmt.Errorf("stage %s needs the input %q", s.Name, port.Name)
 		}
 	}
 	for _, port := range slices.Sorted(maps.Keys(step.In)) {
 		if !slices.Contains(ports, port) {
-			return s, fmt.Errorf("stage %s has no input %q (it has: %s)", s.Name, port, strings.Join(ports, ", "))
+			return s, nil, fmt.Errorf("stage %s has no input %q (it has: %s)", s.Name, port, strings.Join(ports, ", "))
 		}
 	}
-	return s, nil
+	return s, nil, nil
 }
 
-func (n *node) givenParams(overrides stage.Params) stage.Params {
+func (n *node) givenParams(defaults, overrides stage.Params) stage.Params {
 	given := stage.Params{}
 	labels := map[string]string{"experiment": n.partition.Experiment, "run": n.partition.Run}
 	for _, param := range n.stage.Params {
@@ -213,6 +238,7 @@ func (n *node) givenParams(overrides stage.Params) stage.Params {
 			given[param.Name] = label
 		}
 	}
+	maps.Copy(given, defaults)
 	maps.Copy(given, n.step.Params)
 	maps.Copy(given, overrides)
 	return given
@@ -233,6 +259,9 @@ func (n *node) gather() error {
 					continue
 				}
 				files := from.pick(tableName)
+				if named := from.pick(port.Name); n.own != nil && !n.step.Plain && !explicit && named != nil {
+					files = named
+				}
 				if files == nil && (explicit && from.step != nil || !port.Optional) {
 					return fmt.Errorf("step %s needs the table %s, which %s does not have", n.name, tableName, from)
 				}
@@ -272,6 +301,9 @@ func (n *node) String() string {
 // recipe lists all that decides the node's result.
 func (n *node) recipe() []string {
 	recipe := []string{fmt.Sprintf("stage %s %d", n.stage.Name, n.stage.Version)}
+	if n.own != nil {
+		recipe = append(recipe, n.own.recipe()...)
+	}
 	for _, param := range n.stage.Params {
 		recipe = append(recipe, "param "+param.Name+"="+n.params[param.Name])
 	}

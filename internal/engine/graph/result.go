@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"assay/internal/engine/artifact"
@@ -161,54 +160,4 @@ func (n *node) pathOf(name string) string {
 		}
 	}
 	return name
-}
-
-// Pending is a step that a dry run found would run.
-type Pending struct {
-	Step       string `json:"step"`
-	Experiment string `json:"experiment,omitempty"`
-	Run        string `json:"run,omitempty"`
-	Why        string `json:"why"`
-}
-
-// Pending lists what a dry run would run. Given the Inputs of the last real run, it names what changed.
-func (r *Result) Pending(before map[string]digest.Digest) []Pending {
-	var steps []Pending
-	common := r.common()
-	for _, n := range r.nodes {
-		if n.state == pending {
-			steps = append(steps, Pending{n.name, n.partition.Experiment, n.partition.Run, n.why(common, before)})
-		}
-	}
-	return steps
-}
-
-func (n *node) why(common Partition, before map[string]digest.Digest) string {
-	var waits, changed []string
-	for _, need := range n.needs {
-		if need.state == pending && !slices.Contains(waits, need.name) {
-			waits = append(waits, need.name)
-		}
-		if need.step == nil && !need.carried && before != nil {
-			for name, sum := range need.digests(common) {
-				if before[name] != sum {
-					changed = append(changed, strings.TrimPrefix(name, need.name+"/"))
-				}
-			}
-		}
-	}
-	slices.Sort(changed)
-	switch {
-	case n.volatile():
-		return "always runs"
-	case len(changed) > 1:
-		return fmt.Sprintf("%s and %d more changed", changed[0], len(changed)-1)
-	case changed != nil:
-		return changed[0] + " changed"
-	case len(waits) > 1:
-		return "unless the steps before it give known results"
-	case waits != nil:
-		return "unless " + waits[0] + " gives a known result"
-	}
-	return "no cached result for these inputs and parameters"
 }

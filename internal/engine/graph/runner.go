@@ -96,7 +96,7 @@ func (r *Runner) Run(ctx context.Context, req Request) (*Result, error) {
 			continue
 		}
 		err := n.locate(n.err)
-		if !slices.ContainsFunc(errs, func(seen error) bool { return seen.Error() == err.Error() }) {
+		if !slices.ContainsFunc(errs, func(seen error) bool { return absorbs(seen, err) || seen.Error() == err.Error() }) {
 			errs = append(errs, err)
 		}
 	}

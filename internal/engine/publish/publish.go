@@ -252,3 +252,13 @@ func removeTemporaries(dir string, m Manifest) {
 		}
 	}
 }
+
+// Outdated counts the files that dir lacks, or holds with other content.
+func Outdated(dir string, files []artifact.File) (n int) {
+	for _, file := range files {
+		if sum, _, err := artifact.Hash(filepath.Join(dir, filepath.FromSlash(file.Name))); err != nil || sum != file.Digest {
+			n++
+		}
+	}
+	return n
+}

@@ -21,3 +21,6 @@ func killGroup(cmd *exec.Cmd) error {
 		_ = exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(cmd.Process.Pid)).Run()
 	})
 }
+
+// ownGroup has nothing to do, since killGroup finds descendants by their parents.
+func ownGroup(*exec.Cmd) {}
