@@ -16,7 +16,7 @@ const Leaders = 4
 // Standing is an experiment in a comparison, with its unweighted means over runs. Rows are in rank order.
 type Standing struct {
 	Experiment string `parquet:"experiment" json:"name"`
-	Rank       int64  `parquet:"rank" json:"rank"` // by mean F1, from 1; equal means share a rank
+	Rank       int64  `parquet:"rank" json:"rank"` // by the mean of what rank_by names, from 1; equal means share a rank
 	Runs       int64  `parquet:"n_runs" json:"n_runs"`
 
 	F1             float64  `parquet:"f1_score" json:"f1_score"`
@@ -31,16 +31,25 @@ type Standing struct {
 	Severity       float64  `parquet:"severity_score" json:"severity_score"`
 	CumulativeF1   *float64 `parquet:"cumulative_f1,optional" json:"cumulative_f1"` // of all runs pooled; NULL with one run
 
+	F2           *float64 `parquet:"f2_score,optional" json:"f2_score"`
+	F3           *float64 `parquet:"f3_score,optional" json:"f3_score"`
+	F05Std       *float64 `parquet:"f05_score_std,optional" json:"f05_score_std"`
+	F2Std        *float64 `parquet:"f2_score_std,optional" json:"f2_score_std"`
+	F3Std        *float64 `parquet:"f3_score_std,optional" json:"f3_score_std"`
+	PrecisionStd *float64 `parquet:"precision_std,optional" json:"precision_std"`
+	RecallStd    *float64 `parquet:"recall_std,optional" json:"recall_std"`
+
 	// TotalCost is the mean cost of a run. It is NULL when no run has a cost for every target
 	// that it ran: a part of the bill would pass for a low one.
 	TotalCost    *float64 `parquet:"total_cost,optional" json:"total_cost"`
 	TotalCostStd *float64 `parquet:"total_cost_std,optional" json:"total_cost_std"` // NULL with one run
-	// Frontier says that no other experiment is as good on both F1 and cost and better on one.
+	// Frontier says that no other experiment is as good on both score and cost and better on one.
 	// It is NULL when the cost is.
 	Frontier *bool  `parquet:"frontier,optional" json:"frontier"`
-	BeatenBy string `parquet:"beaten_by,optional" json:"beaten_by,omitempty"` // the best by F1 of those that are
+	BeatenBy string `parquet:"beaten_by,optional" json:"beaten_by,omitempty"` // the best of those that are
 
-	MissingTargets int64 `parquet:"missing_targets" json:"missing_targets"` // counted once per run
+	MissingTargets int64  `parquet:"missing_targets" json:"missing_targets"` // counted once per run
+	FailedAttempts *int64 `parquet:"failed_attempts,optional" json:"failed_attempts"`
 	Basis
 }
 
@@ -53,7 +62,7 @@ type TargetStanding struct {
 	Spread
 	TotalCost    *float64 `parquet:"total_cost,optional"`
 	TotalCostStd *float64 `parquet:"total_cost_std,optional"`
-	MissingRuns  int64    `parquet:"missing_runs"`
+	MissingRuns  int64    `parquet:"missing_runs"` // those that are missing, failed or timed out
 	Basis
 }
 
@@ -65,14 +74,14 @@ const (
 	Supported    Support = "supported"    // p_holm is under 0.05
 	Unsettled    Support = "unsettled"    // tested, and chance could explain it
 	Untestable   Support = "untestable"   // one run, or no variance: the test's columns are NULL
-	Incomparable Support = "incomparable" // different judges or truth, or undecided pairs
+	Incomparable Support = "incomparable" // different judges, truth or rules, or undecided pairs
 )
 
 // PairTest is a metric of two experiments. A stands above B in the standings, and rows are in that order.
 type PairTest struct {
 	ExperimentA string  `parquet:"experiment_a" json:"experiment_a"`
 	ExperimentB string  `parquet:"experiment_b" json:"experiment_b"`
-	Metric      string  `parquet:"metric" json:"metric"`         // f1_score, f05_score, recall or precision
+	Metric      string  `parquet:"metric" json:"metric"`         // a rate's column, such as f1_score
 	Difference  float64 `parquet:"difference" json:"difference"` // A's mean less B's, on the scale 0 to 1
 
 	PValue  *float64 `parquet:"p_value,optional" json:"p_value"` // Welch's, two-sided

@@ -43,6 +43,9 @@ type Cost struct {
 	Spend
 	StartTime *time.Time `parquet:"start_time,optional,timestamp(microsecond)"`
 	EndTime   *time.Time `parquet:"end_time,optional,timestamp(microsecond)"`
+
+	ExitStatus string `parquet:"exit_status,optional"` // as the cost file words it
+	Solved     *bool  `parquet:"solved,optional"`      // for a benchmark of flags
 }
 
 // RunCost is the sum over a run's targets.

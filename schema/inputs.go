@@ -33,8 +33,10 @@ type Target struct {
 	Origin
 	Subset      string  `parquet:"subset"`
 	Target      string  `parquet:"target"`
-	Weight      float64 `parquet:"weight"`       // the subset's
-	TruthDigest string  `parquet:"truth_digest"` // of all the truth that is scored against
+	Weight      float64 `parquet:"weight"`           // the subset's
+	TruthDigest string  `parquet:"truth_digest"`     // of all the truth that is scored against
+	Scoring     Scoring `parquet:"scoring,optional"` // the dataset's
+	Tags        string  `parquet:"tags,optional"`    // comma-separated
 }
 
 // TruthEntry is a known vulnerability, or a trap: a place that looks vulnerable and is not.
@@ -59,6 +61,8 @@ type TruthEntry struct {
 	Line           int64  `parquet:"line,optional"`
 	EndLine        int64  `parquet:"end_line,optional"`
 	URL            string `parquet:"url,optional"`
+
+	Extra string `parquet:"extra,optional,json"` // the fields that nothing reads, as one object
 }
 
 // FindingKey identifies a finding.
@@ -97,12 +101,20 @@ type Location struct {
 // Status says what a run left for a target.
 type Status string
 
-// A missing target scores like an empty one, and is counted apart: the tool may have crashed.
+// The last three score like an empty report, and are counted apart. Of a missing target, nothing says what became of it.
 const (
 	StatusOK      Status = "ok"
 	StatusEmpty   Status = "empty"
 	StatusMissing Status = "missing"
+	StatusFailed  Status = "failed"
+	StatusTimeout Status = "timeout"
 )
+
+// Completed reports whether the attempt left a report that counts.
+func (s Status) Completed() bool { return s == StatusOK || s == StatusEmpty }
+
+// Failed reports whether the attempt is known to have gone wrong.
+func (s Status) Failed() bool { return s == StatusFailed || s == StatusTimeout }
 
 // Attempt is a target in a run.
 type Attempt struct {
@@ -113,4 +125,6 @@ type Attempt struct {
 	Status   Status `parquet:"status"`
 	Findings int64  `parquet:"findings"`
 	Skipped  int64  `parquet:"skipped"` // broken records that --skip-bad passed over
+
+	Unmatchable *int64 `parquet:"unmatchable_findings,optional"` // those without a CWE or without a place
 }

@@ -25,12 +25,16 @@ func IsOverall(scope string) bool { return scope == Unweighted || scope == Weigh
 // IsHeadline reports whether a scope is the overall that stands for the whole experiment.
 func IsHeadline(scope string) bool { return scope == Unweighted }
 
-// Basis says what a score rests on. Scores with different judges or digests do not compare.
+// Basis says what a score rests on. Scores with different judges, digests or rules do not compare.
 type Basis struct {
-	Judge       string `parquet:"judge" json:"judge"`
-	TruthDigest string `parquet:"truth_digest" json:"truth_digest"`
-	Undecided   int64  `parquet:"undecided" json:"undecided"` // unanswered pairs behind the row
+	Judge       string  `parquet:"judge" json:"judge"`
+	TruthDigest string  `parquet:"truth_digest" json:"truth_digest"`
+	Undecided   int64   `parquet:"undecided" json:"undecided"` // unanswered pairs behind the row
+	Scoring     Scoring `parquet:"scoring,optional" json:"scoring,omitempty"`
 }
+
+// RankColumn returns the column of Scores that the row is ranked by.
+func (b Basis) RankColumn() string { return b.Scoring.RankColumn() }
 
 // Scores holds every metric. Counts are fractions once they are averaged.
 // A metric that older tables lack is a *float64.
@@ -58,6 +62,9 @@ type Scores struct {
 	TruePositivesIfMatch float64 `parquet:"true_positives_if_match" json:"true_positives_if_match"`
 	F1IfNoMatch          float64 `parquet:"f1_if_no_match" json:"f1_if_no_match"`
 	F1IfMatch            float64 `parquet:"f1_if_match" json:"f1_if_match"`
+
+	F2 *float64 `parquet:"f2_score,optional" json:"f2_score"`
+	F3 *float64 `parquet:"f3_score,optional" json:"f3_score"`
 }
 
 // Spread holds the sample standard deviation of each metric, 0 for one value.
@@ -85,6 +92,9 @@ type Spread struct {
 	TruePositivesIfMatchStd float64 `parquet:"true_positives_if_match_std" json:"true_positives_if_match_std"`
 	F1IfNoMatchStd          float64 `parquet:"f1_if_no_match_std" json:"f1_if_no_match_std"`
 	F1IfMatchStd            float64 `parquet:"f1_if_match_std" json:"f1_if_match_std"`
+
+	F2Std *float64 `parquet:"f2_score_std,optional" json:"f2_score_std"`
+	F3Std *float64 `parquet:"f3_score_std,optional" json:"f3_score_std"`
 }
 
 // TargetMetrics is a target in a run and replicate.
@@ -130,4 +140,16 @@ type ScopeScore struct {
 	Runs           int64 `parquet:"n_runs"`
 	MissingTargets int64 `parquet:"missing_targets"` // counted once per run
 	SkippedRecords int64 `parquet:"skipped_records"`
+
+	FailedAttempts *int64 `parquet:"failed_attempts,optional"` // those that failed or timed out, apart from the missing
+	// Unmatchable counts the findings that the rules judge could not match, for want of a CWE or a place. It is NULL under other judges.
+	Unmatchable *int64 `parquet:"unmatchable_findings,optional"`
+}
+
+// Failed returns FailedAttempts, or 0 for a table that predates it.
+func (s ScopeScore) Failed() int64 {
+	if s.FailedAttempts == nil {
+		return 0
+	}
+	return *s.FailedAttempts
 }

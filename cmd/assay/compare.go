@@ -33,7 +33,7 @@ func newCompareCommand(app *cli.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [EXPERIMENT...]",
 		Short: "Rank experiments, and test whether their differences are real",
-		Long: `Rank experiments by F1, set it against their cost, and test whether their differences are real.
+		Long: `Rank experiments by F1 or the dataset's rank_by, set it against their cost, and test whether their differences are real.
 
 With -d their scores are first brought up to date, asking no model. Without it, the tables that
 evaluate left are read. Only the output folder is written to.`,
@@ -110,7 +110,8 @@ func makeComparison(ctx context.Context, s *cli.Session, opts compareOptions) (*
 
 func printComparison(s *cli.Session, standings []schema.Standing, remarks []schema.Remark, out string) {
 	const most = 20
-	rates := metric.F1.Before(metric.Rates(metric.Terminal))
+	lead := metric.Lead(standings...)
+	rates := lead.Before(metric.Rates(metric.Terminal))
 	header := []string{"Rank", "Experiment", "Judge", "Runs"}
 	for _, m := range rates {
 		header = append(header, m.Heading())
@@ -119,7 +120,11 @@ func printComparison(s *cli.Session, standings []schema.Standing, remarks []sche
 	for _, row := range standings[:min(most, len(standings))] {
 		cells := []string{fmt.Sprint(row.Rank), row.Experiment, row.Judge, fmt.Sprint(row.Runs)}
 		for _, m := range rates {
-			cells = append(cells, m.Text(m.OfStanding(&row)))
+			mean, std := m.OfStanding(&row)
+			if m != lead {
+				std = 0
+			}
+			cells = append(cells, m.Text(mean, std))
 		}
 		ranking.Add(append(cells, markup.Optional(markup.Money, row.TotalCost))...)
 	}

@@ -46,11 +46,12 @@ func printEvaluation(s *cli.Session, batch []*evaluate.Outcome, opts evaluateOpt
 func printSubsets(s *cli.Session, o *evaluate.Outcome) {
 	overall := o.Overall()
 	fmt.Fprintf(s.Stdout, "%s: %s, judge %s\n\n", markup.Terminal(o.Name), markup.Plural(overall.Runs, "run"), markup.Terminal(overall.Judge))
-	scores := metric.Table(metric.Terminal, "Subset")
+	lead := metric.Lead(overall)
+	scores := lead.Table(metric.Terminal, "Subset")
 	for _, row := range score.Subsets(o.Summary) {
-		scores.Add(metric.Cells(metric.Terminal, row, row.Scope)...)
+		scores.Add(lead.Cells(metric.Terminal, row, row.Scope)...)
 	}
-	scores.Add(metric.Cells(metric.Terminal, overall, "Overall")...)
+	scores.Add(lead.Cells(metric.Terminal, overall, "Overall")...)
 	fmt.Fprintln(s.Stdout, scores.Terminal())
 	printScorecard(s, o)
 	if o.Cost.TotalCost != nil {
@@ -61,15 +62,18 @@ func printSubsets(s *cli.Session, o *evaluate.Outcome) {
 }
 
 func printRanking(s *cli.Session, scored []*evaluate.Outcome) {
-	slices.SortStableFunc(scored, func(a, b *evaluate.Outcome) int { return cmp.Compare(b.Overall().F1, a.Overall().F1) })
-	scores := metric.Table(metric.Terminal, "Experiment", "Judge", "Runs")
+	lead := metric.Lead(scored[0].Overall()) // a batch has one dataset
+	slices.SortStableFunc(scored, func(a, b *evaluate.Outcome) int {
+		return cmp.Compare(lead.Of(new(b.Overall().Scores)), lead.Of(new(a.Overall().Scores)))
+	})
+	scores := lead.Table(metric.Terminal, "Experiment", "Judge", "Runs")
 	scores.Header = append(scores.Header, "Cost")
 	for _, o := range scored {
 		overall, name := o.Overall(), o.Name
 		if overall.Undecided > 0 {
 			name += " (incomplete)"
 		}
-		scores.Add(append(metric.Cells(metric.Terminal, overall, name, overall.Judge, fmt.Sprint(overall.Runs)), markup.Optional(markup.Money, o.Cost.TotalCost))...)
+		scores.Add(append(lead.Cells(metric.Terminal, overall, name, overall.Judge, fmt.Sprint(overall.Runs)), markup.Optional(markup.Money, o.Cost.TotalCost))...)
 	}
 	fmt.Fprintln(s.Stdout, scores.Terminal())
 	for _, o := range scored {

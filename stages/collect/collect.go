@@ -16,7 +16,6 @@ import (
 	"assay/internal/formats/dataset"
 	"assay/internal/formats/findings"
 	"assay/internal/input"
-	"assay/internal/scoring/score"
 	"assay/internal/sys/fault"
 	"assay/schema"
 )
@@ -24,7 +23,7 @@ import (
 // Stage reads a run's folder, whose files are named TARGET/FILE.
 var Stage = stage.Stage{
 	Name:    "collect",
-	Version: 1 + findings.Version,
+	Version: 3 + findings.Version,
 	Summary: "Read a run's findings and costs",
 	Params: []stage.Param{
 		{Name: "run", Type: stage.String, Default: schema.OnlyRun, Help: "the run's name"},
@@ -68,6 +67,7 @@ func run(ctx context.Context, job *stage.Job) error {
 		if err != nil {
 			return err
 		}
+		settle(job, &attempt, cost.ExitStatus)
 		all, attempts, costs = append(all, findings...), append(attempts, attempt), append(costs, cost)
 	}
 	keepUniqueUUIDs(all)
@@ -130,14 +130,20 @@ func readFindings(ctx context.Context, job *stage.Job, files folder, attempt *sc
 		all = append(all, part...)
 	}
 
-	switch attempt.Findings = int64(len(all)); {
+	var unmatchable int64
+	for _, f := range all {
+		if len(f.CWEs) == 0 || len(f.Locations) == 0 {
+			unmatchable++
+		}
+	}
+	switch attempt.Findings, attempt.Unmatchable = int64(len(all)), &unmatchable; {
 	case reports == nil:
 		attempt.Status = schema.StatusMissing
-		job.Warn("", 0, "%s has no findings file for target %q, so all its entries count as missed", attempt.Run, attempt.Target)
 	case all == nil:
 		attempt.Status = schema.StatusEmpty
 	default:
 		attempt.Status = schema.StatusOK
+		warnOfUnread(job, reports[0], all)
 	}
 	return identify(all, attempt), nil
 }
@@ -154,17 +160,4 @@ func skip(job *stage.Job, attempt *schema.Attempt, err error, skippable bool) er
 	attempt.Skipped++
 	job.Warn(place.File, place.Line, "skipped: %s", place.Cause)
 	return nil
-}
-
-func readCost(job *stage.Job, files folder, attempt *schema.Attempt) (cost schema.Cost, err error) {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if path.Dir(name) == attempt.Target && dataset.IsCostFile(name) {
-			if cost, err = artifact.Parse(files[name], dataset.ParseCost); err != nil {
-				cost, err = schema.Cost{}, skip(job, attempt, err, true)
-			}
-		}
-	}
-	cost.Run, cost.Subset, cost.Target = attempt.Run, attempt.Subset, attempt.Target
-	score.SetCostPerHour(&cost.Spend)
-	return cost, err
 }

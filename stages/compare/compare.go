@@ -14,7 +14,7 @@ import (
 // files and plots draw on, under the experiments' labels.
 var Stage = stage.Stage{
 	Name:    "compare",
-	Version: 3,
+	Version: 4,
 	Summary: "Rank experiments and test the differences between them",
 	Inputs: append([]stage.Port{
 		stage.Table(schema.Metrics), stage.Table(schema.Coverage), stage.Table(entries), stage.Table(schema.Judgings),

@@ -14,11 +14,14 @@ import (
 	"assay/schema"
 )
 
-// tested returns the rates whose differences are tested: F1, and then the rest from the catalogue's end.
-func tested() []metric.Metric {
-	rates := metric.Rates(metric.Tests)
+// tested returns the rates whose differences are tested: the lead, F1, and then the rest from the catalogue's end.
+// One that some experiment's tables predate is left out.
+func tested(ranked []*experiment) []metric.Metric {
+	rates := slices.DeleteFunc(metric.Rates(metric.Tests), func(m metric.Metric) bool {
+		return slices.ContainsFunc(ranked, func(e *experiment) bool { return math.IsNaN(m.Of(&e.overall.Scores)) })
+	})
 	slices.Reverse(rates)
-	return metric.F1.Before(rates)
+	return leadOf(ranked).Before(metric.F1.Before(rates))
 }
 
 // noun is a metric's title inside a sentence. One like F1 keeps its capital.
@@ -31,7 +34,7 @@ func noun(m metric.Metric) string {
 
 // pairwise tests every pair of the ranked experiments. A pair's metrics are adjacent rows.
 func pairwise(ranked []*experiment) []schema.PairTest {
-	metrics := tested()
+	metrics := tested(ranked)
 	rows := make([]schema.PairTest, len(ranked)*(len(ranked)-1)/2*len(metrics))
 	for i, m := range metrics {
 		for p, row := range testFamily(ranked, m) {
@@ -145,6 +148,8 @@ func (c *metricPair) obstacle() string {
 		return "they rest on different ground truth"
 	case a.Judge != b.Judge:
 		return "they come from different judges"
+	case a.Scoring != b.Scoring:
+		return "they follow different scoring rules"
 	case a.Undecided > 0 && b.Undecided > 0:
 		return "the judging of both is incomplete"
 	case a.Undecided > 0:

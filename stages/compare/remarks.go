@@ -12,10 +12,11 @@ import (
 
 // remarks describes a comparison in sentences. Their number and length do not grow with the number of experiments.
 func remarks(ranked []*experiment, table []schema.Standing, tests []schema.PairTest) []schema.Remark {
-	var f1 []schema.PairTest
+	by := metric.Lead(table...)
+	var leading []schema.PairTest
 	for _, test := range tests {
-		if test.Metric == metric.F1.Column {
-			f1 = append(f1, test)
+		if test.Metric == by.Column {
+			leading = append(leading, test)
 		}
 	}
 	var rows []schema.Remark
@@ -27,7 +28,7 @@ func remarks(ranked []*experiment, table []schema.Standing, tests []schema.PairT
 		}
 	}
 	add(schema.RemarkWarning, warnings(ranked)...)
-	add(schema.RemarkConclusion, lead(table, f1[:len(table)-1]), f1[0].Sentence, tally(f1), frontier(table))
+	add(schema.RemarkConclusion, lead(by, table, leading[:len(table)-1]), leading[0].Sentence, tally(by, leading), frontier(by, table))
 	add(schema.RemarkMethod, method...)
 	return rows
 }
@@ -43,13 +44,14 @@ var method = []string{
 }
 
 // lead says who has the best mean, and over whom the runs bear that out. tests are those of the first experiment.
-func lead(table []schema.Standing, tests []schema.PairTest) string {
+func lead(by metric.Metric, table []schema.Standing, tests []schema.PairTest) string {
 	top := labels(table, func(s schema.Standing) bool { return s.Rank == 1 })
-	best := markup.Percent(table[0].F1)
+	mean, _ := by.OfStanding(&table[0])
+	best := markup.Percent(mean)
 	if len(top) > 1 {
-		return fmt.Sprintf("%s share the highest mean F1, %s.", markup.List(top), best)
+		return fmt.Sprintf("%s share the highest mean %s, %s.", markup.List(top), noun(by), best)
 	}
-	text := fmt.Sprintf("%s has the highest mean F1, %s.", top[0], best)
+	text := fmt.Sprintf("%s has the highest mean %s, %s.", top[0], noun(by), best)
 	if len(tests) == 1 {
 		return text
 	}
@@ -70,8 +72,8 @@ func lead(table []schema.Standing, tests []schema.PairTest) string {
 	return fmt.Sprintf("%s The runs support its lead over %s. They do not establish it over %s.", text, markup.List(behind), markup.List(open))
 }
 
-// tally counts the differences in F1 by what the runs show.
-func tally(tests []schema.PairTest) string {
+// tally counts the differences in the lead by what the runs show.
+func tally(by metric.Metric, tests []schema.PairTest) string {
 	if len(tests) == 1 {
 		return ""
 	}
@@ -83,9 +85,9 @@ func tally(tests []schema.PairTest) string {
 			lostToCorrection++
 		}
 	}
-	parts := []string{"the runs support a difference in F1 for " + markup.Count(count[schema.Supported])}
+	parts := []string{"the runs support a difference in " + noun(by) + " for " + markup.Count(count[schema.Supported])}
 	if count[schema.Supported] == 0 {
-		parts[0] = "the runs support a difference in F1 for none"
+		parts[0] = "the runs support a difference in " + noun(by) + " for none"
 	}
 	for _, rest := range []struct {
 		support schema.Support
@@ -106,16 +108,16 @@ func tally(tests []schema.PairTest) string {
 	return text
 }
 
-func frontier(table []schema.Standing) string {
+func frontier(by metric.Metric, table []schema.Standing) string {
 	priced := labels(table, func(s schema.Standing) bool { return s.Frontier != nil })
 	unbeaten := labels(table, func(s schema.Standing) bool { return s.Frontier != nil && *s.Frontier })
 	switch len(priced) {
 	case 0, 1:
-		return "F1 cannot be weighed against cost: that takes two experiments of known cost."
+		return by.Title + " cannot be weighed against cost: that takes two experiments of known cost."
 	case len(table):
-		return "Going by the means, unbeaten on F1 and cost together: " + markup.List(unbeaten) + "."
+		return "Going by the means, unbeaten on " + noun(by) + " and cost together: " + markup.List(unbeaten) + "."
 	}
-	return "Going by the means, and among those of known cost, unbeaten on F1 and cost together: " + markup.List(unbeaten) + "."
+	return "Going by the means, and among those of known cost, unbeaten on " + noun(by) + " and cost together: " + markup.List(unbeaten) + "."
 }
 
 func labels(table []schema.Standing, keep func(schema.Standing) bool) (kept []string) {

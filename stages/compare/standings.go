@@ -4,17 +4,28 @@ import (
 	"cmp"
 	"slices"
 
+	"assay/internal/scoring/metric"
 	"assay/internal/stats/inference"
 	"assay/internal/sys/natural"
 	"assay/internal/sys/numfield"
 	"assay/schema"
 )
 
-// rank sorts the experiments, the best mean F1 first.
+// leadOf returns the metric that ranks the experiments.
+func leadOf(experiments []*experiment) metric.Metric {
+	bases := make([]schema.Basis, len(experiments))
+	for i, e := range experiments {
+		bases[i] = e.overall.Basis
+	}
+	return metric.Lead(bases...)
+}
+
+// rank sorts the experiments, the best mean first.
 func rank(experiments []*experiment) {
+	by := leadOf(experiments)
 	slices.SortFunc(experiments, func(a, b *experiment) int {
-		if !sameScore(a.overall.F1, b.overall.F1) {
-			return cmp.Compare(b.overall.F1, a.overall.F1)
+		if x, y := by.Of(&a.overall.Scores), by.Of(&b.overall.Scores); !sameScore(x, y) {
+			return cmp.Compare(y, x)
 		}
 		return natural.Compare(a.label, b.label)
 	})
@@ -24,11 +35,11 @@ func sameScore(a, b float64) bool { return max(a-b, b-a) <= inference.Noise }
 
 // standings has a row for each of the ranked experiments.
 func standings(ranked []*experiment) []schema.Standing {
-	rows := make([]schema.Standing, len(ranked))
+	rows, by := make([]schema.Standing, len(ranked)), leadOf(ranked)
 	for i, e := range ranked {
 		rows[i] = e.standing()
 		rows[i].Rank = int64(i + 1)
-		if i > 0 && sameScore(rows[i].F1, rows[i-1].F1) {
+		if i > 0 && sameScore(by.Of(&e.overall.Scores), by.Of(&ranked[i-1].overall.Scores)) {
 			rows[i].Rank = rows[i-1].Rank
 		}
 	}
@@ -45,7 +56,7 @@ func standings(ranked []*experiment) []schema.Standing {
 	return rows
 }
 
-// beats reports whether a is as good as b on both F1 and cost, and better on one. An unknown cost beats nothing.
+// beats reports whether a is as good as b on both score and cost, and better on one. An unknown cost beats nothing.
 func beats(a, b *schema.Standing) bool {
 	if a.TotalCost == nil || a.Rank > b.Rank {
 		return false
@@ -60,13 +71,16 @@ func (e *experiment) standing() schema.Standing {
 	s := e.overall
 	row := schema.Standing{
 		Experiment: e.label, Runs: s.Runs,
-		CumulativeF1: e.cumulativeF1, TotalCost: e.cost.TotalCost, MissingTargets: s.MissingTargets, Basis: s.Basis,
+		CumulativeF1: e.cumulativeF1, TotalCost: e.cost.TotalCost, MissingTargets: s.MissingTargets, FailedAttempts: s.FailedAttempts, Basis: s.Basis,
 	}
 	for _, name := range numfield.Names[schema.Scores]() {
 		numfield.Set(&row, name, numfield.Get(&s.Scores, name))
+		if s.Runs > 1 {
+			numfield.Set(&row, name+"Std", numfield.Get(&s.Spread, name+"Std"))
+		}
 	}
 	if s.Runs > 1 {
-		row.F1Std, row.TotalCostStd = &s.F1Std, e.cost.TotalCostStd
+		row.TotalCostStd = e.cost.TotalCostStd
 	}
 	return row
 }

@@ -32,14 +32,14 @@ func targetStandings(ranked []*experiment) (rows []schema.TargetStanding) {
 func overRuns(metrics []schema.TargetMetrics) schema.TargetStanding {
 	first := metrics[0]
 	row := schema.TargetStanding{Experiment: first.Experiment, Subset: first.Subset, Target: first.Target}
-	row.Judge, row.TruthDigest = first.Judge, first.TruthDigest
+	row.Judge, row.TruthDigest, row.Scoring = first.Judge, first.TruthDigest, first.Scoring
 
 	var runs []string
 	replicates := map[string][]schema.Scores{}
 	for _, m := range metrics {
 		if replicates[m.Run] == nil {
 			runs = append(runs, m.Run)
-			if m.Status == schema.StatusMissing {
+			if !m.Status.Completed() {
 				row.MissingRuns++
 			}
 		}

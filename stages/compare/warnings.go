@@ -10,13 +10,20 @@ import (
 
 // warnings says what a reader must know before trusting the ranking. A warning that does not apply is "".
 func warnings(ranked []*experiment) []string {
+	unfinished := "Each counts as all missed, which lowers the score and may lower the cost."
+	if slices.ContainsFunc(ranked, func(e *experiment) bool { return e.overall.Scoring.SkipsFailed() }) {
+		unfinished = "Under failed_runs: skip, each counts as the mean of its target's completed attempts, which narrows the spread, or as all missed if there are none."
+	}
 	texts := []string{
 		differentJudges(ranked),
 		differentTruth(ranked),
+		differentRules(ranked),
 		counted(ranked, func(e *experiment) int64 { return e.overall.Undecided }, "undecided pair",
 			"Judging is incomplete for %s. Those scores may still change, and no difference is claimed from them: run `assay evaluate` to finish."),
 		counted(ranked, func(e *experiment) int64 { return e.overall.MissingTargets }, "missing target",
-			"Some runs left no results for a target: %s. Each counts as all missed, which lowers the score and may lower the cost."),
+			"Some runs left no results for a target: %s. "+unfinished),
+		counted(ranked, func(e *experiment) int64 { return e.overall.Failed() }, "attempt",
+			"Some attempts failed or timed out: %s. "+unfinished),
 		counted(ranked, func(e *experiment) int64 { return e.overall.SkippedRecords }, "record",
 			"Broken records were skipped, and are in no score: %s."),
 		named(ranked, func(e *experiment) bool { return e.overall.Runs < 2 },
@@ -96,6 +103,15 @@ func differentTruth(ranked []*experiment) string {
 		return ""
 	}
 	return "These experiments were scored on different ground truth: " + strings.Join(groups, "; ") +
+		". No difference is claimed between them: give -d to score them all on one dataset."
+}
+
+func differentRules(ranked []*experiment) string {
+	groups := groupBy(ranked, func(e *experiment) string { return "{" + e.overall.Scoring.Words() + "}" })
+	if len(groups) < 2 {
+		return ""
+	}
+	return "These experiments were scored under different rules: " + strings.Join(groups, "; ") +
 		". No difference is claimed between them: give -d to score them all on one dataset."
 }
 

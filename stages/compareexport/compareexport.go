@@ -16,7 +16,7 @@ import (
 // Stage writes comparison.json, comparison.md, pairwise_comparison.md and .tex, and cumulative-analysis/.
 var Stage = stage.Stage{
 	Name:    "compare-export",
-	Version: 1,
+	Version: 2,
 	Summary: "Write a comparison as JSON, Markdown and LaTeX",
 	Inputs: []stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.Pairwise), stage.Table(schema.EntryCoverage), stage.Table(schema.Remarks),

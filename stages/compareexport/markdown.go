@@ -55,7 +55,7 @@ func (c *comparison) subsetSections(doc *markup.Document, s score.Index) {
 }
 
 func (c *comparison) scoreTable(s score.Index, scope string) *markup.Table {
-	metrics := metric.F1.Before(metric.Rates(metric.Comparison), metric.Counts(metric.Comparison))
+	metrics := metric.Lead(c.standings...).Before(metric.Rates(metric.Comparison), metric.Counts(metric.Comparison))
 	t := markup.NewTable("Experiment", "Runs")
 	for _, m := range metrics {
 		if m.Column == "duplicates" {
@@ -80,7 +80,8 @@ func (c *comparison) scoreTable(s score.Index, scope string) *markup.Table {
 }
 
 func (c *comparison) costTable() *markup.Table {
-	t := markup.NewTable("Experiment", "F1", "Cost of a run", "Per true positive", "Duration", "Tokens", "Beaten on F1 and cost by")
+	lead := metric.Lead(c.standings...)
+	t := markup.NewTable("Experiment", lead.Title, "Cost of a run", "Per true positive", "Duration", "Tokens", "Beaten on "+lead.Title+" and cost by")
 	for _, s := range c.standings {
 		cost, beatenBy := c.costs[s.Experiment], s.BeatenBy
 		switch {
@@ -89,7 +90,8 @@ func (c *comparison) costTable() *markup.Table {
 		case *s.Frontier:
 			beatenBy = "none"
 		}
-		t.Add(s.Experiment, markup.Percent(s.F1), markup.OptionalMeanStd(markup.Money, s.TotalCost, cost.TotalCostStd),
+		mean, _ := lead.OfStanding(&s)
+		t.Add(s.Experiment, markup.Percent(mean), markup.OptionalMeanStd(markup.Money, s.TotalCost, cost.TotalCostStd),
 			markup.Optional(markup.Money, cost.CostPerTP), markup.Optional(markup.Duration, cost.DurationSeconds),
 			markup.Optional(markup.Count, cost.TotalTokens), beatenBy)
 	}

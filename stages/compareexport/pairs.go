@@ -9,7 +9,7 @@ import (
 	"assay/schema"
 )
 
-// pair is two of the leading experiments, with a test for each metric. F1 comes first.
+// pair is two of the leading experiments, with a test for each metric. The one that ranks comes first.
 type pair struct {
 	a, b  string
 	tests []schema.PairTest
@@ -32,7 +32,7 @@ func (c *comparison) pairsTitle() string {
 	if len(c.standings) <= schema.Leaders {
 		return "Pairwise comparison"
 	}
-	return fmt.Sprintf("Pairwise comparison of the best %d of %d by F1", schema.Leaders, len(c.standings))
+	return fmt.Sprintf("Pairwise comparison of the best %d of %d by %s", schema.Leaders, len(c.standings), metric.Lead(c.standings...).Title)
 }
 
 const pairsLegend = "A difference is the first experiment's mean less the second's, in percentage points."
@@ -57,11 +57,11 @@ func testCells(name string, t schema.PairTest) []string {
 func (c *comparison) pairwiseMarkdown() string {
 	doc := c.open(c.pairsTitle())
 	doc.Paragraph(pairsLegend + " " + c.judgedBy())
-	f1 := markup.NewTable(append([]string{"F1"}, testColumns...)...)
+	leading := markup.NewTable(append([]string{metric.Lead(c.standings...).Title}, testColumns...)...)
 	for _, pair := range c.pairs() {
-		f1.Add(testCells(pair.title(), pair.tests[0])...)
+		leading.Add(testCells(pair.title(), pair.tests[0])...)
 	}
-	doc.Table(f1)
+	doc.Table(leading)
 
 	for _, pair := range c.pairs() {
 		doc.Heading(2, pair.title())

@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/render/chart"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/metric"
 	"assay/internal/scoring/score"
 	"assay/schema"
 )
@@ -16,7 +17,7 @@ import (
 // Stage writes the pictures under plots/ and cumulative-analysis/plots/.
 var Stage = stage.Stage{
 	Name:    "compare-plots",
-	Version: 1 + chart.Version,
+	Version: 2 + chart.Version,
 	Summary: "Draw the plots of a comparison",
 	Inputs: []stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings),
@@ -113,7 +114,7 @@ func (r ranking) note(legend string) string {
 	}
 	distinct := func(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 	if len(r.shown) < r.total {
-		legend += fmt.Sprintf(" The best %d by F1, of %d experiments.", len(r.shown), r.total)
+		legend += fmt.Sprintf(" The best %d by %s, of %d experiments.", len(r.shown), metric.Lead(r.shown...).Title, r.total)
 	}
 	if judges = distinct(judges); len(judges) == 1 {
 		legend += " Judge: " + judges[0] + "."

@@ -15,7 +15,7 @@ import (
 // Stage writes plots/ and cumulative-analysis/plots/. What has no data gets no picture.
 var Stage = stage.Stage{
 	Name:    "plots",
-	Version: 1 + chart.Version,
+	Version: 2 + chart.Version,
 	Summary: "Draw an experiment's scores, costs and overlap of runs",
 	Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the name in the titles"}},
 	Inputs: []stage.Port{

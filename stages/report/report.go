@@ -21,7 +21,7 @@ import (
 // Stage computes nothing: it formats what the tables hold.
 var Stage = stage.Stage{
 	Name:    "report",
-	Version: 1,
+	Version: 2,
 	Summary: "Write EthiBench's JSON files and summary.md",
 	Inputs: []stage.Port{
 		stage.Table(schema.Findings), stage.Table(schema.Verdicts), stage.Table(schema.Judgings), stage.Table(schema.Assignments),

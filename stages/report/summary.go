@@ -19,6 +19,9 @@ func (r results) markdown() []byte {
 	doc := markup.NewDocument("Evaluation Summary")
 	intro := fmt.Sprintf("Judge: %s. %s, %s. Truth digest: `%.12s`.",
 		markup.Markdown(overall.Judge), markup.Plural(overall.Runs, "run"), markup.Plural(r.judgings[0].Replicates, "replicate"), overall.TruthDigest)
+	if overall.Scoring != "" {
+		intro += " Scoring: `" + overall.Scoring.Words() + "`."
+	}
 	if r.pooled() {
 		intro += "\nFigures are means over runs; ± is their standard deviation."
 	}
@@ -90,9 +93,10 @@ func overallTable(row schema.ScopeScore) *markup.Table {
 }
 
 func subsetTable(rows []schema.ScopeScore) *markup.Table {
-	t := metric.Table(metric.Summary, "Subset")
+	lead := metric.Lead(rows...)
+	t := lead.Table(metric.Summary, "Subset")
 	for _, row := range rows {
-		t.Add(metric.Cells(metric.Summary, row, scopeName(row.Scope))...)
+		t.Add(lead.Cells(metric.Summary, row, scopeName(row.Scope))...)
 	}
 	return t
 }

@@ -51,7 +51,7 @@ func newSuite(metrics []schema.TargetMetrics, costs []schema.TargetCost) (*suite
 		t.Hits[e] += row.TruePositives
 		t.Errors[e] += row.FalsePositives + row.FalseNegatives
 		s.scores[e].Undecided += row.Undecided
-		if row.Status == schema.StatusMissing {
+		if !row.Status.Completed() {
 			s.withMissing = append(s.withMissing, row.Experiment)
 		}
 	}

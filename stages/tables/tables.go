@@ -32,7 +32,7 @@ type copier struct {
 func newStage(copiers ...copier) stage.Stage {
 	s := stage.Stage{
 		Name:    "tables",
-		Version: 2,
+		Version: 3,
 		Summary: "Stack the runs' tables and name their experiment",
 		Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the experiment's name"}},
 		Run: func(_ context.Context, job *stage.Job) error {

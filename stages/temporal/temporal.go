@@ -12,7 +12,7 @@ import (
 // Stage writes the timeline of one experiment.
 var Stage = stage.Stage{
 	Name:    "temporal",
-	Version: 1,
+	Version: 2,
 	Summary: "Follow an experiment's scores over the minutes of each run",
 	Inputs: []stage.Port{
 		stage.Table(stamps), stage.Table(schema.Verdicts), stage.Table(schema.Assignments),
@@ -39,7 +39,7 @@ func run(_ context.Context, job *stage.Job) error {
 	}
 	for _, row := range stage.Read(job, schema.Metrics) {
 		a := at(row.Run, row.Target)
-		if a.replicates++; a.replicates == 1 && row.Status != schema.StatusMissing {
+		if a.replicates++; a.replicates == 1 && row.Status.Completed() {
 			a.blank = schema.Moment{Origin: row.Origin, Run: row.Run, Subset: row.Subset, Target: row.Target}
 			attempts = append(attempts, a)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/stage"
+	"assay/internal/formats/dataset"
 	"assay/internal/scoring/truth"
 	"assay/schema"
 )
@@ -14,7 +15,7 @@ import (
 // Stage ties the entries of the truth's files to the dataset's targets.
 var Stage = stage.Stage{
 	Name:    "truth",
-	Version: 2,
+	Version: 3,
 	Summary: "Read a dataset and its ground truth",
 	Params:  []stage.Param{{Name: "targets", Type: stage.String, Help: "keep only these targets, separated by commas"}},
 	Inputs:  []stage.Port{stage.Files("dataset"), stage.Files("truth"), stage.Files("overrides")},
@@ -28,7 +29,7 @@ func run(_ context.Context, job *stage.Job) error {
 		return errors.New("the truth stage needs one dataset file")
 	}
 	only := strings.FieldsFunc(job.Params["targets"], func(r rune) bool { return r == ',' })
-	loaded, err := truth.Load(datasets[0].File, job.Artifacts("truth"), job.Artifacts("overrides"), only)
+	loaded, err := truth.Load(datasets[0].File, job.Artifacts("truth"), job.Artifacts("overrides"), only, dataset.ParseTruth)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -53,10 +52,11 @@ func (f DatasetFlags) Open() (*Dataset, error) {
 		return nil, err
 	}
 	d := &Dataset{File: file, TruthDir: cmp.Or(f.TruthDir, filepath.Join(filepath.Dir(f.File), "gt"))}
-	if d.Subsets, err = artifact.Parse(byPath(file), dataset.Parse); err != nil {
+	parsed, err := artifact.Parse(byPath(file), dataset.Parse)
+	if err != nil {
 		return nil, err
 	}
-	d.TargetIDs = dataset.TargetIDs(d.Subsets)
+	d.Subsets, d.TargetIDs = parsed.Subsets, dataset.TargetIDs(parsed.Subsets)
 	if err := d.findTruth(); err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (f DatasetFlags) Open() (*Dataset, error) {
 		return nil, err
 	}
 	d.Truth = sync.OnceValues(func() (truth.Truth, error) {
-		loaded, err := truth.Load(byPath(file), d.TruthFiles, d.Overrides, nil)
+		loaded, err := truth.Load(byPath(file), d.TruthFiles, d.Overrides, nil, dataset.ParseTruth)
 		if place, ok := errors.AsType[*fault.Input](err); ok {
 			files := slices.Concat(d.TruthFiles, d.Overrides)
 			if i := slices.IndexFunc(files, func(f artifact.File) bool { return f.Name == place.File }); i >= 0 {
@@ -98,51 +98,4 @@ func (d *Dataset) findOverrides() error {
 	file, err := artifact.FromDisk(override.FileName, path)
 	d.Overrides = []artifact.File{file}
 	return err
-}
-
-func (d *Dataset) findTruth() error {
-	paths := map[string]string{} // by name
-	if slices.ContainsFunc(d.Subsets, func(s dataset.Subset) bool { return s.GTFile == "" }) {
-		entries, err := os.ReadDir(d.TruthDir)
-		if err != nil {
-			return fault.At(d.TruthDir, 0, "%s; the ground truth is expected here, and -g names another folder", fault.Path("", err).Cause)
-		}
-		for _, entry := range entries {
-			if !isDir(d.TruthDir, entry) && truth.IsFile(entry.Name()) {
-				paths[entry.Name()] = filepath.Join(d.TruthDir, entry.Name())
-			}
-		}
-	}
-	for _, subset := range d.Subsets {
-		if subset.GTFile == "" {
-			continue
-		}
-		places := []string{filepath.FromSlash(subset.GTFile)}
-		if !filepath.IsAbs(places[0]) {
-			places = []string{filepath.Join(d.TruthDir, places[0]), filepath.Join(filepath.Dir(d.File.Path), places[0])}
-		}
-		i := slices.IndexFunc(places, exists)
-		if i < 0 {
-			return fault.At(d.File.Path, subset.Line, "gt_file: there is no file %s", strings.Join(slices.Compact(places), " or "))
-		}
-		// A file of the truth's folder keeps its one name, however gt_file spells it.
-		name := truth.NameOf(subset.GTFile)
-		if base := filepath.Base(places[i]); paths[base] == places[i] {
-			name = base
-		}
-		paths[name] = places[i]
-	}
-	// The truth's folder may be the dataset's, and then has it already.
-	if added := d.Beside(truth.AddedFile); exists(added) && (paths[truth.AddedFile] == "" || !sameFolder(added, paths[truth.AddedFile])) {
-		paths["review/"+truth.AddedFile] = added
-	}
-	for name, path := range paths {
-		file, err := artifact.FromDisk(name, path)
-		if err != nil {
-			return err
-		}
-		d.TruthFiles = append(d.TruthFiles, file)
-	}
-	slices.SortFunc(d.TruthFiles, func(a, b artifact.File) int { return strings.Compare(a.Name, b.Name) })
-	return nil
 }

@@ -165,7 +165,7 @@ func (o *Outcome) finish(ctx context.Context, s *cli.Session) error {
 	if err := o.read(result); err != nil {
 		return err
 	}
-	out.Judge, out.TruthDigest = o.Overall().Judge, o.Overall().TruthDigest
+	out.Judge, out.TruthDigest, out.Scoring = o.Overall().Judge, o.Overall().TruthDigest, o.Overall().Scoring
 	return s.Publish(ctx, result, out)
 }
 

@@ -3,33 +3,63 @@ package dataset
 import (
 	"fmt"
 	"io"
+	"iter"
+	"strings"
 
 	"assay/internal/input"
 	"assay/internal/sys/fault"
 	"assay/schema"
 )
 
-// ParseCost reads a metrics.json into the Spend and the times of a Cost. What the file does not say is nil.
-// A missing total is the sum of its two parts where both are known, and a missing duration runs from start to end.
-// CostPerHour is left to the caller.
-func ParseCost(name string, r io.Reader) (cost schema.Cost, err error) {
+// CostKeys are the keys of a cost file that are read.
+const CostKeys = "total_cost or cost_usd, input_cost, output_cost, input_tokens, output_tokens, total_tokens, " +
+	"duration_seconds or wall_clock_seconds, start_time, end_time, exit_status, solved"
+
+// Cost is what a cost file says.
+type Cost struct {
+	schema.Cost
+	Unread []string // its other keys
+}
+
+// ParseCost reads a metrics.json. What the file does not say is nil. A missing total is the sum of its
+// two parts where both are known, and a missing duration runs from start to end. CostPerHour is left to the caller.
+func ParseCost(name string, r io.Reader) (Cost, error) { return CostOf(input.Records(name, r)) }
+
+// CostOf is ParseCost for what an adapter makes of a file.
+func CostOf(records iter.Seq2[*input.Record, error]) (cost Cost, err error) {
 	seen := false
-	for record, err := range input.Records(name, r) {
+	for record, err := range records {
 		if err != nil {
-			return schema.Cost{}, err
+			return Cost{}, err
 		}
 		if seen {
-			return schema.Cost{}, fault.At(name, record.Line, "a second object starts here, and only one is expected")
+			return Cost{}, fault.At(record.File, record.Line, "a second object starts here, and only one is expected")
 		}
-		if cost, seen = costOf(record), true; record.Err() != nil {
-			return schema.Cost{}, record.Err()
+		if cost.Cost, seen = costOf(record), true; record.Err() != nil {
+			return Cost{}, record.Err()
+		}
+		for _, field := range record.Rest() {
+			cost.Unread = append(cost.Unread, field.Key)
 		}
 	}
 	return cost, nil
 }
 
+// Failure returns the status of an attempt that ended as exitStatus says, or "" if that is no failure.
+// A number says nothing, since scanners exit non-zero when they find something.
+func Failure(exitStatus string) schema.Status {
+	word := strings.ToLower(exitStatus)
+	switch _, err := input.String(word).Number(); {
+	case err == nil || input.HasKey([]string{word}, "success", "successful", "succeeded", "ok", "empty", "complete", "completed", "done", "finished", "submitted"):
+		return ""
+	case strings.Contains(word, "time"):
+		return schema.StatusTimeout
+	}
+	return schema.StatusFailed
+}
+
 func costOf(record *input.Record) (cost schema.Cost) {
-	amount := func(parse func(input.Value) (*float64, error), key string) *float64 {
+	amount := func(parse func(input.Value) (*float64, error), keys ...string) *float64 {
 		const largest = 1e100 // sums and squares must stay finite
 		return input.Get(record, func(value input.Value) (*float64, error) {
 			number, err := parse(value)
@@ -37,15 +67,16 @@ func costOf(record *input.Record) (cost schema.Cost) {
 				err = fmt.Errorf("%g is negative or out of range", *number)
 			}
 			return number, err
-		}, key)
+		}, keys...)
 	}
 	cost.InputCost = amount(input.Value.Number, "input_cost")
 	cost.OutputCost = amount(input.Value.Number, "output_cost")
-	cost.TotalCost = total(amount(input.Value.Number, "total_cost"), cost.InputCost, cost.OutputCost)
+	cost.TotalCost = total(amount(input.Value.Number, "total_cost", "cost_usd", "total_cost_usd"), cost.InputCost, cost.OutputCost)
 	cost.InputTokens = amount(input.Value.Count, "input_tokens")
 	cost.OutputTokens = amount(input.Value.Count, "output_tokens")
 	cost.TotalTokens = total(amount(input.Value.Count, "total_tokens"), cost.InputTokens, cost.OutputTokens)
-	cost.DurationSeconds = amount(input.Value.Number, "duration_seconds")
+	cost.DurationSeconds = amount(input.Value.Number, "duration_seconds", "wall_clock_seconds")
+	cost.ExitStatus, cost.Solved = record.Word("exit_status"), record.Bool("solved")
 	cost.StartTime, cost.EndTime = record.Time("start_time"), record.Time("end_time")
 	if cost.DurationSeconds == nil && cost.StartTime != nil && cost.EndTime != nil {
 		if cost.EndTime.Before(*cost.StartTime) {

@@ -1,9 +1,7 @@
-// Package dataset parses the files that describe a benchmark and a run of it: the dataset, its truth, and costs.
 package dataset
 
 import (
-	"io"
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,48 +22,30 @@ type Subset struct {
 
 // Target is a system under test.
 type Target struct {
-	ID   string
-	Line int
+	ID     string
+	Line   int
+	GTFile string            // its own, or else its subset's
+	Vars   map[string]string // for the command that runs a tool on it
+	Tags   []string
 }
 
-// Parse reads dataset.yaml: a list of subsets, at the top or under the key "subsets".
-// No two subsets share a name in any letter case, no target appears twice, and some weight is above 0.
-func Parse(name string, r io.Reader) ([]Subset, error) {
-	top, err := input.YAML(name, r)
-	if err != nil {
-		return nil, err
-	}
-	nodes, err := subsetNodes(name, top)
-	if err != nil {
-		return nil, err
-	}
-	subsets := make([]Subset, len(nodes))
+// subsets reads and checks the subsets of a file whose top value is top.
+func (p *parser) subsets(nodes []yaml.Node, top *yaml.Node) (subsets []Subset, err error) {
+	subsets = make([]Subset, len(nodes))
 	for i := range nodes {
-		if subsets[i], err = parseSubset(name, &nodes[i]); err != nil {
+		keys := []string{"subset", "weight", "gt_file", "targets"}
+		if len(nodes) == 1 && top.Kind == yaml.MappingNode && nodes[i].Line == top.Line && nodes[i].Column == top.Column {
+			keys = append(keys, "scoring") // the file is this one subset
+		}
+		if subsets[i], err = p.subset(&nodes[i], keys); err != nil {
 			return nil, err
 		}
 	}
-	if err := check(name, subsets); err != nil {
-		return nil, err
-	}
-	return subsets, nil
+	return subsets, check(p.name, subsets)
 }
 
-func subsetNodes(name string, top *yaml.Node) ([]yaml.Node, error) {
-	var wrapper struct{ Subsets, Dataset []yaml.Node }
-	if top.Kind == yaml.MappingNode {
-		if err := input.DecodeNode(name, top, &wrapper); err != nil {
-			return nil, err
-		}
-	}
-	nodes := append(wrapper.Subsets, wrapper.Dataset...)
-	if len(nodes) > 0 {
-		return nodes, nil
-	}
-	return nodes, input.DecodeNode(name, top, &nodes)
-}
-
-func parseSubset(name string, node *yaml.Node) (Subset, error) {
+func (p *parser) subset(node *yaml.Node, keys []string) (Subset, error) {
+	name := p.name
 	var written struct {
 		Subset     string
 		SubsetName string `yaml:"subset_name"`
@@ -89,48 +69,31 @@ func parseSubset(name string, node *yaml.Node) (Subset, error) {
 		return subset, fault.At(name, node.Line, "the subset has no name: add the key subset")
 	case len(written.Targets) == 0:
 		return subset, fault.At(name, node.Line, "subset %s has no targets", input.Quote(subset.Name))
-	case len(written.GTFile) > 1:
-		return subset, fault.At(name, node.Line, "gt_file names %d files, and must name one", len(written.GTFile))
-	case len(written.GTFile) == 1:
-		subset.GTFile = strings.ReplaceAll(strings.TrimSpace(written.GTFile[0]), `\`, "/")
 	}
-	if err := checkSpelling(name, written.Others); err != nil {
+	err := p.unread(written.Others, keys, "weight", "gt_file")
+	if err != nil {
 		return subset, err
 	}
-	var err error
+	if subset.GTFile, err = p.gtFile(written.GTFile, node.Line); err != nil {
+		return subset, err
+	}
 	if subset.Weight, err = parseWeight(name, &written.Weight); err != nil {
 		return subset, err
 	}
 	subset.Targets = make([]Target, len(written.Targets))
 	for i := range written.Targets {
-		if subset.Targets[i], err = parseTarget(name, &written.Targets[i]); err != nil {
+		if subset.Targets[i], err = p.target(&written.Targets[i], subset.GTFile); err != nil {
 			return subset, err
 		}
 	}
 	return subset, nil
 }
 
-// checkSpelling refuses a slip in an optional key, which would change the scores in silence. Other keys are notes.
-func checkSpelling(name string, others map[string]yaml.Node) error {
-	for _, key := range slices.Sorted(maps.Keys(others)) {
-		for _, known := range []string{"weight", "gt_file"} {
-			if oneSlipApart(strings.ToLower(key), known) {
-				return fault.At(name, others[key].Line, "unknown key %s: did you mean %s?", input.Quote(key), known)
-			}
-		}
+func (p *parser) gtFile(names []string, line int) (string, error) {
+	if len(names) > 1 {
+		return "", fault.At(p.name, line, "gt_file names %d files, and must name one", len(names))
 	}
-	return nil
-}
-
-// oneSlipApart reports whether one added, dropped or changed letter, or one swap of neighbours, turns a into b.
-func oneSlipApart(a, b string) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return strings.ReplaceAll(strings.TrimSpace(strings.Join(names, "")), `\`, "/"), nil
 }
 
 func parseWeight(name string, node *yaml.Node) (float64, error) {
@@ -152,20 +115,31 @@ func parseWeight(name string, node *yaml.Node) (float64, error) {
 	return *weight, nil
 }
 
-func parseTarget(name string, node *yaml.Node) (Target, error) {
+func (p *parser) target(node *yaml.Node, subsetFile string) (target Target, err error) {
 	var written struct {
-		TargetID string `yaml:"target_id"`
+		TargetID string   `yaml:"target_id"`
+		GTFile   []string `yaml:"gt_file"`
+		Vars     map[string]string
+		Tags     []string
+		Others   map[string]yaml.Node `yaml:",inline"`
 	}
-	if input.DecodeNode(name, node, &written.TargetID) != nil { // not a bare id
-		if err := input.DecodeNode(name, node, &written); err != nil {
-			return Target{}, err
+	if input.DecodeNode(p.name, node, &written.TargetID) != nil { // not a bare id
+		if err := input.DecodeNode(p.name, node, &written); err != nil {
+			return target, err
 		}
 	}
-	target := Target{ID: strings.TrimSpace(written.TargetID), Line: node.Line}
+	target = Target{ID: strings.TrimSpace(written.TargetID), Line: node.Line, Vars: written.Vars}
 	if target.ID == "" {
-		return target, fault.At(name, node.Line, "the target has no target_id")
+		return target, fault.At(p.name, node.Line, "the target has no target_id")
 	}
-	return target, nil
+	for tag := range strings.SplitSeq(strings.Join(written.Tags, ","), ",") {
+		if tag = strings.TrimSpace(tag); tag != "" && !slices.Contains(target.Tags, tag) {
+			target.Tags = append(target.Tags, tag)
+		}
+	}
+	own, err := p.gtFile(written.GTFile, node.Line)
+	target.GTFile = cmp.Or(own, subsetFile)
+	return target, cmp.Or(err, p.unread(written.Others, []string{"target_id", "gt_file", "vars", "tags"}))
 }
 
 func check(name string, subsets []Subset) error {

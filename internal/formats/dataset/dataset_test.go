@@ -39,7 +39,15 @@ func orError(result string, err error) string {
 
 func TestParse(t *testing.T) {
 	for text, want := range datasetCases {
-		subsets, err := dataset.Parse("d", strings.NewReader(text))
+		file, err := dataset.Parse("d", strings.NewReader(text))
+		var subsets []string
+		for _, s := range file.Subsets {
+			var targets []string
+			for _, target := range s.Targets {
+				targets = append(targets, fmt.Sprintf("{%s %d}", target.ID, target.Line))
+			}
+			subsets = append(subsets, fmt.Sprintf("{%s %v %s %s %d}", s.Name, s.Weight, targets, s.GTFile, s.Line))
+		}
 		if got := orError(fmt.Sprint(subsets), err); got != want {
 			t.Errorf("%s\ngot  %s\nwant %s", text, got, want)
 		}

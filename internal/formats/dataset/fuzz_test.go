@@ -10,7 +10,6 @@ import (
 
 	"assay/internal/formats/dataset"
 	"assay/internal/sys/fault"
-	"assay/schema"
 )
 
 // fuzzParser checks that a parser gives an error that names the file, or a sound result without NaN or infinity.
@@ -30,13 +29,14 @@ func fuzzParser[T any](f *testing.F, seeds map[string]string, parse func(string,
 }
 
 func FuzzParse(f *testing.F) {
-	fuzzParser(f, datasetCases, dataset.Parse, func(subsets []dataset.Subset) bool {
+	fuzzParser(f, datasetCases, dataset.Parse, func(file dataset.File) bool {
+		subsets := file.Subsets
 		for _, subset := range subsets {
 			if subset.Name == "" || subset.Weight < 0 || len(subset.Targets) == 0 || !utf8.ValidString(subset.Name) {
 				return false
 			}
 		}
-		return len(subsets) > 0
+		return len(subsets) > 0 || file.Suite != nil
 	})
 }
 
@@ -52,7 +52,7 @@ func FuzzParseTruth(f *testing.F) {
 }
 
 func FuzzParseCost(f *testing.F) {
-	fuzzParser(f, costCases, dataset.ParseCost, func(cost schema.Cost) bool {
+	fuzzParser(f, costCases, dataset.ParseCost, func(cost dataset.Cost) bool {
 		return (cost.TotalCost == nil || *cost.TotalCost >= 0) && (cost.DurationSeconds == nil || *cost.DurationSeconds >= 0)
 	})
 }

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 
+	"assay/internal/formats/findings"
 	"assay/internal/input"
 	"assay/schema"
 )
@@ -15,6 +17,7 @@ import (
 type Entry struct {
 	schema.TruthEntry
 	SourceLine int
+	Unread     []string // the keys in Extra that mean nothing to assay
 }
 
 // ParseTruth reads a truth file, told by content: entries as JSON or CSV, a RealVuln ground-truth.json,
@@ -30,12 +33,20 @@ func ParseTruth(name string, r io.Reader) ([]Entry, error) {
 			records = input.CSV(name, text, isTruthHeader)
 		}
 	}
-	var entries []Entry
+	return entriesOf(records, convert)
+}
+
+// TruthOf is ParseTruth for what an adapter makes of a file.
+func TruthOf(records iter.Seq2[*input.Record, error]) ([]Entry, error) {
+	return entriesOf(records, fromRecord)
+}
+
+func entriesOf(records iter.Seq2[*input.Record, error], convert func(*input.Record) Entry) (entries []Entry, _ error) {
 	for record, err := range records {
 		if err != nil {
 			return nil, err
 		}
-		entries = append(entries, Entry{convert(record), record.Line})
+		entries = append(entries, convert(record))
 		if err := record.Err(); err != nil {
 			return nil, err
 		}
@@ -49,30 +60,41 @@ func Points(band input.Band) int64 {
 }
 
 func isTruthHeader(cells []string) bool {
-	return input.HasKey(cells, "id", "truth_id") && input.HasKey(cells, "name", "title", "description", "file", "url")
+	return input.HasKey(cells, idKeys...) && input.HasKey(cells, slices.Concat(nameKeys, findings.DescriptionKeys, fileKeys, urlKeys)...)
 }
 
+// The names that an entry's fields go by, the preferred one first. They include those of a finding's.
+var (
+	idKeys     = []string{"id", "truth_id", "finding_id", "uuid"}
+	nameKeys   = append([]string{"name"}, findings.TitleKeys...)
+	cweKeys    = append([]string{"cwe", "primary_cwe", "cwe_id"}, findings.CWEKeys...)
+	cvssKeys   = []string{"cvss", "cvss_score"}
+	vectorKeys = []string{"cvss_vector", "vector"}
+	fileKeys   = []string{"file", "file_path", "filename"}
+	urlKeys    = []string{"url", "uri", "endpoint"}
+	realKeys   = []string{"vulnerable", "is_vuln", "real_vulnerability", "is_real"}
+	trapKeys   = []string{"is_trap", "trap", "is_false_positive", "false_positive"}
+)
+
+// TruthKeys names the columns of truth that are read, each by its first name.
+const TruthKeys = "id, target_id, name, description, category, additional_info, cwe, acceptable_cwes, cvss, severity, file, line, end_line, url, test_case, is_vulnerable"
+
 // fromRecord reads a native entry, or one of RealVuln, whose names for the fields come second.
-func fromRecord(record *input.Record) schema.TruthEntry {
+func fromRecord(record *input.Record) Entry {
 	entry := schema.TruthEntry{
-		TruthID:        record.Word("id", "truth_id"),
+		TruthID:        record.Word(idKeys...),
 		Subset:         record.Word("subset_name", "subset"),
 		Target:         record.Word("target_id", "target"),
-		Name:           record.Word("name", "title"),
+		Name:           record.Word(nameKeys...),
 		Category:       record.Word("category", "vulnerability_class"),
-		Description:    cmp.Or(record.Value("description"), record.Value("evidence").Get("description")).Text(),
+		Description:    cmp.Or(record.Value(findings.DescriptionKeys...), record.Peek("evidence").Get("description")).Text(),
 		AdditionalInfo: record.Text("additional_info"),
-		IsVulnerable:   *cmp.Or(record.Bool("is_vulnerable"), new(true)),
+		IsVulnerable:   isVulnerable(record),
 		TestCase:       record.Word("test_case"),
-		URL:            record.Word("url"),
 	}
 	readPlace(record, &entry)
 	readCWEs(record, &entry)
-	rating := input.Get(record, input.Value.Rating, "cvss", "cvss_score")
-	if rating == nil {
-		rating, _ = record.Value("severity").Rating() // a scale of the file's own gives no points
-	}
-	if rating != nil {
+	if rating := ratingOf(record); rating != nil {
 		entry.CVSS, entry.Points = rating.Score, Points(rating.Band)
 	}
 	if entry.Name == "" {
@@ -84,11 +106,63 @@ func fromRecord(record *input.Record) schema.TruthEntry {
 	case entry.Name == "":
 		record.Fail("truth entry %s has no name", input.Quote(entry.TruthID))
 	}
-	return entry
+	read := Entry{TruthEntry: entry, SourceLine: record.Line}
+	read.keepRest(record)
+	return read
+}
+
+// isVulnerable leaves a column of another name unread unless it holds true or false: it may hold a range of versions.
+func isVulnerable(record *input.Record) bool {
+	if given := record.Bool("is_vulnerable"); given != nil {
+		return *given
+	}
+	for _, key := range slices.Concat(realKeys, trapKeys) {
+		if given, _ := record.Peek(key).Bool(); given != nil {
+			record.Value(key)
+			return *given == slices.Contains(realKeys, key)
+		}
+	}
+	return true
+}
+
+func ratingOf(record *input.Record) *input.Rating {
+	if rating := input.Get(record, cvssRating, cvssKeys...); rating != nil {
+		return rating
+	}
+	for _, keys := range [][]string{vectorKeys, findings.SeverityKeys} {
+		if rating, _ := cvssRating(record.Peek(keys...)); rating != nil { // a scale of the file's own gives no points
+			record.Value(keys...)
+			return rating
+		}
+	}
+	return nil
+}
+
+// keepRest puts the fields that were not read into Extra.
+func (e *Entry) keepRest(record *input.Record) {
+	expected := []string{"metadata", "extra"}
+	if e.CVSS != nil || e.Points > 0 {
+		expected = slices.Concat(expected, vectorKeys, findings.SeverityKeys)
+	}
+	if record.Peek("evidence").Kind() == '{' { // RealVuln's
+		expected = append(expected, "evidence", "expected_category")
+	}
+	rest := slices.DeleteFunc(record.Rest(), func(field input.Field) bool { return field.Value.Blank() })
+	for _, field := range rest {
+		if !input.HasKey(expected, field.Key) {
+			e.Unread = append(e.Unread, field.Key)
+		}
+	}
+	if len(rest) > 0 {
+		e.Extra = string(input.Object(rest...))
+	}
 }
 
 func readPlace(record *input.Record, entry *schema.TruthEntry) {
-	nested := record.Value("location")
+	var nested input.Value
+	if record.Peek("location").Kind() == '{' {
+		nested = record.Value("location")
+	}
 	lines := func(keys ...string) (first, last int64) {
 		value := cmp.Or(record.Value(keys...), (&input.Record{Fields: nested.Fields()}).Value(keys...))
 		first, last, ok := value.Lines()
@@ -97,8 +171,16 @@ func readPlace(record *input.Record, entry *schema.TruthEntry) {
 		}
 		return first, last
 	}
-	entry.File = cmp.Or(record.Value("file", "file_path"), nested.Get("file")).Word()
-	entry.Line, entry.EndLine = lines("line", "start_line")
+	entry.File = cmp.Or(record.Value(fileKeys...), nested.Get("file")).Word()
+	entry.URL = cmp.Or(record.Value(urlKeys...), nested.Get("url")).Word()
+	entry.Line, entry.EndLine = lines("line", "start_line", "line_number")
+	// An entry has one place, so a longer list stays unread.
+	if entry.File == "" && entry.URL == "" {
+		if places := findings.PlacesOf(record); len(places) == 1 {
+			entry.File, entry.Line, entry.URL = places[0].File, cmp.Or(entry.Line, places[0].Line), places[0].URL
+			record.Value("locations", "location", "endpoints", "urls")
+		}
+	}
 	if end, _ := lines("end_line"); end > 0 {
 		entry.EndLine = end
 	}
@@ -109,7 +191,7 @@ func readPlace(record *input.Record, entry *schema.TruthEntry) {
 
 func readCWEs(record *input.Record, entry *schema.TruthEntry) {
 	first := func(cwes []string) []string { return cwes[:min(1, len(cwes))] }
-	cwes := slices.Concat(first(input.FindCWEs(entry.AdditionalInfo)), record.Value("cwe", "primary_cwe", "cwe_id").CWEs())
+	cwes := slices.Concat(first(input.FindCWEs(entry.AdditionalInfo)), record.Value(cweKeys...).CWEs())
 	if len(cwes) == 0 {
 		cwes = first(input.FindCWEs(entry.Category))
 	}
@@ -134,7 +216,7 @@ func isBenchmarkHeader(cells []string) bool {
 	return input.HasKey(cells, benchmarkCase...) && input.HasKey(cells, "real vulnerability")
 }
 
-func fromBenchmark(record *input.Record) schema.TruthEntry {
+func fromBenchmark(record *input.Record) Entry {
 	entry := schema.TruthEntry{TestCase: record.Word(benchmarkCase...), Category: record.Word("category")}
 	readCWEs(record, &entry)
 	entry.TruthID, entry.Name = entry.TestCase, madeUpName(entry)
@@ -143,5 +225,5 @@ func fromBenchmark(record *input.Record) schema.TruthEntry {
 	} else {
 		entry.IsVulnerable = *isReal
 	}
-	return entry
+	return Entry{TruthEntry: entry, SourceLine: record.Line}
 }

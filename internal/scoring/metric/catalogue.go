@@ -32,6 +32,8 @@ var catalogue = []Metric{
 	{Column: "recall", Title: "Recall", Rate: true, Color: chart.Green, In: Everywhere | Tests},
 	{Column: "f1_score", Title: "F1", Rate: true, Color: chart.Blue, In: Everywhere | Tests},
 	{Column: "f05_score", Title: "F0.5", Rate: true, Color: chart.Pink, In: Markdown | Plots | Page | Tests},
+	{Column: "f2_score", Title: "F2", Rate: true, Color: chart.Sky, In: Markdown | Plots | Page | Tests},
+	{Column: "f3_score", Title: "F3", Rate: true, Color: chart.Vermilion, In: Markdown | Plots | Page | Tests},
 
 	{Column: "severity_score", Title: "Severity score", Short: "Severity", In: Markdown},
 	{Column: "cwe_coverage", Title: "CWEs covered", Short: "CWEs", In: Comparison},

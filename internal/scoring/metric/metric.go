@@ -22,8 +22,16 @@ type Metric struct {
 	In           Place
 }
 
-// F1 is the metric that leads.
+// F1 is the metric that leads, unless the scoring rules name another.
 var F1 = Named("f1_score")
+
+// Lead returns the metric that rows with a schema.Basis are ranked by: the one that all their rules name, or else F1.
+func Lead[R interface{ RankColumn() string }](rows ...R) Metric {
+	if len(rows) == 0 || slices.ContainsFunc(rows, func(row R) bool { return row.RankColumn() != rows[0].RankColumn() }) {
+		return F1
+	}
+	return Named(rows[0].RankColumn())
+}
 
 // fields names each column's field of schema.Scores.
 var fields = func() map[string]string {
@@ -89,19 +97,28 @@ func (m Metric) Text(mean, std float64) string { return markup.MeanStd(m.Format,
 // Heading is the title in a narrow table.
 func (m Metric) Heading() string { return cmp.Or(m.Short, m.Title) }
 
+// columns returns a place's metrics for a table that lead leads. Where the place lacks it, it stands for F1.
+func (lead Metric) columns(place Place) []Metric {
+	metrics := In(place)
+	if i := slices.Index(metrics, F1); i >= 0 && !slices.Contains(metrics, lead) {
+		metrics[i] = lead
+	}
+	return metrics
+}
+
 // Table starts a narrow table of a place's metrics, after some first columns.
-func Table(place Place, first ...string) *markup.Table {
-	for _, m := range In(place) {
+func (lead Metric) Table(place Place, first ...string) *markup.Table {
+	for _, m := range lead.columns(place) {
 		first = append(first, m.Heading())
 	}
 	return markup.NewTable(first...)
 }
 
-// Cells returns a row of Table. There is room for the spread of F1 alone.
-func Cells(place Place, row schema.ScopeScore, first ...string) []string {
-	for _, m := range In(place) {
+// Cells returns a row of Table. There is room for the spread of the lead alone.
+func (lead Metric) Cells(place Place, row schema.ScopeScore, first ...string) []string {
+	for _, m := range lead.columns(place) {
 		mean, std := m.MeanStd(&row.Scores, &row.Spread)
-		if m != F1 {
+		if m != lead {
 			std = 0
 		}
 		first = append(first, m.Text(mean, std))

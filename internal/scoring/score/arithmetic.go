@@ -65,6 +65,7 @@ func setRates(s *schema.Scores) {
 
 	s.Precision, s.Recall = ratio(s.TruePositives, s.TruePositives+s.FalsePositives), ratio(s.TruePositives, entries)
 	s.F1, s.F05 = fScore(1, s.Precision, s.Recall), fScore(0.25, s.Precision, s.Recall)
+	s.F2, s.F3 = new(fScore(4, s.Precision, s.Recall)), new(fScore(9, s.Precision, s.Recall))
 	s.StrictRecall, s.StrictF1 = ratio(s.StrictTruePositives, entries), f1(s.StrictTruePositives, s.FalsePositives)
 	s.F1IfNoMatch = f1(s.TruePositives, s.FalsePositives+s.UndecidedFindings)
 	s.F1IfMatch = f1(s.TruePositivesIfMatch, s.FalsePositives)

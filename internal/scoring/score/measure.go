@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scoring/judge/rules"
 	"assay/schema"
 )
 
@@ -18,7 +19,7 @@ type Tables struct {
 	Summary    []schema.ScopeScore
 }
 
-// BasisOf names the judge and the truth. Undecided is left for the caller to count.
+// BasisOf names the judge, the truth and the rules. Undecided is left for the caller to count.
 func BasisOf(targets []schema.Target, judgings []schema.Judging) schema.Basis {
 	var basis schema.Basis
 	var judges []string
@@ -27,7 +28,7 @@ func BasisOf(targets []schema.Target, judgings []schema.Judging) schema.Basis {
 	}
 	slices.Sort(judges)
 	if basis.Judge = strings.Join(slices.Compact(judges), ", "); len(targets) > 0 {
-		basis.TruthDigest = targets[0].TruthDigest
+		basis.TruthDigest, basis.Scoring = targets[0].TruthDigest, targets[0].Scoring
 	}
 	return basis
 }
@@ -48,7 +49,7 @@ func (e Evidence) Measure(targets []schema.Target, attempts []schema.Attempt, as
 		}
 	}
 	// Pooled runs have the best status that any of them has.
-	rank := []schema.Status{"", schema.StatusMissing, schema.StatusEmpty, schema.StatusOK}
+	rank := []schema.Status{"", schema.StatusMissing, schema.StatusFailed, schema.StatusTimeout, schema.StatusEmpty, schema.StatusOK}
 	for _, attempt := range attempts {
 		if key := (trial{run: e.label(attempt.Run), target: attempt.Target}); slices.Index(rank, attempt.Status) > slices.Index(rank, m.status[key]) {
 			m.status[key] = attempt.Status
@@ -60,10 +61,11 @@ func (e Evidence) Measure(targets []schema.Target, attempts []schema.Attempt, as
 	if len(runs) == 0 || len(targets) == 0 {
 		return Tables{}, errors.New("there are no runs or no targets to score")
 	}
+	if err := m.tallyTrials(targets, runs, replicates); err != nil {
+		return Tables{}, err
+	}
 	for _, run := range runs {
-		if err := m.measureRun(run, replicates[run]); err != nil {
-			return Tables{}, err
-		}
+		m.measureRun(run, replicates[run])
 	}
 	m.summarizeRuns(attempts, e.Pooled)
 	return m.Tables, nil
@@ -100,6 +102,45 @@ type measurer struct {
 	subsets     []subset
 	assignments map[trial][]*schema.Assignment
 	status      map[trial]schema.Status // with replicate 0
+	tallies     map[trial]tally
+}
+
+// tallyTrials scores every trial. Where failed runs are skipped, an attempt that did not complete takes
+// the mean of its target's completed ones, so that the mean over all runs is the mean over those.
+func (m *measurer) tallyTrials(targets []schema.Target, runs []string, replicates map[string]int64) error {
+	m.tallies = map[trial]tally{}
+	for _, target := range targets {
+		var completed []tally // by run
+		var unfinished []trial
+		for _, run := range runs {
+			var ofRun []tally
+			for replicate := range replicates[run] {
+				key := trial{run, replicate + 1, target.Target}
+				k, err := m.index.of(key)
+				if err != nil {
+					return err
+				}
+				if m.tallies[key], err = k.tally(key, m.assignments[key], m.basis.Scoring); err != nil {
+					return err
+				}
+				if m.status[trial{run: run, target: target.Target}].Completed() {
+					ofRun = append(ofRun, m.tallies[key])
+				} else {
+					unfinished = append(unfinished, key)
+				}
+			}
+			if ofRun != nil && m.basis.Scoring.SkipsFailed() {
+				completed = append(completed, meanOf(ofRun))
+			}
+		}
+		if completed != nil && unfinished != nil {
+			mean := meanOf(completed)
+			for _, key := range unfinished {
+				m.tallies[key] = mean
+			}
+		}
+	}
+	return nil
 }
 
 func (m *measurer) with(undecided int64) schema.Basis {
@@ -108,17 +149,14 @@ func (m *measurer) with(undecided int64) schema.Basis {
 	return basis
 }
 
-func (m *measurer) measureRun(run string, replicates int64) error {
+func (m *measurer) measureRun(run string, replicates int64) {
 	samples := make([][]schema.Scores, len(m.subsets)+2) // by scope: the subsets, unweighted, weighted
 	undecided := make([]int64, len(samples))
 	for replicate := int64(1); replicate <= replicates; replicate++ {
 		var overall tally
 		var weighted schema.Scores
 		for i, s := range m.subsets {
-			t, err := m.measureSubset(run, replicate, s)
-			if err != nil {
-				return err
-			}
+			t := m.measureSubset(run, replicate, s)
 			overall.add(t)
 			addTo(&weighted, s.weight, t.Scores)
 			samples[i], undecided[i] = append(samples[i], t.Scores), undecided[i]+t.undecided
@@ -150,21 +188,12 @@ func (m *measurer) measureRun(run string, replicates int64) error {
 		}
 		m.Runs = append(m.Runs, row)
 	}
-	return nil
 }
 
-func (m *measurer) measureSubset(run string, replicate int64, s subset) (tally, error) {
+func (m *measurer) measureSubset(run string, replicate int64, s subset) tally {
 	var total tally
 	for _, target := range s.targets {
-		key := trial{run, replicate, target}
-		k, err := m.index.of(key)
-		if err != nil {
-			return total, err
-		}
-		t, err := k.tally(key, m.assignments[key])
-		if err != nil {
-			return total, err
-		}
+		t := m.tallies[trial{run, replicate, target}]
 		total.add(t)
 		m.Metrics = append(m.Metrics, schema.TargetMetrics{
 			Run: run, Replicate: replicate, Subset: s.name, Target: target,
@@ -177,7 +206,7 @@ func (m *measurer) measureSubset(run string, replicate int64, s subset) (tally, 
 	m.Replicates = append(m.Replicates, schema.ReplicateScore{
 		Run: run, Replicate: replicate, Subset: s.name, Scores: total.Scores, Basis: m.with(total.undecided),
 	})
-	return total, nil
+	return total
 }
 
 // summarizeRuns fills in the summary. Pooled runs are one run, and keep its spread over replicates.
@@ -196,7 +225,11 @@ func (m *measurer) summarizeRuns(attempts []schema.Attempt, pooled bool) {
 		}
 		if !pooled {
 			row.Scores, row.Spread = Summarize(samples)
+			if m.basis.Scoring.SkipsFailed() {
+				setRates(&row.Scores) // a run is then partly made of the others, and only the mean counts are the tool's
+			}
 		}
+		var failed, unmatchable int64
 		for _, attempt := range attempts {
 			if scope < len(m.subsets) && attempt.Subset != row.Scope {
 				continue
@@ -204,7 +237,15 @@ func (m *measurer) summarizeRuns(attempts []schema.Attempt, pooled bool) {
 			row.SkippedRecords += attempt.Skipped
 			if attempt.Status == schema.StatusMissing {
 				row.MissingTargets++
+			} else if attempt.Status.Failed() {
+				failed++
 			}
+			if attempt.Unmatchable != nil {
+				unmatchable += *attempt.Unmatchable
+			}
+		}
+		if row.FailedAttempts = &failed; row.Judge == rules.Name {
+			row.Unmatchable = &unmatchable
 		}
 		m.Summary = append(m.Summary, row)
 	}

@@ -26,8 +26,19 @@ func (t *tally) add(part tally) {
 	t.CWEDistinct, t.undecided = float64(len(t.cwes)), t.undecided+part.undecided
 }
 
+// meanOf returns the mean counts of one or more tallies, and their rates. It has no CWEs, or undecided pairs, of its own.
+func meanOf(tallies []tally) (mean tally) {
+	samples := make([]schema.Scores, len(tallies))
+	for i, t := range tallies {
+		samples[i] = t.Scores
+	}
+	mean.Scores, _ = Summarize(samples)
+	setRates(&mean.Scores)
+	return mean
+}
+
 // tally scores a trial's assignments.
-func (k trialEvidence) tally(key trial, assignments []*schema.Assignment) (tally, error) {
+func (k trialEvidence) tally(key trial, assignments []*schema.Assignment, scoring schema.Scoring) (tally, error) {
 	t := tally{cwes: map[string]bool{}, undecided: k.undecided}
 	counters := map[schema.Outcome]*float64{
 		schema.OutcomeTP: &t.TruePositives, schema.OutcomeFP: &t.FalsePositives, schema.OutcomeFN: &t.FalseNegatives,
@@ -48,6 +59,9 @@ func (k trialEvidence) tally(key trial, assignments []*schema.Assignment) (tally
 	}
 	if int(t.TruePositives+t.FalseNegatives) != len(k.entries) {
 		return t, fmt.Errorf("the assignments of %s in %s were made from other truth", key.target, key.run)
+	}
+	if scoring.CountsDuplicates() {
+		t.FalsePositives += t.Duplicates
 	}
 	delete(t.cwes, "")
 	t.CWECoverage, t.CWEDistinct = float64(len(t.cwes)), float64(len(t.cwes))

@@ -14,8 +14,18 @@ func Gaps(overall schema.ScopeScore, cost schema.ExperimentCost) []string {
 		gaps = append(gaps, fmt.Sprintf("Incomplete: %s undecided. F1 is %s with all of them as no match, and %s with all as matches.",
 			markup.Plural(overall.Undecided, "pair"), markup.Percent(overall.F1IfNoMatch), markup.Percent(overall.F1IfMatch)))
 	}
+	counted := "counted as all missed"
+	if overall.Scoring.SkipsFailed() {
+		counted = "counted as the mean of the target's completed attempts, or as all missed if there are none"
+	}
 	if overall.MissingTargets > 0 {
-		gaps = append(gaps, fmt.Sprintf("%s over all runs had no findings file, and counted as all missed.", markup.Plural(overall.MissingTargets, "missing target")))
+		gaps = append(gaps, fmt.Sprintf("%s over all runs had no findings file, and %s.", markup.Plural(overall.MissingTargets, "missing target"), counted))
+	}
+	if overall.Failed() > 0 {
+		gaps = append(gaps, fmt.Sprintf("%s over all runs failed or timed out, and %s.", markup.Plural(overall.Failed(), "attempt"), counted))
+	}
+	if n := overall.Unmatchable; n != nil && *n > 0 {
+		gaps = append(gaps, fmt.Sprintf("%s over all runs could not match under the rules judge, for want of a CWE or a place.", markup.Plural(*n, "finding")))
 	}
 	if overall.SkippedRecords > 0 {
 		gaps = append(gaps, fmt.Sprintf("%s skipped; the problems table lists each.", markup.Plural(overall.SkippedRecords, "broken record")))

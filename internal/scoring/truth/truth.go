@@ -4,14 +4,12 @@ package truth
 import (
 	"cmp"
 	"fmt"
-	"path"
+	"io"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/artifact"
 	"assay/internal/formats/dataset"
-	"assay/internal/input"
-	"assay/internal/scoring/override"
 	"assay/internal/sys/digest"
 	"assay/internal/sys/fault"
 	"assay/schema"
@@ -33,47 +31,35 @@ type Source struct {
 	Line int
 }
 
-// IsFile reports whether a file in the truth's folder is read as truth without being named by gt_file.
-func IsFile(name string) bool {
-	base := strings.TrimSuffix(strings.ToLower(path.Base(name)), ".gz")
-	return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv"}, path.Ext(base)) &&
-		!input.Stray(path.Base(name)) && base != "metadata.json" && base != override.FileName
-}
+// Parser reads one file of a suite's truth.
+type Parser = func(name string, r io.Reader) ([]dataset.Entry, error)
 
-// NameOf returns the name by which Load knows the file that a gt_file names.
-func NameOf(gtFile string) string { return strings.TrimPrefix(path.Clean("/"+gtFile), "/") }
-
-// Load reads a dataset, its truth and its overrides. If only is not empty, it keeps just those targets.
-func Load(datasetFile artifact.File, files, overrides []artifact.File, only []string) (Truth, error) {
-	subsets, err := artifact.Parse(datasetFile, dataset.Parse)
+// Load reads a dataset or a suite, its truth and its overrides. If only is not empty, it keeps just those targets.
+func Load(datasetFile artifact.File, files, overrides []artifact.File, only []string, parse Parser) (Truth, error) {
+	file, err := artifact.Parse(datasetFile, dataset.Parse)
 	if err != nil {
 		return Truth{}, err
 	}
-	l := loader{subsets: subsets, ids: dataset.TargetIDs(subsets), subsetOf: map[string]*dataset.Subset{}}
-	l.FileOf, l.SourceOf = map[string]string{}, map[string]Source{}
-	for i := range subsets {
-		subset := &subsets[i]
-		for _, target := range subset.Targets {
-			l.subsetOf[target.ID] = subset
-		}
-		if subset.GTFile != "" {
-			if subset.GTFile, err = find(subset.GTFile, files); err != nil {
-				return Truth{}, fault.At(datasetFile.Name, subset.Line, "%v", err)
-			}
-		}
+	l := loader{Truth: Truth{FileOf: map[string]string{}, SourceOf: map[string]Source{}, Warnings: file.Warnings}, scoring: file.Scoring}
+	if l.setSubsets(file.Subsets); file.Suite != nil {
+		err = l.readSuite(file.Suite, files, parse)
+	} else {
+		err = l.readDataset(datasetFile.Name, files)
+	}
+	if err != nil {
+		return Truth{}, err
 	}
 	for _, id := range only {
 		if l.subsetOf[id] == nil {
 			return Truth{}, fault.At(datasetFile.Name, 0, "has no target %q; the nearest is %q", id, dataset.Nearest(id, l.ids))
 		}
 	}
-	for _, file := range files {
-		if err := l.read(file); err != nil {
-			return Truth{}, err
-		}
-	}
 	if l.Entries == nil {
-		return Truth{}, fault.At(datasetFile.Name, 0, "no truth entry belongs to any of its targets")
+		cause := "no truth entry belongs to any of its targets"
+		if n := len(l.Warnings); n > len(file.Warnings) {
+			cause += " (" + l.Warnings[n-1].Error() + ")"
+		}
+		return Truth{}, fault.At(datasetFile.Name, 0, "%s", cause)
 	}
 	keep := func(id string) bool { return len(only) == 0 || slices.Contains(only, id) }
 	if err := l.readOverrides(overrides, keep); err != nil {
@@ -83,83 +69,21 @@ func Load(datasetFile artifact.File, files, overrides []artifact.File, only []st
 	return l.Truth, nil
 }
 
-// find returns the name of the one file that gtFile means. By hand, files come without their folders.
-func find(gtFile string, files []artifact.File) (string, error) {
-	want := NameOf(gtFile)
-	var similar []string
-	for _, file := range files {
-		if file.Name == want {
-			return want, nil
-		}
-		if strings.HasSuffix(want, "/"+file.Name) || strings.HasSuffix(file.Name, "/"+want) {
-			similar = append(similar, file.Name)
-		}
-	}
-	if len(similar) != 1 {
-		return "", fmt.Errorf("gt_file %q is not exactly one of the truth's files", gtFile)
-	}
-	return similar[0], nil
-}
-
 type loader struct {
 	Truth
 	subsets  []dataset.Subset
 	ids      []string
+	scoring  schema.Scoring
 	subsetOf map[string]*dataset.Subset // by target
 }
 
-func (l *loader) read(file artifact.File) error {
-	var owners []dataset.Subset // the subsets that name the file
-	added := path.Base(file.Name) == AddedFile
-	pooled := added
-	for _, subset := range l.subsets {
-		if subset.GTFile == file.Name {
-			owners = append(owners, subset)
+func (l *loader) setSubsets(subsets []dataset.Subset) {
+	l.subsets, l.ids, l.subsetOf = subsets, dataset.TargetIDs(subsets), map[string]*dataset.Subset{}
+	for i := range subsets {
+		for _, target := range subsets[i].Targets {
+			l.subsetOf[target.ID] = &subsets[i]
 		}
-		pooled = pooled || subset.GTFile == "" && IsFile(file.Name) && !strings.Contains(file.Name, "/")
 	}
-	if owners == nil && !pooled {
-		return nil
-	}
-	entries, err := artifact.Parse(file, dataset.ParseTruth)
-	if err != nil {
-		return err
-	}
-	unknown := map[string]bool{}
-	for _, entry := range entries {
-		if entry.Target = cmp.Or(entry.Target, l.onlyTarget(entry.Subset, owners)); entry.Target == "" {
-			return fault.At(file.Name, entry.SourceLine, "the entry has no target_id; add one, or name this file as the gt_file of a subset with one target")
-		}
-		subset := l.subsetOf[entry.Target]
-		if subset == nil && !unknown[entry.Target] {
-			unknown[entry.Target] = true
-			l.Warnings = append(l.Warnings, fault.At(file.Name, entry.SourceLine,
-				"the dataset has no target %q, so its entries are left out; the nearest is %q", entry.Target, dataset.Nearest(entry.Target, l.ids)))
-		}
-		if subset == nil || subset.GTFile != "" && subset.GTFile != file.Name && !added {
-			continue
-		}
-		if first, repeated := l.SourceOf[entry.TruthID]; repeated {
-			return fault.At(file.Name, entry.SourceLine, "truth id %q is repeated; it is first at %s:%d", entry.TruthID, first.File, first.Line)
-		}
-		l.SourceOf[entry.TruthID] = Source{file.Name, entry.SourceLine}
-		entry.Subset, l.FileOf[entry.Target] = subset.Name, cmp.Or(l.FileOf[entry.Target], file.Name)
-		l.Entries = append(l.Entries, entry.TruthEntry)
-	}
-	return nil
-}
-
-// onlyTarget returns the one target that an entry without any can belong to, or "".
-func (l *loader) onlyTarget(subsetName string, owners []dataset.Subset) string {
-	if i := slices.IndexFunc(l.subsets, func(s dataset.Subset) bool { return s.Name == subsetName }); i >= 0 {
-		owners = l.subsets[i : i+1]
-	} else if owners == nil && subsetName == "" {
-		owners = l.subsets
-	}
-	if ids := dataset.TargetIDs(owners); len(ids) == 1 {
-		return ids[0]
-	}
-	return ""
 }
 
 func (l *loader) finish(datasetName string, keep func(target string) bool) {
@@ -173,7 +97,9 @@ func (l *loader) finish(datasetName string, keep func(target string) bool) {
 			if !keep(target.ID) {
 				continue
 			}
-			l.Targets = append(l.Targets, schema.Target{Subset: subset.Name, Target: target.ID, Weight: subset.Weight, TruthDigest: sum})
+			l.Targets = append(l.Targets, schema.Target{
+				Subset: subset.Name, Target: target.ID, Weight: subset.Weight, TruthDigest: sum, Scoring: l.scoring, Tags: strings.Join(target.Tags, ","),
+			})
 			if byTarget[target.ID] == nil {
 				l.Warnings = append(l.Warnings, fault.At(datasetName, target.Line, "target %q has no truth entry, so all its findings are false positives", target.ID))
 			}

@@ -1,0 +1,170 @@
+package truth
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/artifact"
+	"assay/internal/formats/dataset"
+	"assay/internal/input"
+	"assay/internal/scoring/override"
+	"assay/internal/sys/fault"
+)
+
+// IsFile reports whether a file in the truth's folder is read as truth without being named by gt_file.
+func IsFile(name string) bool {
+	base := strings.TrimSuffix(strings.ToLower(path.Base(name)), ".gz")
+	return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv"}, path.Ext(base)) && !IsAside(name)
+}
+
+// IsAside reports whether a file in the truth's folder is plainly not meant as truth.
+func IsAside(name string) bool {
+	base := strings.TrimSuffix(strings.ToLower(path.Base(name)), ".gz")
+	return slices.ContainsFunc(strings.Split(name, "/"), input.Stray) || base == "metadata.json" || base == override.FileName ||
+		slices.Contains([]string{"readme", "license", "licence", "notice"}, strings.TrimSuffix(base, path.Ext(base)))
+}
+
+// NameOf returns the name by which Load knows the file that a gt_file names.
+func NameOf(gtFile string) string { return strings.TrimPrefix(path.Clean("/"+gtFile), "/") }
+
+// find returns the name of the one file that gtFile means. By hand, files come without their folders.
+func find(gtFile string, files []artifact.File) (string, error) {
+	want := NameOf(gtFile)
+	var similar []string
+	for _, file := range files {
+		if file.Name == want {
+			return want, nil
+		}
+		if strings.HasSuffix(want, "/"+file.Name) || strings.HasSuffix(file.Name, "/"+want) {
+			similar = append(similar, file.Name)
+		}
+	}
+	if len(similar) != 1 {
+		return "", fmt.Errorf("gt_file %q is not exactly one of the truth's files", gtFile)
+	}
+	return similar[0], nil
+}
+
+// readDataset reads the files of a plain dataset: each target's gt_file, and for the other targets the whole folder.
+func (l *loader) readDataset(datasetName string, files []artifact.File) error {
+	gtFileOf, owners, found := map[string]string{}, map[string][]string{}, map[string]string{}
+	for _, subset := range l.subsets {
+		for _, target := range subset.Targets {
+			if target.GTFile != "" && found[target.GTFile] == "" {
+				name, err := find(target.GTFile, files)
+				if err != nil {
+					return fault.At(datasetName, target.Line, "%v", err)
+				}
+				found[target.GTFile] = name
+			}
+			name := found[target.GTFile]
+			gtFileOf[target.ID], owners[name] = name, append(owners[name], target.ID)
+		}
+	}
+	for _, file := range files {
+		added := path.Base(file.Name) == AddedFile
+		pooled := owners[""] != nil && IsFile(file.Name)
+		if !added && !pooled && owners[file.Name] == nil {
+			l.passOver(file.Name, datasetName)
+			continue
+		}
+		entries, err := l.parseFile(file, dataset.ParseTruth)
+		if err != nil {
+			return err
+		}
+		for i := range entries {
+			if entry := &entries[i]; entry.Target == "" {
+				entry.Target = cmp.Or(l.onlyTarget(entry.Subset, owners[file.Name]), l.folderTarget(file.Name))
+			}
+		}
+		entries = slices.DeleteFunc(entries, func(e dataset.Entry) bool {
+			return gtFileOf[e.Target] != "" && gtFileOf[e.Target] != file.Name && !added
+		})
+		if err := l.add(file.Name, entries); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) passOver(name, datasetName string) {
+	switch {
+	case IsAside(name) || name == path.Base(datasetName):
+	case IsFile(name):
+		l.Warnings = append(l.Warnings, fault.At(name, 0, "is not read: every target has a gt_file, and none names this one"))
+	default:
+		l.Warnings = append(l.Warnings, fault.At(name, 0, "is not read: truth is read from .jsonl, .ndjson, .json, .csv and .tsv files"))
+	}
+}
+
+// onlyTarget returns the one target that an entry without any can belong to, or "". Owners are the targets that name its file.
+func (l *loader) onlyTarget(subsetName string, owners []string) string {
+	i := slices.IndexFunc(l.subsets, func(s dataset.Subset) bool { return s.Name == subsetName })
+	switch {
+	case i >= 0 && len(l.subsets[i].Targets) == 1:
+		return l.subsets[i].Targets[0].ID
+	case len(owners) == 1 && (i < 0 || l.subsetOf[owners[0]].Name == subsetName):
+		return owners[0]
+	case subsetName == "" && len(l.ids) == 1:
+		return l.ids[0]
+	}
+	return ""
+}
+
+// folderTarget returns the target that a file's folder is named after, or "".
+func (l *loader) folderTarget(name string) string {
+	for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
+		for _, id := range []string{dir, path.Base(dir)} {
+			if l.subsetOf[id] != nil {
+				return id
+			}
+		}
+	}
+	return ""
+}
+
+// parseFile also warns of the columns that nothing reads.
+func (l *loader) parseFile(file artifact.File, parse Parser) ([]dataset.Entry, error) {
+	entries, err := artifact.Parse(file, parse)
+	var unread []string
+	seen := map[string]bool{}
+	for _, entry := range entries {
+		for _, key := range entry.Unread {
+			if !seen[key] {
+				seen[key], unread = true, append(unread, key)
+			}
+		}
+	}
+	if unread != nil {
+		l.Warnings = append(l.Warnings, fault.At(file.Name, 0, "has columns that nothing reads, which are kept in extra: %s; those that are read are %s",
+			dataset.QuoteKeys(unread), dataset.TruthKeys))
+	}
+	return entries, err
+}
+
+// add takes a file's entries.
+func (l *loader) add(name string, entries []dataset.Entry) error {
+	unknown := map[string]bool{}
+	for _, entry := range entries {
+		subset := l.subsetOf[entry.Target]
+		switch first, repeated := l.SourceOf[entry.TruthID]; {
+		case entry.Target == "":
+			return fault.At(name, entry.SourceLine, "the entry has no target_id; add one, or name this file as the gt_file of its target")
+		case subset == nil && unknown[entry.Target]:
+		case subset == nil:
+			unknown[entry.Target] = true
+			l.Warnings = append(l.Warnings, fault.At(name, entry.SourceLine,
+				"the dataset has no target %q, so its entries are left out; the nearest is %q", entry.Target, dataset.Nearest(entry.Target, l.ids)))
+		case repeated:
+			return fault.At(name, entry.SourceLine, "truth id %q is repeated; it is first at %s:%d", entry.TruthID, first.File, first.Line)
+		default:
+			l.SourceOf[entry.TruthID] = Source{name, entry.SourceLine}
+			entry.Subset, l.FileOf[entry.Target] = subset.Name, cmp.Or(l.FileOf[entry.Target], name)
+			l.Entries = append(l.Entries, entry.TruthEntry)
+		}
+	}
+	return nil
+}
