@@ -11,6 +11,7 @@ import (
 	"assay/internal/scoring/judge"
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/scoring/judge/offline"
+	"assay/internal/scoring/judge/rules"
 	"assay/internal/scoring/truth"
 	"assay/internal/sys/natural"
 	"assay/schema"
@@ -20,7 +21,7 @@ import (
 func New(models *llm.Service) stage.Stage {
 	return stage.Stage{
 		Name:    "match",
-		Version: 2 + offline.Version,
+		Version: 3 + offline.Version,
 		Summary: "Judge which truth entries each finding describes",
 		Params: append([]stage.Param{
 			judgeParam(),
@@ -34,7 +35,7 @@ func New(models *llm.Service) stage.Stage {
 			stage.Table(schema.Recorded).OrNone(), stage.Table(schema.RecordedTruth).OrNone(),
 			stage.Table(schema.Answers).OrNone(), stage.Table(schema.Overrides).OrNone(),
 		},
-		Outputs:  []stage.Port{stage.Table(schema.Verdicts), stage.Table(schema.Judgings), stage.Table(schema.Answers), stage.Table(schema.JudgeUsage)},
+		Outputs:  []stage.Port{stage.Table(schema.Verdicts), stage.Table(schema.Judgings), stage.Table(schema.Answers), stage.Table(schema.JudgeUsage), stage.Table(schema.Problems)},
 		Volatile: usesModel,
 		Run:      func(ctx context.Context, job *stage.Job) error { return run(ctx, job, models) },
 	}
@@ -63,10 +64,25 @@ func run(ctx context.Context, job *stage.Job, models *llm.Service) error {
 	if err != nil {
 		return err
 	}
+	if job.Params["judge"] == rules.Name {
+		warnOfPaths(job, cases)
+	}
 	stage.Write(job, schema.Verdicts, verdicts)
 	stage.Write(job, schema.Judgings, judgings)
 	panel.writeModelTables(job)
 	return nil
+}
+
+// warnOfPaths tells a zero that comes from how places are written from one that the tool earned.
+func warnOfPaths(job *stage.Job, cases []judge.Case) {
+	for _, c := range cases {
+		if c.Replicate > 1 {
+			continue
+		}
+		if doubt, first := rules.Doubt(c), c.Questions[0].Finding; doubt != "" {
+			job.Warn("", 0, "%s, target %q: %s", first.Run, first.Target, doubt)
+		}
+	}
 }
 
 // casesOf returns a case for each run, replicate and target that has both findings and truth.
@@ -78,8 +94,9 @@ func casesOf(job *stage.Job, panel panel) (cases []judge.Case, judgings []schema
 		locations[key] = append(locations[key], at)
 	}
 	asked := map[string][]int{} // by target; traps are not for the judge
+	needsExtra := map[string]bool{}
 	for target := range entries {
-		asked[target] = indexesOf(entries[target], true)
+		asked[target], needsExtra[target] = indexesOf(entries[target], true), rules.ReadsExtra(entries[target])
 	}
 
 	questions := map[string]map[string][]judge.Question{} // by run and target
@@ -93,7 +110,9 @@ func casesOf(job *stage.Job, panel panel) (cases []judge.Case, judgings []schema
 		ofRun(attempt.Run) // a run that found nothing is a run
 	}
 	stage.Scan(job, schema.Findings, func(f schema.Finding) error {
-		f.Extra = "" // no judge reads it, and it can be most of the bytes
+		if !needsExtra[f.Target] {
+			f.Extra = "" // it can be most of the bytes
+		}
 		byTarget := ofRun(f.Run)
 		byTarget[f.Target] = append(byTarget[f.Target], judge.Question{Finding: &f, Locations: locations[[2]string{f.Run, f.FindingID}], Entries: asked[f.Target]})
 		return nil

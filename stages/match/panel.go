@@ -63,7 +63,7 @@ func (p panel) decide(ctx context.Context, c judge.Case) ([]schema.Verdict, erro
 	people.rule(rulings, p.model != nil)
 	// A trap is a place, so rules decide on it under any judge. A finding that matched a real entry hits none.
 	if traps := slices.DeleteFunc(indexesOf(c.Truth, false), func(i int) bool { return !rules.CanJudge(c.Truth[i]) }); len(traps) > 0 {
-		err := ask(ctx, rules.Judge{}, c, rulings, func(q int) []int {
+		err := ask(ctx, rules.Judge{Report: c.Questions}, c, rulings, func(q int) []int {
 			if len(rulings[q]) > 0 {
 				return nil
 			}

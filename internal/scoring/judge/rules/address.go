@@ -1,0 +1,117 @@
+package rules
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+
+	"assay/internal/input"
+)
+
+// address is a URL, cut down to what decides where a request goes.
+type address struct {
+	host     string   // with a port that is not the default; "" if the URL names none
+	segments []string // of the path; then hashSegment and those of a single-page app's route
+	choices  []choice
+}
+
+// hashSegment stands for the "#" before a route, and is unlike any segment of a path.
+const hashSegment = "\x00/#"
+
+// choice is a query parameter by which one script serves many pages, as in index.php?page=login.
+type choice struct{ key, value string }
+
+var choiceKeys = []string{"page", "route", "r", "rest_route", "option", "module", "controller", "action", "task", "view", "do", "op"}
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var (
+	// With no scheme, a host is told by a port, by the end of its name, or by being a variable.
+	bareHost = pattern(`(?i)^(?:[^:]+:\d+|localhost|[\d.]{7,}|\[[\da-f:]+\](?::\d+)?|.+\.(?:com|net|org|io|dev|app|test|local|internal|example)|\$?[{<]+[\w-]*(?:url|host|target|base|domain)[\w-]*[}>]+|\$\w+)$`)
+	// Before a slash any dotted name is one, but for a script, as in index.php/login.
+	dottedName = pattern(`(?i)^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$`)
+	script     = pattern(`(?i)\.(?:php|aspx?|ashx|asmx|svc|jspx?|cgi|cfm|do|action|html?|js|json)$`)
+	pageName   = pattern(`^/?[A-Za-z_][\w-]*(?:/[\w-]+)*$`) // and no payload
+)
+
+func parseAddress(text string) (a address, ok bool) {
+	if text = input.URL(text); text == "" {
+		return a, false
+	}
+	text, _, _ = strings.Cut(input.WithoutMethod(text), " HTTP/")
+	text, _, _ = strings.Cut(text, " (") // a remark, such as the parameter's name
+	text, fragment, _ := strings.Cut(text, "#")
+	text, query, _ := strings.Cut(text, "?")
+	a.host, text = cutHost(text)
+	a.segments, a.choices = segmentsOf(text), choicesOf(query)
+
+	// Any other fragment is a spot on the same page.
+	if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") {
+		if last := len(a.segments) - 1; last >= 0 && a.segments[last] == "index.html" {
+			a.segments = a.segments[:last]
+		}
+		fragment, _, _ = strings.Cut(strings.TrimPrefix(fragment, "!"), "?")
+		fragment, _, _ = strings.Cut(fragment, "#")
+		if route := segmentsOf(fragment); len(route) > 0 {
+			a.segments = slices.Concat(a.segments, []string{hashSegment}, route)
+		}
+	}
+	return a, true
+}
+
+func cutHost(text string) (host, path string) {
+	scheme, rest, found := strings.Cut(text, "//")
+	if found && (scheme == "" || strings.HasSuffix(scheme, ":") && !strings.Contains(scheme, "/")) {
+		host, path, _ = strings.Cut(rest, "/")
+	} else if host, path, found = strings.Cut(text, "/"); host == "" ||
+		!bareHost().MatchString(host) && (!found || !dottedName().MatchString(host) || script().MatchString(host)) {
+		return "", text
+	}
+	host = strings.ToLower(host[strings.LastIndexByte(host, '@')+1:])
+	host = strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(host, "www."), ":80"), ":443")
+	return strings.Replace(host, "127.0.0.1", "localhost", 1), path
+}
+
+func segmentsOf(path string) (segments []string) {
+	for segment := range strings.SplitSeq(path, "/") {
+		segment, _, _ = strings.Cut(segment, ";") // as in ;jsessionid=1
+		switch segment = norm.NFC.String(unescape(segment)); segment {
+		case "", ".":
+		case "..":
+			segments = segments[:max(len(segments)-1, 0)]
+		default:
+			segments = append(segments, segment)
+		}
+	}
+	return segments
+}
+
+func choicesOf(query string) (choices []choice) {
+	if query == "" {
+		return nil
+	}
+	values, _ := url.ParseQuery(query) // it keeps the parameters that it can read
+	for _, key := range choiceKeys {
+		if value := values.Get(key); pageName().MatchString(value) && !strings.Contains(value, "etc/") {
+			choices = append(choices, choice{key, value})
+		}
+	}
+	return choices
+}
+
+// contradicts reports whether two addresses choose different pages by one parameter.
+func (a address) contradicts(b address) bool {
+	return slices.ContainsFunc(a.choices, func(mine choice) bool {
+		return slices.ContainsFunc(b.choices, func(theirs choice) bool { return mine.key == theirs.key && mine.value != theirs.value })
+	})
+}
+
+func (a address) String() string {
+	return strings.Replace("/"+strings.Join(a.segments, "/"), hashSegment, "#", 1)
+}
