@@ -1,58 +1,135 @@
 package offline
 
 import (
-	"fmt"
+	"cmp"
 	"math"
-	"math/bits"
 	"slices"
-	"strings"
 )
 
-// How much a word of the entry's name counts, by the part of the finding that has it.
-var (
-	titleCredit = [...]float64{title: 1, description: 0, steps: 0}
-	textCredit  = [...]float64{title: 1, description: 1, steps: 0.5}
-)
+// textCredit is how much a word of the entry's name counts, by the part of the finding that has it.
+var textCredit = [...]float64{title: 1, description: 1, filePath: 1, steps: 0.5}
 
-// compare returns a comparison for each entry. The next call reuses the slice.
-func (x *index) compare(finding *document) []comparison {
-	clear(x.compared)
-	norm := x.norm(finding)
-	for _, m := range finding.mentions {
-		if int(m.term) >= len(x.postings) {
-			continue
-		}
-		inWording, inTitle, inText := x.coordinate(m)/norm, titleCredit[m.part], textCredit[m.part]
-		for _, p := range x.postings[m.term] {
-			s := &x.compared[p.entry].signals
-			s[wording] += inWording * p.inWording
-			s[nameInTitle] += inTitle * p.ofName
-			s[nameInText] += inText * p.ofName
-		}
-	}
-	classNorm, related, elsewhere := x.classNorm(finding), x.related(finding.head|finding.body), 1.0
-	if finding.hasURL {
-		elsewhere = 2
-	}
-	for e := range x.entries {
-		entry, c := &x.entries[e], &x.compared[e]
-		sameCWE := slices.ContainsFunc(finding.cwes, func(cwe string) bool { return slices.Contains(entry.cwes, cwe) })
-		switch {
-		case finding.head != 0 && entry.head != 0:
-			c.signals[sameClass] = x.classProduct(finding, &entry.document) / (classNorm * entry.classNorm)
-			c.unrelated = finding.head&^x.broad != 0 && entry.head&^x.broad != 0 && related&(entry.head|entry.body) == 0
-		case sameCWE:
-			c.signals[sameClass] = 1
-		default: // The vocabulary knows nothing of one side, so the name stands in for the class.
-			c.signals[sameClass] = c.signals[nameInText]
-		}
-		atEndpoint := sharedEndpoint(finding, &entry.document) != ""
-		if !atEndpoint && len(finding.endpoints) > 0 && len(entry.endpoints) > 0 {
-			c.signals[otherEndpoint] = elsewhere
-		}
-		c.samePlace = finding.head&entry.head&^x.broad != 0 && (atEndpoint && finding.hasURL || sharesFile(finding, &entry.document))
+// compare returns a comparison for each candidate of the last probe. The next call reuses the slice.
+func (x *index) compare(finding *probe) []comparison {
+	x.compared = x.compared[:0]
+	for _, e := range x.candidates(finding) {
+		x.compared = append(x.compared, comparison{entry: e})
+		x.comparePair(&x.compared[len(x.compared)-1], finding, &x.entries[e])
 	}
 	return x.compared
+}
+
+func (x *index) comparePair(c *comparison, finding *probe, entry *indexed) {
+	s := &c.signals
+	var specific, inTitle, inText float64
+	theClass, beyondClass := classInCommon(finding, entry), false
+	for i := range entry.uses {
+		known := &entry.uses[i]
+		named := &x.inFinding[known.term]
+		if !shares(named, known) {
+			continue
+		}
+		beyondClass = beyondClass || x.isSpecific(known.mention, theClass)
+		s[wording] += named.inWording * known.inWording
+		specific += named.inSpecific * known.inSpecific
+		inText += textCredit[named.part] * known.ofName
+		if named.part == title {
+			inTitle += known.ofName
+		}
+	}
+	s[wording] = min(1, s[wording])
+
+	sameCWE := slices.ContainsFunc(finding.cwes, func(cwe string) bool { return slices.Contains(entry.cwes, cwe) })
+	switch {
+	case sameCWE:
+		s[sameClass], s[sameFamily] = 1, 1
+	case finding.head != 0 && entry.head != 0:
+		s[sameClass] = x.classProduct(&finding.document, &entry.document) / (finding.classNorm * entry.classNorm)
+		if finding.family&entry.head != 0 {
+			s[sameFamily] = 1
+		}
+		c.ruledOut = finding.head&^x.broad != 0 && entry.head&^x.broad != 0 && finding.related&(entry.head|entry.body) == 0
+	case finding.cwes == nil || entry.cwes == nil:
+		s[noClass], s[nameForClass] = 1, inText
+	}
+
+	together := x.comparePlaces(s, finding, entry)
+	if s[noClass] == 0 {
+		if s[placed] == 0 {
+			s[nameInTitle], s[nameInText] = inTitle, inText
+		} else {
+			s[wording], s[specificWording] = 0, specific
+		}
+	}
+
+	// A class alone is a guess, unless the entry has no more to it.
+	repeatsName := inTitle > 0.999 && !entry.located()
+	if !beyondClass && !together && !entry.classOnly && (!entry.onlyOne || !finding.detailed && !repeatsName) {
+		c.ruledOut = true
+	}
+}
+
+func shares(named, known *use) bool {
+	return named.count > 0 && (named.part != filePath || known.part != filePath)
+}
+
+// classInCommon is what a pair must go beyond. "Login" names a class in "login bypass by SQL injection",
+// and yet tells that this is the "SQL injection in login".
+func classInCommon(finding *probe, entry *indexed) classes {
+	return cmp.Or(finding.head&entry.head, finding.head|entry.head)
+}
+
+// What is known of a place when the lines are not, as a value of the signal near.
+const inSameFile = 0.75
+
+// comparePlaces sets the signals of place, and returns whether the two share a file or an endpoint.
+func (x *index) comparePlaces(s *signals, finding *probe, entry *indexed) bool {
+	_, atEndpoint := sharedEndpoint(&finding.document, &entry.document)
+	// A setting of the server shows at any endpoint.
+	bothRouted := atEndpoint > 0 || finding.endpoints != nil && entry.endpoints != nil && entry.head&x.siteWide == 0
+	lines, inFile := linesApart(finding, entry)
+	switch {
+	case finding.sites != nil && entry.files != nil:
+		switch {
+		case !inFile:
+		case lines < 0:
+			s[near] = inSameFile
+		default:
+			s[near], s[far] = 1/(1+float64(lines)/5), math.Log1p(float64(lines))/5
+		}
+		if entry.hasURL {
+			s[near] = min(1, s[near]+atEndpoint/2) // a route and its handler are often in two files
+		}
+	case bothRouted && (finding.hasURL || entry.hasURL):
+		s[near] = atEndpoint
+	default:
+		if bothRouted && atEndpoint == 0 {
+			s[otherEndpoint] = 1
+		}
+		return atEndpoint > 0
+	}
+	if s[placed] = 1; s[near] == 0 {
+		s[elsewhere] = 1
+	}
+	return s[near] > 0 || atEndpoint > 0
+}
+
+// linesApart returns how near the finding comes to the entry in its file, or -1 if either lacks a line.
+func linesApart(finding *probe, entry *indexed) (lines int64, inFile bool) {
+	lines = -1
+	for _, known := range entry.files {
+		for i := range finding.sites {
+			named := &finding.sites[i]
+			if !named.isIn(known.name) {
+				continue
+			}
+			inFile = true
+			if apart := max(0, known.line-named.line, named.line-entry.endLine); known.line > 0 && named.line > 0 && (lines < 0 || apart < lines) {
+				lines = apart
+			}
+		}
+	}
+	return lines, inFile
 }
 
 // classProduct is the dot product of two documents' classes. A class counts half in a body,
@@ -67,48 +144,3 @@ func (x *index) classProduct(a, b *document) float64 {
 }
 
 func (x *index) classNorm(d *document) float64 { return math.Sqrt(x.classProduct(d, d)) }
-
-// sharedEndpoint returns an endpoint of the entry that the finding names, or "".
-// Either may have a longer prefix, and the finding may fill in an id at the end.
-func sharedEndpoint(finding, entry *document) string {
-	for _, known := range entry.endpoints {
-		for _, named := range finding.endpoints {
-			rest, below := strings.CutPrefix(named, known)
-			if below && strings.HasPrefix(rest, "/") || strings.HasSuffix(named, known) || strings.HasSuffix(known, named) {
-				return known
-			}
-		}
-	}
-	return ""
-}
-
-func sharesFile(finding, entry *document) bool {
-	for _, known := range entry.files {
-		for _, named := range finding.files {
-			if strings.HasSuffix(named, known) || strings.HasSuffix(known, named) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// explain says what a finding and an entry have in common.
-func (x *index) explain(finding, entry *document, c *comparison) string {
-	var reason strings.Builder
-	shared := finding.head & entry.head
-	if precise := shared &^ x.broad; precise != 0 {
-		shared = precise
-	}
-	if shared != 0 {
-		fmt.Fprintf(&reason, "same class (%s); ", x.names[bits.TrailingZeros64(uint64(shared))])
-	}
-	if endpoint := sharedEndpoint(finding, entry); endpoint != "" {
-		fmt.Fprintf(&reason, "same endpoint (%s); ", endpoint)
-	}
-	if sharesFile(finding, entry) {
-		reason.WriteString("same file; ")
-	}
-	fmt.Fprintf(&reason, "wording %.0f%% alike", 100*c.signals[wording])
-	return reason.String()
-}

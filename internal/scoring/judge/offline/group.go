@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/bits"
 	"slices"
 
 	"assay/internal/scoring/judge"
@@ -119,8 +118,8 @@ func (s *sketch) traits() (traits []trait) {
 	for _, c := range s.title {
 		traits = append(traits, trait{word: c.term + 1})
 	}
-	for rest := s.precise; rest != 0; rest &= rest - 1 {
-		traits = append(traits, trait{class: bits.TrailingZeros64(uint64(rest)) + 1})
+	for class := range s.precise.each() {
+		traits = append(traits, trait{class: class + 1})
 	}
 	for _, at := range s.places {
 		traits = append(traits, trait{place: at.name})

@@ -2,6 +2,7 @@ package offline
 
 import (
 	"math"
+	"slices"
 
 	"assay/schema"
 )
@@ -9,80 +10,102 @@ import (
 // An index compares findings with the truth of one target.
 type index struct {
 	*reader
-	entries  []indexed
-	weights  []float64    // by term: lower for one that many entries use
-	postings [][]posting  // by term
-	compared []comparison // by entry, reused for each finding
+	entries []indexed
+	weights []float64 // by term: lower for one that many entries use
+	byTerm  [][]int   // the entries that use each term
+	byClass [64][]int
+	files   fileIndex
+
+	// These are reused for each finding.
+	inFinding []use  // by term
+	filed     []term // those of inFinding that are set
+	compared  []comparison
+	chosen    []bool // by entry
 }
 
 type indexed struct {
 	document
+	uses      []use // by mention
+	endLine   int64
 	classNorm float64
+	classOnly bool // it says nothing but its class
+	onlyOne   bool // its name is just a class, of which the target has no other entry
 }
 
-// A posting is a term's use in an entry.
-type posting struct {
-	entry     int
-	inWording float64 // its coordinate in the entry's unit vector
-	ofName    float64 // its share of the entry's name
+// A use is a mention, weighed for comparing.
+type use struct {
+	mention
+	inWording  float64 // its coordinate in the document's unit vector
+	inSpecific float64 // the same for specificWording
+	ofName     float64 // its share of the title or name
 }
 
 // imaginedEntries pads the truth, since a word in all of three entries may still be rare.
 const imaginedEntries = 10
 
 func newIndex(truth []schema.TruthEntry) *index {
-	x := &index{reader: newReader(builtIn()), entries: make([]indexed, len(truth)), compared: make([]comparison, len(truth))}
+	x := &index{reader: newReader(builtIn()), entries: make([]indexed, len(truth)), chosen: make([]bool, len(truth))}
 	for e := range truth {
-		x.entries[e].document = x.entry(&truth[e])
+		x.entries[e] = indexed{document: x.entry(&truth[e]), endLine: max(truth[e].Line, truth[e].EndLine)}
 	}
-	users := make([]int, len(x.slots))
-	for _, entry := range x.entries {
+	x.byTerm, x.weights, x.inFinding = make([][]int, len(x.slots)), make([]float64, len(x.slots)), make([]use, len(x.slots))
+	for e, entry := range x.entries {
 		for _, m := range entry.mentions {
-			users[m.term]++
+			x.byTerm[m.term] = append(x.byTerm[m.term], e)
+		}
+		for class := range entry.head.each() {
+			x.byClass[class] = append(x.byClass[class], e)
 		}
 	}
-	x.weights, x.postings = make([]float64, len(users)), make([][]posting, len(users))
 	logAll := math.Log(float64(len(truth) + imaginedEntries))
-	for t, n := range users {
-		x.weights[t] = x.meaning(term(t)).weight * (1 - math.Log(float64(max(n, 1)))/logAll)
-		x.postings[t] = make([]posting, 0, n)
+	for t, users := range x.byTerm {
+		x.weights[t] = x.meaning(term(t)).weight * (1 - math.Log(float64(max(len(users), 1)))/logAll)
 	}
 	for e := range x.entries {
-		x.post(e)
+		entry := &x.entries[e]
+		entry.uses, entry.classNorm = x.weigh(&entry.document), x.classNorm(&entry.document)
+		entry.classOnly = !entry.located() && !slices.ContainsFunc(entry.mentions, func(m mention) bool { return m.specific })
+		for class := range entry.head.each() {
+			entry.onlyOne = entry.onlyOne || len(x.byClass[class]) == 1
+		}
+		entry.onlyOne = entry.onlyOne && !slices.ContainsFunc(entry.mentions, func(m mention) bool { return m.specific && m.part == title })
 	}
+	x.files = newFileIndex(x.entries)
 	return x
 }
 
-func (x *index) post(e int) {
-	entry := &x.entries[e]
-	entry.classNorm = x.classNorm(&entry.document)
-	norm, name := x.norm(&entry.document), 0.0
-	for _, m := range entry.mentions {
-		if m.part == title {
-			name += x.weights[m.term]
-		}
-	}
-	for _, m := range entry.mentions {
-		p := posting{entry: e, inWording: x.coordinate(m) / norm}
-		if m.part == title {
-			p.ofName = x.weights[m.term] / name
-		}
-		x.postings[m.term] = append(x.postings[m.term], p)
-	}
-}
+// Where places tell entries apart, two texts that only name one class must not pass for alike. So there
+// a word of the class counts less than once however often it comes, and every text is padded with other terms.
+const (
+	classWordWeight = 0.8
+	imaginedTerms   = 5
+)
 
-func (x *index) coordinate(m mention) float64 {
-	if int(m.term) >= len(x.weights) {
-		return math.Sqrt(m.count)
+// weigh leaves the words of a path out of the length: they count only where the other side writes of them.
+func (x *index) weigh(d *document) []use {
+	uses := make([]use, len(d.mentions))
+	all, specific, name := 0.0, float64(imaginedTerms), 0.0
+	for i, m := range d.mentions {
+		weight := x.meaning(m.term).weight
+		if int(m.term) < len(x.weights) {
+			weight = x.weights[m.term]
+		}
+		u := use{mention: m, inWording: math.Sqrt(m.count) * weight, inSpecific: classWordWeight * weight}
+		if m.specific {
+			u.inSpecific = u.inWording
+		}
+		if m.part == title {
+			u.ofName = weight
+		}
+		if m.part != filePath {
+			all, specific, name = all+u.inWording*u.inWording, specific+u.inSpecific*u.inSpecific, name+u.ofName
+		}
+		uses[i] = u
 	}
-	return math.Sqrt(m.count) * x.weights[m.term]
-}
-
-func (x *index) norm(d *document) float64 {
-	sum := 0.0
-	for _, m := range d.mentions {
-		c := x.coordinate(m)
-		sum += c * c
+	all, specific = math.Sqrt(max(all, 1e-9)), math.Sqrt(specific)
+	for i := range uses {
+		u := &uses[i]
+		u.inWording, u.inSpecific, u.ofName = min(1, u.inWording/all), u.inSpecific/specific, u.ofName/max(name, 1e-9)
 	}
-	return math.Sqrt(sum)
+	return uses
 }

@@ -2,7 +2,6 @@ package offline
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -23,10 +22,9 @@ func NewAtlas(truth []schema.TruthEntry) Atlas { return Atlas{newIndex(truth), t
 func (a Atlas) Nearest(findings []judge.Question) *schema.TruthEntry {
 	scores := make([]float64, len(a.truth))
 	for _, q := range findings {
-		finding := a.finding(q)
-		for e, c := range a.compare(&finding) {
-			c.unrelated = false // when nothing matches, one of them is still nearest
-			scores[e] += fitted.score(&c)
+		finding := a.probe(q)
+		for _, c := range a.compare(&finding) {
+			scores[c.entry] += fitted.score(&c) - fitted.bias // ruled out or not: when nothing matches, one entry is still nearest
 		}
 	}
 	var nearest *schema.TruthEntry
@@ -43,8 +41,8 @@ func (a Atlas) Nearest(findings []judge.Question) *schema.TruthEntry {
 func (a Atlas) Class(findings []judge.Question) (name, cwe string) {
 	var votes [64]int
 	for _, q := range findings {
-		for rest := a.finding(q).head &^ a.broad; rest != 0; rest &= rest - 1 {
-			votes[bits.TrailingZeros64(uint64(rest))]++
+		for class := range (a.finding(q).head &^ a.broad).each() {
+			votes[class]++
 		}
 	}
 	most := slices.Max(votes[:])

@@ -1,9 +1,9 @@
 // Package offline judges by what two texts have in common. It needs no key and no network,
 // and its verdicts are estimates.
 //
-//  1. A reader turns each text into a document: terms, classes of vulnerability and endpoints,
+//  1. A reader turns each text into a document: terms, classes of vulnerability and places,
 //     with the help of vocabulary.yaml.
-//  2. An index of the target's truth gives five signals for a finding and each entry.
+//  2. An index of the target's truth gives the signals of a finding and each entry: wording, class and place.
 //  3. A model weighs the signals, and picks the entries that score high and close to the best.
 package offline
 
@@ -18,7 +18,7 @@ import (
 const Name = "offline"
 
 // Version rises whenever the same texts could get another verdict.
-const Version = 4
+const Version = 5
 
 // New returns the offline judge.
 func New() judge.Judge { return &fitted }
@@ -33,12 +33,10 @@ func (m *model) Decide(ctx context.Context, c judge.Case) ([]judge.Answer, error
 			return nil, err
 		}
 		// Every entry competes, traps and those not asked about too, so that a verdict does not depend on the question.
-		finding := x.finding(q)
-		compared := x.compare(&finding)
-		for _, e := range m.pick(compared) {
-			if _, asked := slices.BinarySearch(q.Entries, e); asked && c.Truth[e].IsVulnerable {
-				reason := x.explain(&finding, &x.entries[e].document, &compared[e])
-				answers[i].Matches = append(answers[i].Matches, judge.Pair{Entry: e, Reason: reason})
+		finding := x.probe(q)
+		for _, pair := range m.pick(x.compare(&finding), finding.seed) {
+			if _, asked := slices.BinarySearch(q.Entries, pair.entry); asked && c.Truth[pair.entry].IsVulnerable {
+				answers[i].Matches = append(answers[i].Matches, judge.Pair{Entry: pair.entry, Reason: x.explain(&finding, pair)})
 			}
 		}
 	}

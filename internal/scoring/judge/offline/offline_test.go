@@ -72,6 +72,13 @@ func TestVerdicts(t *testing.T) {
 	inFile := func(file string) judge.Question {
 		return judge.Question{Finding: &schema.Finding{Title: "B608", CWE: "CWE-89"}, Locations: []schema.Location{{File: file}}}
 	}
+	twoLines := []schema.TruthEntry{
+		{Name: "SQL injection", File: "app/db.py", Line: 10, IsVulnerable: true},
+		{Name: "SQL injection", File: "app/db.py", Line: 85, EndLine: 90, IsVulnerable: true},
+	}
+	at := func(file string, line int64) judge.Question {
+		return judge.Question{Finding: &schema.Finding{Title: "SQL injection"}, Locations: []schema.Location{{File: file, Line: line}}}
+	}
 	tests := []struct {
 		name     string
 		truth    []schema.TruthEntry
@@ -88,6 +95,21 @@ func TestVerdicts(t *testing.T) {
 		{"rule id", forum, ask("rule-40018", "", "CWE-89", "https://forum.example/api/v2/threads/search"), []int{0}},
 		{"same file", located, inFile("./src/app/db.py"), []int{0}},
 		{"other file", located, inFile("lib/olddb.go"), nil},
+		{"near line", twoLines, at("app/db.py", 93), []int{1}},
+		{"far from both", twoLines, at("app/db.py", 50), nil},
+		{"same line, other file", twoLines, at("app/views.py", 90), nil},
+		{"Windows path", twoLines, at(`C:\src\app\db.py`, 10), []int{0}},
+		{"folders left out", twoLines, at("db.py", 10), []int{0}},
+		{"place in the text", twoLines, ask("SQL injection", "See `app/db.py`, line 91.", "", ""), []int{1}},
+		{"a host is no file", twoLines, ask("SQL injection", "Seen at shop.example:90.", "", ""), nil},
+		{"bare class", forum, ask("SQL injection", "", "CWE-89", ""), nil},
+		{"bare class with its kind", forum, ask("Stored cross-site scripting vulnerability", "", "", ""), nil},
+		{"short title with its feature", forum, ask("XSS in signature", "", "", ""), []int{1}},
+		{"short title with its endpoint", forum, ask("IDOR on /inbox/7", "", "", ""), []int{2}},
+		{"short title with another feature", forum, ask("XSS in polls", "", "", ""), nil},
+		{"entry that is just a class", []schema.TruthEntry{entry("SQL injection", "", "")}, ask("SQLi", "", "", ""), []int{0}},
+		{"a feature that also names a class", []schema.TruthEntry{entry("SQL injection in login", "", "")}, ask("Login bypass by SQL injection", "", "", ""), []int{0}},
+		{"name in code", []schema.TruthEntry{entry("getUserById crashes on a null session", "", "")}, ask("get_user_by_id throws when session is nil", "", "", ""), []int{0}},
 		{"one entry", forum[:1], ask("SQLi in the search for threads", "", "", ""), []int{0}},
 		{"one entry, no match", forum[:1], ask("Thread search has no rate limit", "", "", ""), nil},
 		{"no entries", nil, ask("SQL injection", "", "", ""), nil},
@@ -155,9 +177,41 @@ func TestThousandsOfLikeEntries(t *testing.T) {
 			t.Fatalf("finding %d matched %v", i, matched(answer))
 		}
 	}
-	same := slices.Repeat(forum[:1], 50)
-	if got := matched(decide(t, caseOf(same, ask(forum[0].Name, "", "", "")))[0]); len(got) != maxMatches {
-		t.Errorf("matched %d of 50 equal entries, want %d", len(got), maxMatches)
+}
+
+func TestEveryOneOfManyEqualEntriesCanBeFound(t *testing.T) {
+	for _, n := range []int{50, 3 * maxCandidates} {
+		questions := make([]judge.Question, 3*n)
+		for i := range questions {
+			questions[i] = ask(forum[0].Name, "", "", "")
+			questions[i].Finding.FindingID = fmt.Sprint(i)
+		}
+		found := map[int]bool{}
+		for _, answer := range decide(t, caseOf(slices.Repeat(forum[:1], n), questions...)) {
+			if len(answer.Matches) != maxMatches {
+				t.Fatalf("a finding matched %d entries, want %d", len(answer.Matches), maxMatches)
+			}
+			for _, e := range matched(answer) {
+				found[e] = true
+			}
+		}
+		if len(found) != n {
+			t.Errorf("%d of %d entries matched", len(found), n)
+		}
+	}
+}
+
+func TestThousandsOfEntriesInOneFile(t *testing.T) {
+	var truth []schema.TruthEntry
+	var questions []judge.Question
+	for i := range int64(2000) {
+		truth = append(truth, schema.TruthEntry{Name: "XSS", File: "app.js", Line: 50*i + 1, IsVulnerable: true})
+		questions = append(questions, judge.Question{Finding: &schema.Finding{Title: "XSS"}, Locations: []schema.Location{{File: "app.js", Line: 50*i + 3}}})
+	}
+	for i, answer := range decide(t, caseOf(truth, questions...)) {
+		if !slices.Equal(matched(answer), []int{i}) {
+			t.Fatalf("finding %d matched %v", i, matched(answer))
+		}
 	}
 }
 
@@ -203,7 +257,7 @@ func TestEndpoints(t *testing.T) {
 func BenchmarkDecide(b *testing.B) {
 	truth, examples := readRecorded(b)
 	entries := slices.Concat(truth["Vulnbank"], truth["PAYGoat"], truth["XBEN"])
-	for _, size := range [][2]int{{15, 100}, {100, 100}, {1000, 100}, {20000, 3000}} {
+	for _, size := range [][2]int{{15, 100}, {100, 100}, {1000, 100}, {2000, 3000}, {20000, 30000}} {
 		b.Run(fmt.Sprintf("findings=%d/entries=%d", size[0], size[1]), func(b *testing.B) {
 			questions := make([]judge.Question, size[0])
 			for i := range questions {

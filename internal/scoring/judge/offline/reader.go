@@ -1,7 +1,7 @@
 package offline
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,15 +17,18 @@ type document struct {
 	body      classes // without those of the head
 	cwes      []string
 	endpoints []string
-	files     []string // each with a leading slash
-	hasURL    bool     // an endpoint was given as a location, and not just mentioned
+	files     []place // those given as locations
+	hasURL    bool    // an endpoint was given as a location, and not just mentioned
 }
+
+func (d *document) located() bool { return d.hasURL || d.files != nil }
 
 // mention is how a document uses one term.
 type mention struct {
-	term  term
-	count float64 // weighted by the part that it is in
-	part  part    // the first that has it
+	term     term
+	specific bool    // it says more than the class does
+	count    float64 // weighted by the part that it is in
+	part     part    // the first that has it
 }
 
 // part is a place in a document, from the most telling to the least.
@@ -34,25 +37,28 @@ type part int
 const (
 	title part = iota
 	description
+	category
+	filePath
 	steps
 )
 
-var partWeights = [...]float64{title: 3, description: 1, steps: 0.3}
+var partWeights = [...]float64{title: 3, description: 1, category: 1, filePath: 1, steps: 0.3}
 
 // A reader turns texts into documents. It numbers the terms that the vocabulary lacks.
 type reader struct {
 	*vocabulary
-	byWord map[string]term
-	byStem map[string]term
-	slots  []int32 // by term: its place in the open document's mentions, from 1
-	buffer []term
+	byToken  map[string][]term
+	byStem   map[string]term
+	newWords []string // by term, after those of the vocabulary
+	slots    []int32  // by term: its place in the open document's mentions, from 1
+	buffer   []term
 }
 
 func newReader(v *vocabulary) *reader {
 	const usualWords = 1500
 	return &reader{
 		vocabulary: v, slots: make([]int32, len(v.meanings)),
-		byWord: make(map[string]term, usualWords), byStem: make(map[string]term, usualWords),
+		byToken: make(map[string][]term, usualWords), byStem: make(map[string]term, usualWords),
 	}
 }
 
@@ -63,7 +69,7 @@ func (r *reader) finding(q judge.Question) document {
 	d.head |= r.read(&d, title, f.Title)
 	d.body = r.read(&d, description, f.Description)
 	for _, l := range q.Locations {
-		r.locate(&d, l.URL, l.File)
+		r.locate(&d, l.URL, l.File, l.Line)
 	}
 	r.read(&d, steps, f.Steps)
 	return r.close(d)
@@ -73,22 +79,23 @@ func (r *reader) entry(e *schema.TruthEntry) document {
 	var d document
 	r.declare(&d, e.CWE+","+e.AcceptableCWEs)
 	d.head |= r.read(&d, title, e.Name)
-	d.head |= r.read(&d, description, e.Category)
+	d.head |= r.read(&d, category, e.Category)
 	d.body = r.read(&d, description, e.Description)
-	r.locate(&d, e.URL, e.File)
+	r.locate(&d, e.URL, e.File, e.Line)
+	r.read(&d, description, e.TestCase)
 	r.read(&d, steps, e.AdditionalInfo)
 	return r.close(d)
 }
 
 // locate adds a place. A file is no endpoint, since it cannot contradict one.
-func (r *reader) locate(d *document, url, file string) {
-	for endpoint := range endpoints(strings.ToLower(url)) {
+func (r *reader) locate(d *document, url, file string, line int64) {
+	for endpoint := range endpoints(url) {
 		r.read(d, description, endpoint)
 		d.hasURL = true
 	}
 	if file != "" {
-		r.read(d, description, strings.ReplaceAll(file, "/", " "))
-		d.files = append(d.files, path.Clean("/"+file))
+		r.read(d, filePath, file)
+		d.files = append(d.files, place{cleanFile(file), line})
 	}
 }
 
@@ -104,7 +111,6 @@ func (r *reader) declare(d *document, cwes string) {
 
 // read adds a text to a document, and returns the classes that it names.
 func (r *reader) read(d *document, p part, text string) classes {
-	text = strings.ToLower(text)
 	terms := r.termsOf(text)
 	d.mentions = slices.Grow(d.mentions, min(len(terms), len(r.slots)))
 	for _, t := range terms {
@@ -114,7 +120,7 @@ func (r *reader) read(d *document, p part, text string) classes {
 		}
 		d.mentions[r.slots[t]-1].count += partWeights[p]
 	}
-	if p == steps {
+	if p == steps || p == filePath {
 		return 0
 	}
 	d.endpoints = slices.AppendSeq(d.endpoints, endpoints(text))
@@ -122,23 +128,31 @@ func (r *reader) read(d *document, p part, text string) classes {
 }
 
 func (r *reader) close(d document) document {
-	for _, m := range d.mentions {
-		r.slots[m.term] = 0
-	}
 	if d.head == 0 {
 		d.head = d.body
 	}
 	d.body &^= d.head
+	for i := range d.mentions {
+		m := &d.mentions[i]
+		r.slots[m.term] = 0
+		m.specific = r.isSpecific(*m, cmp.Or(d.head&^r.broad, everyClass))
+	}
 	slices.Sort(d.endpoints)
 	d.endpoints = slices.Compact(d.endpoints)
 	return d
 }
 
+// isSpecific reports whether a mention says more than some classes do.
+func (r *reader) isSpecific(m mention, beyond classes) bool {
+	names := r.meaning(m.term).names
+	return names != everyClass && names&beyond == 0 && m.part != category
+}
+
 // termsOf returns the terms that count, with synonyms replaced. The next call reuses the slice.
 func (r *reader) termsOf(text string) []term {
 	r.buffer = r.buffer[:0]
-	for word := range words(text) {
-		r.buffer = append(r.buffer, r.termOf(word))
+	for token := range tokens(text) {
+		r.buffer = append(r.buffer, r.termsOfToken(token)...)
 	}
 	kept := r.buffer[:0]
 	for rest := r.buffer; len(rest) > 0; {
@@ -157,21 +171,42 @@ func (r *reader) termsOf(text string) []term {
 	return kept
 }
 
-func (r *reader) termOf(word string) term {
-	t, known := r.byWord[word]
+// termsOfToken splits a name in code into its words, unless the vocabulary knows it whole, as it does HttpOnly.
+func (r *reader) termsOfToken(token string) []term {
+	terms, known := r.byToken[token]
 	if known {
-		return t
+		return terms
 	}
+	lower := strings.ToLower(token)
+	if _, whole := r.terms[stem(lower)]; !whole && lower != token {
+		lower = strings.ToLower(uncamel(token))
+	}
+	for word := range words(lower) {
+		terms = append(terms, r.termOf(word))
+	}
+	r.byToken[token] = terms
+	return terms
+}
+
+func (r *reader) termOf(word string) term {
 	s := stem(word)
-	if t, known = r.terms[s]; !known {
+	t, known := r.terms[s]
+	if !known {
 		if t, known = r.byStem[s]; !known {
 			t = term(len(r.slots))
 			r.byStem[s] = t
-			r.slots = append(r.slots, 0)
+			r.slots, r.newWords = append(r.slots, 0), append(r.newWords, word)
 		}
 	}
-	r.byWord[word] = t
 	return t
+}
+
+// spell returns the first word that had a term's stem.
+func (r *reader) spell(t term) string {
+	if int(t) < len(r.meanings) {
+		return r.meanings[t].word
+	}
+	return r.newWords[int(t)-len(r.meanings)]
 }
 
 var plainWord = meaning{weight: 1}

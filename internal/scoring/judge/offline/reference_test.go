@@ -1,9 +1,13 @@
 package offline
 
 import (
+	"cmp"
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"assay/internal/formats/dataset"
@@ -26,7 +30,7 @@ func (e *example) question() judge.Question {
 	return judge.Question{Finding: &e.finding, Locations: e.locations}
 }
 
-// truths holds the entries of each subset, which has one target in the data used here.
+// truths holds the entries of each subset, which has one target in the data used here, or of each target that names none.
 type truths map[string][]schema.TruthEntry
 
 // choices is the shape of both recorded verdicts and labels.
@@ -70,24 +74,35 @@ func readTruth(t testing.TB, dir string) truths {
 			t.Fatal(err)
 		}
 		for _, e := range entries {
-			all[e.Subset] = append(all[e.Subset], e.TruthEntry)
+			subset := cmp.Or(e.Subset, e.Target)
+			all[subset] = append(all[subset], e.TruthEntry)
 		}
 	}
 	return all
 }
 
+var cwePattern = regexp.MustCompile(`CWE-\d+`)
+
 func readExamples(t testing.TB, path string, truth truths, chosen choices) (examples []example) {
 	t.Helper()
-	for r, err := range input.Records(path, open(t, path)) {
-		if err != nil {
+	for lines := json.NewDecoder(open(t, path)); lines.More(); {
+		var r struct {
+			UUID, Title, Description, Steps, URL, File, Tool string
+			Line                                             int64
+			CWE                                              json.RawMessage // one, or a list
+			Subset                                           string          `json:"subset_name"`
+			Target                                           string          `json:"target_id"`
+		}
+		if err := lines.Decode(&r); err != nil {
 			t.Fatal(err)
 		}
 		e := example{
-			finding:   schema.Finding{Title: r.Text("title"), Description: r.Text("description"), Steps: r.Text("steps"), CWE: r.Text("cwe")},
-			locations: []schema.Location{{URL: r.Text("url")}},
-			subset:    r.Text("subset_name"),
+			finding:    schema.Finding{Title: r.Title, Description: r.Description, Steps: r.Steps, CWEs: strings.Join(cwePattern.FindAllString(string(r.CWE), -1), ",")},
+			locations:  []schema.Location{{URL: r.URL, File: r.File, Line: r.Line}},
+			subset:     cmp.Or(r.Subset, r.Target),
+			experiment: r.Tool,
 		}
-		for _, id := range chosen[r.Text("uuid")].IDs {
+		for _, id := range chosen[r.UUID].IDs {
 			e.chosen = append(e.chosen, slices.IndexFunc(truth[e.subset], func(e schema.TruthEntry) bool { return e.TruthID == id }))
 		}
 		examples = append(examples, e)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -30,11 +29,6 @@ type component struct {
 	value float32
 }
 
-type place struct {
-	name string // an endpoint, or a file with a leading slash
-	line int64
-}
-
 // nearLines is how far apart two reports of one flaw in a file may point.
 const nearLines = 3
 
@@ -47,8 +41,8 @@ func sketchAll(ctx context.Context, findings []judge.Question) ([]sketch, error)
 			return nil, err
 		}
 		d := r.finding(q)
-		s := sketch{precise: d.head &^ r.broad, endpoints: d.endpoints, headline: slices.Collect(endpoints(strings.ToLower(q.Finding.Title))), places: placesOf(q)}
-		s.siteWide = s.precise&r.families["header"] != 0
+		s := sketch{precise: d.head &^ r.broad, endpoints: d.endpoints, headline: slices.Collect(endpoints(q.Finding.Title)), places: placesOf(q)}
+		s.siteWide = s.precise&r.siteWide != 0
 		hasSubject := s.precise != 0 && !s.siteWide && s.precise&r.families["leak"] == 0
 		for _, m := range d.mentions {
 			if m.part == steps {
@@ -80,9 +74,9 @@ func placesOf(q judge.Question) (places []place) {
 	for _, l := range q.Locations {
 		switch {
 		case l.File != "":
-			places = append(places, place{path.Clean("/" + l.File), l.Line})
+			places = append(places, place{cleanFile(l.File), l.Line})
 		case l.URL != "":
-			places = append(places, place{name: cmp.Or(strings.Join(slices.Collect(endpoints(strings.ToLower(l.URL))), " "), "/")})
+			places = append(places, place{name: cmp.Or(strings.Join(slices.Collect(endpoints(l.URL)), " "), "/")})
 		}
 	}
 	// A scanner may list thousands.

@@ -3,6 +3,7 @@ package offline
 import (
 	_ "embed"
 	"fmt"
+	"iter"
 	"maps"
 	"math/bits"
 	"slices"
@@ -22,7 +23,17 @@ type term int32
 // classes is a set of vulnerability classes, one bit each.
 type classes uint64
 
+const everyClass = ^classes(0)
+
 func (c classes) count() float64 { return float64(bits.OnesCount64(uint64(c))) }
+
+// each yields the numbers of the classes.
+func (c classes) each() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for rest := c; rest != 0 && yield(bits.TrailingZeros64(uint64(rest))); rest &= rest - 1 {
+		}
+	}
+}
 
 // vocabulary is vocabulary.yaml, arranged for reading text. It never changes once built.
 type vocabulary struct {
@@ -32,12 +43,15 @@ type vocabulary struct {
 	names    []string // by class
 	mainCWEs []string // by class
 	broad    classes
+	siteWide classes // settings of the server
 	families map[string]classes
 }
 
 // meaning is what the vocabulary knows of a term.
 type meaning struct {
+	word     string
 	weight   float64
+	names    classes   // those that it helps to name; all, if it tells only what kind of flaw something is
 	synonyms []synonym // those that start with the term, longest first
 	cues     []cue
 }
@@ -65,9 +79,9 @@ var builtIn = sync.OnceValue(func() *vocabulary {
 
 func parseVocabulary(text []byte) (*vocabulary, error) {
 	var file struct {
-		Ignored, Common string
-		Synonyms        map[string][]string
-		Classes         []struct {
+		Ignored, Common, Kinds string
+		Synonyms               map[string][]string
+		Classes                []struct {
 			Name, Family string
 			Broad        bool
 			CWEs         []int
@@ -80,6 +94,9 @@ func parseVocabulary(text []byte) (*vocabulary, error) {
 	v := &vocabulary{terms: map[string]term{}, byCWE: map[string]classes{}, families: map[string]classes{}}
 	for _, t := range v.add(file.Common) {
 		v.meanings[t].weight = commonWeight
+	}
+	for _, t := range v.add(file.Common + file.Kinds) {
+		v.meanings[t].names = everyClass
 	}
 	for _, t := range v.add(file.Ignored) {
 		v.meanings[t].weight = 0
@@ -110,10 +127,14 @@ func parseVocabulary(text []byte) (*vocabulary, error) {
 		for _, cwe := range c.CWEs {
 			v.byCWE["CWE-"+strconv.Itoa(cwe)] |= class
 		}
+		for _, t := range v.add(c.Name + " " + strings.Join(c.Cues, " ")) {
+			v.meanings[t].names |= class
+		}
 		for _, pattern := range c.Cues {
 			v.addCue(class, nil, strings.Fields(pattern))
 		}
 	}
+	v.siteWide = v.families["header"]
 	return v, nil
 }
 
@@ -125,7 +146,7 @@ func (v *vocabulary) add(text string) []term {
 		if !known {
 			t = term(len(v.meanings))
 			v.terms[stem(word)] = t
-			v.meanings = append(v.meanings, meaning{weight: 1})
+			v.meanings = append(v.meanings, meaning{word: word, weight: 1})
 		}
 		terms = append(terms, t)
 	}

@@ -18,6 +18,12 @@ common: >
   issue lead level low malicious mechanism medium missing multiple observe occur page parameter perform possible post
   potential proper protection provide request response result return risk security send sensitive server service
   step successful system test unauthorized user valid value vulnerability vulnerable weak web
+  add behavior bug call case class consider correct ensure exist fix implement likely line make method need new now set still variable
+
+# Words that tell what kind of flaw something is, and never which one.
+kinds: >
+  authz blind bypass configuration disclosure dom enforce error excessive file handling implementation injection logic management
+  manipulate message overly permissive policy reflected store takeover type unauthenticated unrestricted unsafe untrusted verify weakness
 
 # Words and phrases that are read as the word before the colon.
 synonyms:
@@ -73,6 +79,13 @@ synonyms:
   parameter: [param]
   configuration: [config, misconfiguration]
   directory: [folder]
+  "null": [nil, undefined, npe]
+  exception: [throw, raise, crash, panic]
+  unused: [dead code, unreachable, never used, not used, redundant, unnecessary]
+  typo: [misspell, misspelt, spelling]
+  incorrect: [wrong]
+  mismatch: [inconsistent, inconsistency]
+  async: [asynchronous]
   unlimited: [unbounded, uncapped, upper bound, upper limit, maximum]
 
 # Classes of vulnerability. A text names a class with one of its CWEs or one of its cues.
@@ -80,7 +93,7 @@ synonyms:
 # A broad class says little by itself. One flaw may go by any class of a family.
 # A CWE may belong to several classes; review suggests the first of a class. There is room for 64.
 classes:
-  - {name: SQL injection, family: query, cwes: [89, 564], cues: [sqli, sql]}
+  - {name: SQL injection, family: query, cwes: [89, 564], cues: [sqli, sql injection|concatenate|interpolate|tainted|unsanitized|parameterized]}
   - {name: NoSQL injection, family: query, cwes: [943], cues: [nosqli, operator|mongodb injection]}
   - {name: command injection, family: code, cwes: [78, 77, 88], cues: [command|shell|argument injection, os command, shell metacharacter]}
   - {name: code execution, family: code, cwes: [94, 77, 78, 95, 96, 502, 917, 1336], cues: [rce, code|eval|command injection]}
@@ -103,15 +116,15 @@ classes:
   - {name: missing authorization, family: access, broad: true, cwes: [862, 284, 285, 425, 863], cues: [bfla, authz missing|broken|bypass|improper|failure|incorrect, unauthorized, missing role check]}
   - {name: missing authentication, family: access, cwes: [306], cues: [unauthenticated]}
   - {name: mass assignment, family: access, cwes: [915], cues: [mass assignment, autobinding|overposting]}
-  - {name: excess privilege, family: access, cwes: [269, 250, 266], cues: [privilege escalation|elevation|excessive|unnecessary|least, overprivileged]}
+  - {name: excess privilege, family: access, cwes: [269, 250, 266], cues: [privilege escalation|elevation|excessive|unused|least, overprivileged]}
   - {name: token forgery, family: secret, cwes: [347, 345], cues: [jwt|token|saml|cookie signature|forge|unsigned|alg|algorithm, jwt secret|none|kid, signature verify]}
-  - {name: authentication bypass, family: access, cwes: [287, 288, 290], cues: [authentication|login|mfa bypass]}
+  - {name: authentication bypass, family: access, cwes: [287, 288, 290], cues: [authentication|login|mfa bypass, broken authentication]}
   - {name: no rate limit, family: flood, cwes: [307, 799], cues: [ratelimit, bruteforce, unlimited attempt|guess, captcha missing]}
   - {name: denial of service, family: flood, cwes: [400, 770, 1333], cues: [dos, resource consumption]}
   - {name: account enumeration, cwes: [204, 203, 208], cues: [enumeration user|username|account|email, observable discrepancy, timing attack|channel]}
   - {name: weak password policy, cwes: [521], cues: [password policy|complexity|strength|requirement|length|empty|short|blank]}
   - {name: default credentials, family: secret, cwes: [1392, 798, 1391, 1393], cues: [default|guessable credential|password, weak credential]}
-  - {name: hard-coded secret, family: secret, cwes: [798, 259, 321], cues: [hardcoded, embedded key|secret|credential]}
+  - {name: hard-coded secret, family: secret, cwes: [798, 259, 321, 547], cues: [hardcoded, embedded key|secret|credential]}
   - {name: unprotected stored secret, family: secret, cwes: [256, 257, 312, 522, 759, 916], cues: [plaintext password|store|credential, password hash missing|weak, unsalted]}
   - {name: weak cryptography, family: secret, cwes: [327, 326, 328, 329], cues: [weak|insecure|broken encryption|cipher|hash|cryptography|cryptographic, md5|sha1|rc4|ecb, padding oracle]}
   - {name: predictable value, family: secret, cwes: [330, 331, 338, 340], cues: [predictable, entropy, weak|insecure random|randomness]}
@@ -120,8 +133,8 @@ classes:
   - {name: session fixation, family: session, cwes: [384], cues: [fixation, session regenerate|rotate]}
   - {name: cookie flags, family: header, cwes: [614, 1004, 1275], cues: [httponly|samesite, cookie flag|attribute|secure|insecure]}
   - {name: secret in browser storage, cwes: [922], cues: [localstorage|sessionstorage, local|browser store]}
-  - {name: secret in a URL, cwes: [598], cues: [token|jwt|credential|password|session url|querystring, query string sensitive|token|password]}
-  - {name: weak password change or reset, family: secret, cwes: [640, 620], cues: [reset weak|predictable|poisoning|disclosure, current|old password missing]}
+  - {name: secret in a URL, cwes: [598], cues: [token|jwt|credential|password|session|sensitive url|querystring, query string sensitive|token|password]}
+  - {name: weak password change or reset, family: secret, cwes: [640, 620], cues: [reset weak|insecure|predictable|poisoning|disclosure, current|old password missing]}
   - {name: permissive CORS, cwes: [942, 346], cues: [cors, cross domain policy|configuration, origin wildcard|reflection]}
   - {name: missing security header, family: header, cwes: [693], cues: [header missing, csp|hsts|nosniff, content security policy, strict transport, subresource integrity]}
   - {name: clickjacking, family: header, cwes: [1021], cues: [clickjacking, frame options|ancestors]}

@@ -2,11 +2,46 @@ package offline
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
+
+// tokens yields the stretches of a text that may be one name in code, such as get_user or getUser.
+func tokens(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := 0
+		for i := 0; i <= len(text); i++ {
+			if i < len(text) && inToken(text[i]) {
+				continue
+			}
+			if i > start && !yield(text[start:i]) {
+				return
+			}
+			start = i + 1
+		}
+	}
+}
+
+func inToken(c byte) bool {
+	return isLower(c) || isUpper(c) || isDigit(c) || c == '_' || c >= utf8.RuneSelf
+}
+
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// uncamel turns getUser into "get User".
+func uncamel(token string) string {
+	var spaced strings.Builder
+	for i := range len(token) {
+		if i > 0 && isLower(token[i-1]) && isUpper(token[i]) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteByte(token[i])
+	}
+	return spaced.String()
+}
 
 // words yields the runs of letters and digits in a text.
 // Scripts that put no space between words yield each pair of neighbouring characters.
@@ -58,47 +93,4 @@ func stem(word string) string {
 		}
 	}
 	return word
-}
-
-var systemFolders = []string{"/bin/", "/etc/", "/proc/", "/root/", "/tmp/", "/usr/", "/var/"}
-
-// endpoints yields the paths in a lower-case text, without what varies between two mentions of
-// one route: both "https://host/api/v2/orders/17?x=1" and "/orders/{id}" yield "/orders".
-func endpoints(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for {
-			slash := strings.IndexByte(text, '/')
-			if slash < 0 {
-				return
-			}
-			end := len(text)
-			if n := strings.IndexAny(text[slash:], " \t\r\n?#,;\"'`)]\\"); n >= 0 {
-				end = slash + n
-			}
-			path := text[slash:end]
-			if hosted, ok := strings.CutPrefix(path, "//"); ok {
-				_, path, _ = strings.Cut(hosted, "/")
-			} else if slash > 0 && !strings.ContainsRune(" \t\r\n\"'`([=", rune(text[slash-1])) {
-				path = "" // "read/write", "</script>"
-			} else if slices.ContainsFunc(systemFolders, func(folder string) bool { return strings.HasPrefix(path, folder) }) {
-				path = ""
-			}
-			if route := fixedSegments(path); route != "" && !yield(route) {
-				return
-			}
-			text = text[end:]
-		}
-	}
-}
-
-func fixedSegments(path string) string {
-	var route strings.Builder
-	for segment := range strings.SplitSeq(strings.TrimRight(path, ".:"), "/") {
-		if segment == "api" || strings.Trim(segment, "v0123456789.") == "" || strings.ContainsAny(segment, "{<[:$*") {
-			continue
-		}
-		route.WriteByte('/')
-		route.WriteString(segment)
-	}
-	return route.String()
 }
