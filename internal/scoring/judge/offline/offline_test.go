@@ -234,7 +234,7 @@ func TestVersionRisesWithVerdicts(t *testing.T) {
 	for _, e := range readLabels(t, demo, truth) {
 		texts = append(texts, fmt.Sprint(decide(t, caseOf(truth[e.subset], e.question()))))
 	}
-	const want = "4 bad9ba0051da"
+	const want = "5 4d48c4d596a2"
 	if got := fmt.Sprintf("%d %.12s", Version, digest.OfStrings(texts...)); got != want {
 		t.Errorf("version and digest are %q, were %q: if the digest moved, raise Version, then note both here", got, want)
 	}
