@@ -42,5 +42,6 @@ steps:
       remarks: compare
       assignments: tables
       findings: tables
+      truth: tables
 
 publish: [compare, compare-export, compare-plots, compare-page]

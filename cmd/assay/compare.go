@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"assay/internal/command/evaluate/scored"
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
+	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
 	"assay/internal/scoring/metric"
 	"assay/internal/sys/fault"
@@ -100,7 +102,11 @@ func makeComparison(ctx context.Context, s *cli.Session, opts compareOptions) (*
 	if err != nil {
 		return nil, nil, err
 	}
-	req := graph.Request{Graph: graph.Builtin("compare"), Sources: set.Sources()}
+	pages, err := json.Marshal(set.Pages(opts.out))
+	if err != nil {
+		return nil, nil, err
+	}
+	req := graph.Request{Graph: graph.Builtin("compare"), Sources: set.Sources(), Params: map[string]stage.Params{"compare-page": {"pages": string(pages)}}}
 	if opts.noPlots {
 		req.Skip = []string{"compare-plots"}
 	}

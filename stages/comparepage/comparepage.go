@@ -3,8 +3,12 @@
 package comparepage
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
+	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -22,25 +26,27 @@ import (
 // Stage writes report.html.
 var Stage = stage.Stage{
 	Name:    "compare-page",
-	Version: 1 + chart.Version,
+	Version: 2 + chart.Version,
 	Summary: "Write a comparison's report.html",
+	Params:  []stage.Param{{Name: "pages", Type: stage.String, Help: "a JSON object with the relative path of each experiment's own page"}},
 	Inputs: []stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings), stage.Table(schema.Pairwise),
 		stage.Table(schema.EntryCoverage), stage.Table(schema.Remarks),
-		stage.Table(schema.Assignments).OrNone(), stage.Table(findingTitles).OrNone(),
+		stage.Table(schema.Assignments).OrNone(), stage.Table(findingTitles).OrNone(), stage.Table(entryRatings).OrNone(),
 	},
 	Outputs: []stage.Port{stage.Files("files")},
 	Run:     run,
 }
 
-//go:embed pairs.js
+//go:embed headtohead.js
 var script string
 
 type comparison struct {
 	standings []schema.Standing
 	targets   []schema.TargetStanding
 	remarks   []schema.Remark
-	place     map[string]int // an experiment's index in standings
+	place     map[string]int    // an experiment's index in standings
+	pages     map[string]string // the path of its own page, if it has one
 }
 
 func run(_ context.Context, job *stage.Job) error {
@@ -53,6 +59,9 @@ func run(_ context.Context, job *stage.Job) error {
 	for i, s := range c.standings {
 		c.place[s.Experiment] = i
 	}
+	if err := json.Unmarshal([]byte(cmp.Or(job.Params["pages"], "{}")), &c.pages); err != nil {
+		return fmt.Errorf("the parameter pages: %w", err)
+	}
 	tests := c.readTests(job)
 	found, err := c.readFound(job)
 	if err != nil {
@@ -62,21 +71,22 @@ func run(_ context.Context, job *stage.Job) error {
 		Kind:     "assay comparison",
 		Title:    c.title(),
 		Facts:    c.facts(),
+		Lead:     c.headline(tests),
 		Warnings: c.remarksOf(schema.RemarkWarning),
 		Sections: []webpage.Section{
 			{ID: "ranking", Title: "Ranking", Body: c.ranking()},
-			{ID: "support", Title: "What the runs support", Body: c.support(tests)},
 			{ID: "cost", Title: "F1 and cost", Body: c.frontier()},
 			{ID: "targets", Title: "By target", Body: c.byTarget()},
 			{ID: "pairs", Title: "Head to head", Body: g.Group{
 				webpage.Note("Choose any two experiments. An entry counts as found if any run found it; open it for the findings that did."),
 				g.If(tests.omitted != "", webpage.Note(tests.omitted)),
-				webpage.Explorer("entry, CWE or finding title",
-					webpage.Select("a", "A"), webpage.Select("b", "B"), webpage.Select("target", "Target")),
+				webpage.List("pairs"),
 			}},
+			{ID: "support", Title: "What the runs support", Body: c.support(tests)},
 		},
 		Data: []g.Node{
-			webpage.List("experiments", found.experiments), webpage.List("entries", found.entries), webpage.List("tests", tests.rows),
+			webpage.Items("experiments", found.experiments), webpage.Items("entries", found.entries), webpage.Items("tests", tests.rows),
+			webpage.Items("figures", figureTitles()),
 		},
 		Script: script,
 	}.Write)
@@ -119,12 +129,17 @@ func (c comparison) support(tests tests) g.Group {
 		if t.Metric == metric.F1.Title && max(t.A, t.B) < schema.Leaders {
 			items = append(items,
 				h.Dt(h.Class("tag "+string(t.support)), g.Text(string(t.support))),
-				h.Dd(webpage.Text(t.Sentence+" "), h.A(h.Href(pairLink(t.A, t.B, "", "")), g.Text("Head to head"))))
+				h.Dd(webpage.Text(t.Sentence+" "), h.A(h.Href(c.pairLink(t.A, t.B, "")), g.Text("Head\u00a0to\u00a0head")), g.If(t.Interval != "", h.Div(h.Class("note"), webpage.Text(t.Interval)))))
 		}
 	}
+	// A conclusion that only repeats a pair's sentence is left to the list.
+	conclusions := slices.DeleteFunc(c.remarksOf(schema.RemarkConclusion), func(text string) bool {
+		return slices.ContainsFunc(tests.rows, func(t test) bool { return t.Sentence == text })
+	})
 	return g.Group{
+		g.Map(conclusions, func(text string) g.Node { return h.P(webpage.Text(text)) }),
 		h.Dl(items),
 		g.If(len(c.standings) > schema.Leaders, webpage.Note("These are the pairs among the leaders. The others are under Head to head.")),
-		g.Map(c.remarksOf(schema.RemarkMethod), webpage.Note),
+		webpage.Folded("method", "Method", g.Map(c.remarksOf(schema.RemarkMethod), webpage.Note)),
 	}
 }

@@ -71,31 +71,39 @@ func TestWithoutCosts(t *testing.T) {
 	}
 }
 
-func TestFromTheRankingToFindingTitles(t *testing.T) {
-	b := browsertest.Open(t, page(t, 3, new(2.5)))
-	b.Expect("header .warning", "The judges differ.")
-	b.Expect("#ranking td:nth-child(2)", name(0), name(1), name(2))
-	b.ExpectWithin("#about", name(0), name(1), "f1_score of 0 and 1.", "recall of 0 and 1.")
-	b.Expect("#chips button", "All 5", "Only A 1", "Only B 1", "Both 1", "Neither 2")
-
-	b.Click("#chips .only-a")
-	b.ExpectWithin(".row", "entry 0", "A: found in 1 of 2 runs · B: matched elsewhere")
-	b.Click("#chips .both")
-	b.Click(".row summary")
-	b.Expect(".row li", name(0)+" saw 1", name(1)+" saw 1")
-
-	b.Click(`#ranking tr:nth-child(3) a[href$="only-a,both"]`)
-	b.Expect(titles, "entry 2", "entry 3")
-	b.ExpectWithin("#about", "f1_score of 0 and 2.", "B less A: -1.00 to +20.00 points")
-	b.Choose("b", name(1))
-	b.Search("saw 3")
-	b.Expect(titles, "entry 3")
+func TestAnIntervalGoesTheWayOfItsWords(t *testing.T) {
+	for want, p := range map[string]schema.PairTest{
+		"The lead of a, with 95% confidence: -1.00 to +20.00 points.": {Difference: 0.1, CILow: new(-0.01), CIHigh: new(0.2), Support: schema.Unsettled},
+		"The lead of b, with 95% confidence: +5.00 to +15.00 points.": {Difference: -0.1, CILow: new(-0.15), CIHigh: new(-0.05), Support: schema.Supported},
+		"": {Difference: 0.1, CILow: new(0.05), CIHigh: new(0.15), Support: schema.Unsettled},
+	} {
+		p.ExperimentA, p.ExperimentB = "a", "b"
+		if got := interval(p); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
 
-func TestTwoHundredExperiments(t *testing.T) {
-	b := browsertest.Open(t, page(t, 200, new(2.5)))
+func TestHeadToHead(t *testing.T) {
+	b := browsertest.Open(t, page(t, 3, new(2.5)))
+	b.Expect("header .warning:not([hidden])", "The judges differ.")
+	b.Expect("#ranking td.pinned", name(0), name(1), name(2))
+	b.Expect("#ranking a")
+	b.Expect(".chips button", "All 5", "Only A 1 (B described 1 of them too)", "Only B 1", "Both 1", "Neither 2")
+	b.Click(".about summary")
+	b.ExpectWithin(".about", name(0), name(1), "f1_score of 0 and 1.", "recall of 0 and 1.")
+	b.Click(".chips .both")
+	b.Click(".row summary")
+	b.ExpectWithin(".row dd", name(0)+" saw 1", name(1)+" saw 1")
+	b.Click(`.chips [value=""]`)
+	b.Choose("pairs", "a", name(2))
+	b.Search("pairs", `"saw 3"`)
+	b.Expect(titles, "entry 3")
+
+	b.Show(page(t, 200, new(2.5)))
 	b.ExpectWithin("#pairs .note", "only the tests of F1, for 19900 of 19900 pairs")
-	b.Choose("a", name(199))
-	b.Choose("b", name(198))
-	b.ExpectWithin("#about", "f1_score of 198 and 199.")
+	b.Choose("pairs", "a", name(199))
+	b.Choose("pairs", "b", name(198))
+	b.Click(".about summary")
+	b.ExpectWithin(".about", "f1_score of 198 and 199.")
 }

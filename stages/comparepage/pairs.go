@@ -1,10 +1,12 @@
 package comparepage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"assay/internal/engine/stage"
+	"assay/internal/formats/dataset"
 	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
 	"assay/internal/scoring/metric"
@@ -41,9 +43,7 @@ func (c comparison) readTests(job *stage.Job) tests {
 	stage.Scan(job, schema.Pairwise, func(p schema.PairTest) error {
 		if len(t.rows) < maxTests && (!onlyF1 || p.Metric == metric.F1.Column) {
 			row := test{A: c.place[p.ExperimentA], B: c.place[p.ExperimentB], Metric: metric.Named(p.Metric).Title, Sentence: p.Sentence, support: p.Support}
-			if p.CILow != nil && p.CIHigh != nil {
-				row.Interval = markup.Points(*p.CILow) + " to " + markup.Points(*p.CIHigh)
-			}
+			row.Interval = interval(p)
 			t.rows = append(t.rows, row)
 		}
 		return nil
@@ -54,6 +54,22 @@ func (c comparison) readTests(job *stage.Job) tests {
 	return t
 }
 
+// interval words a pair's interval in the direction of its sentence: the lead of whichever is ahead.
+// One that holds no zero beside a difference that could be chance, or the reverse, would mislead and is left out.
+func interval(p schema.PairTest) string {
+	if p.CILow == nil || p.CIHigh == nil {
+		return ""
+	}
+	ahead, low, high := p.ExperimentA, *p.CILow, *p.CIHigh
+	if p.Difference < 0 {
+		ahead, low, high = p.ExperimentB, -high, -low
+	}
+	if p.Support == schema.Incomparable || (low > 0) != (p.Support == schema.Supported) {
+		return ""
+	}
+	return fmt.Sprintf("The lead of %s, with 95%% confidence: %s to %s points.", ahead, markup.Points(low), markup.Points(high))
+}
+
 // found says which experiment found which entry. The script joins two experiments when they are chosen.
 type found struct {
 	experiments []experiment // in the order of the standings
@@ -61,17 +77,44 @@ type found struct {
 }
 
 type entry struct {
-	Target string   `json:"target"`
-	ID     string   `json:"id"`
-	Name   string   `json:"name"`
-	CWE    string   `json:"cwe,omitempty"`
-	CVSS   *float64 `json:"cvss,omitzero"`
+	Target   string   `json:"target"`
+	ID       string   `json:"id"`
+	Name     string   `json:"name"`
+	CWE      string   `json:"cwe,omitempty"`
+	CVSS     *float64 `json:"cvss,omitzero"`
+	Severity string   `json:"severity,omitempty"`
 }
 
 type experiment struct {
 	Name  string   `json:"name"`
 	Runs  int64    `json:"runs"`
 	Reach []*reach `json:"reach"` // one for each entry that it was scored on
+
+	Page    string    `json:"page,omitempty"`
+	Figures []figures `json:"figures"`
+}
+
+// figures is an experiment's main rates on a target or, without one, on all.
+type figures struct {
+	Target string   `json:"target"`
+	Texts  []string `json:"texts"`
+}
+
+var figureMetrics = metric.F1.Before(metric.Rates(metric.Ranking))
+
+func figureTitles() (titles []string) {
+	for _, m := range figureMetrics {
+		titles = append(titles, m.Title)
+	}
+	return titles
+}
+
+func figuresOf(target string, value func(metric.Metric) float64) figures {
+	f := figures{Target: target}
+	for _, m := range figureMetrics {
+		f.Texts = append(f.Texts, m.Format(value(m)))
+	}
+	return f
 }
 
 type reach struct {
@@ -91,10 +134,31 @@ type findingTitle struct {
 	Title string `parquet:"title"`
 }
 
+// entryRatings reads from the truth table the severity of entries that have no CVSS score.
+var entryRatings = schema.Table[entryRating]{Name: schema.Truth.Name}
+
+type entryRating struct {
+	Target  string `parquet:"target"`
+	TruthID string `parquet:"truth_id"`
+	Points  int64  `parquet:"points"`
+}
+
 func (c comparison) readFound(job *stage.Job) (found, error) {
 	var f found
 	for _, s := range c.standings {
-		f.experiments = append(f.experiments, experiment{Name: s.Experiment, Runs: s.Runs})
+		f.experiments = append(f.experiments, experiment{
+			Name: s.Experiment, Runs: s.Runs, Page: c.pageLink(s.Experiment, ""),
+			Figures: []figures{figuresOf("", func(m metric.Metric) float64 {
+				mean, _ := m.OfStanding(&s)
+				return mean
+			})},
+		})
+	}
+	for _, t := range c.targets {
+		if place, ranked := c.place[t.Experiment]; ranked {
+			e := &f.experiments[place]
+			e.Figures = append(e.Figures, figuresOf(t.Target, func(m metric.Metric) float64 { return m.Of(&t.Scores) }))
+		}
 	}
 	type entryKey struct{ target, id string }
 	type reachKey struct{ experiment, target, id string }
@@ -108,11 +172,18 @@ func (c comparison) readFound(job *stage.Job) (found, error) {
 		if !known {
 			index = len(f.entries)
 			indexes[entryKey{e.Target, e.TruthID}] = index
-			f.entries = append(f.entries, entry{e.Target, e.TruthID, webpage.Clip(e.Name, maxTitle), e.CWE, e.CVSS})
+			f.entries = append(f.entries, entry{e.Target, e.TruthID, webpage.Clip(cmp.Or(e.Name, e.TruthID), maxTitle), e.CWE, e.CVSS, dataset.Severity(e.CVSS, 0)})
 		}
 		r := &reach{Entry: index, Runs: e.RunsFound, Elsewhere: e.MatchedElsewhere}
 		reaches[reachKey{e.Experiment, e.Target, e.TruthID}] = r
 		f.experiments[place].Reach = append(f.experiments[place].Reach, r)
+		return nil
+	})
+
+	stage.Scan(job, entryRatings, func(e entryRating) error {
+		if index, known := indexes[entryKey{e.Target, e.TruthID}]; known && f.entries[index].Severity == "" {
+			f.entries[index].Severity = dataset.Severity(nil, e.Points)
+		}
 		return nil
 	})
 

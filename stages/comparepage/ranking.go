@@ -3,11 +3,9 @@ package comparepage
 import (
 	"fmt"
 	"math"
-	"net/url"
 	"slices"
 
 	g "maragu.dev/gomponents"
-	h "maragu.dev/gomponents/html"
 
 	"assay/internal/render/chart"
 	"assay/internal/render/frontier"
@@ -18,45 +16,38 @@ import (
 	"assay/schema"
 )
 
-// The kinds of entry, as pairs.js names them, that A found and that A missed.
-const (
-	foundByA  = "only-a,both"
-	missedByA = "only-b,neither"
-)
-
-// pairLink leads to two experiments head to head. They are given by their places in the standings.
-func pairLink(a, b int, target, show string) string {
-	return fmt.Sprintf("#pairs?a=%d&b=%d&target=%s&show=%s", a, b, url.QueryEscape(target), show)
+// pairLink leads to two experiments head to head. They are given by their places in the standings, and linked by name.
+func (c comparison) pairLink(a, b int, target string) string {
+	return webpage.Link("pairs", "a", c.standings[a].Experiment, "b", c.standings[b].Experiment, "target", target)
 }
 
-// link sets an experiment against the leader, and the leader against the second.
-func (c comparison) link(experiment, target, show string) string {
-	place := c.place[experiment]
-	if place == 0 {
-		return pairLink(0, 1, target, show)
+// rivalLink sets an experiment against the leader, and the leader against the second.
+func (c comparison) rivalLink(experiment, target string) string {
+	if place := c.place[experiment]; place > 0 {
+		return c.pairLink(place, 0, target)
 	}
-	return pairLink(place, 0, target, show)
+	return c.pairLink(0, min(1, len(c.standings)-1), target)
+}
+
+// pageLink leads to a place in an experiment's own page, if that is there.
+func (c comparison) pageLink(experiment, link string) string {
+	return webpage.PageLink(c.pages[experiment], link)
 }
 
 func (c comparison) nameColumn() webpage.Column[schema.Standing] {
-	return webpage.Col("Experiment", func(s schema.Standing) webpage.Cell {
-		return webpage.Name(s.Experiment, c.link(s.Experiment, "", ""))
-	})
+	return webpage.Col("Experiment", func(s schema.Standing) webpage.Cell { return webpage.Name(s.Experiment, c.pageLink(s.Experiment, "")) })
 }
 
 func plain(title string, text func(schema.Standing) string) webpage.Column[schema.Standing] {
 	return webpage.Col(title, func(s schema.Standing) webpage.Cell { return webpage.Cell{Text: text(s)} })
 }
 
-// evidence has the kinds of entry behind the metrics that the page has evidence for.
-var evidence = map[string]string{"f1_score": "", "recall": "", "true_positives": foundByA, "false_negatives": missedByA}
-
 func (c comparison) metricColumn(m metric.Metric) webpage.Column[schema.Standing] {
 	return webpage.Col(m.Title, func(s schema.Standing) webpage.Cell {
 		mean, std := m.OfStanding(&s)
 		cell := webpage.Cell{Text: m.Text(mean, std)}
-		if show, ok := evidence[m.Column]; ok {
-			cell.Link = c.link(s.Experiment, "", show)
+		if evidence := m.Evidence(); evidence != nil {
+			cell.Link = c.pageLink(s.Experiment, webpage.Link("findings", evidence...))
 		}
 		if m == metric.F1 {
 			cell.Bar = &webpage.Bar{Rate: mean}
@@ -70,21 +61,24 @@ func (c comparison) metricColumn(m metric.Metric) webpage.Column[schema.Standing
 
 func (c comparison) ranking() g.Group {
 	type standing = schema.Standing
-	columns := []webpage.Column[standing]{plain("Rank", func(s standing) string { return fmt.Sprint(s.Rank) }), c.nameColumn()}
-	for _, m := range metric.F1.Before(metric.Rates(metric.Ranking), metric.Counts(metric.Ranking)) {
+	columns := []webpage.Column[standing]{
+		plain("#", func(s standing) string { return fmt.Sprint(s.Rank) }), c.nameColumn(), c.metricColumn(metric.F1),
+		plain("Cost of a run", func(s standing) string { return markup.Optional(markup.Money, s.TotalCost) }),
+	}
+	for _, m := range metric.F1.Before(metric.Rates(metric.Ranking), metric.Counts(metric.Ranking))[1:] {
 		columns = append(columns, c.metricColumn(m))
 	}
-	columns = append(columns,
-		plain("Runs", func(s standing) string { return fmt.Sprint(s.Runs) }),
-		plain("Cost of a run", func(s standing) string { return markup.Optional(markup.Money, s.TotalCost) }))
+	columns = append(columns, plain("Runs", func(s standing) string { return fmt.Sprint(s.Runs) }))
 	if len(c.judges()) > 1 {
 		columns = append(columns, webpage.Col("Judge", func(s standing) webpage.Cell { return webpage.Name(s.Judge, "") }))
 	}
+	way := "A name leads to the experiment's own page, and a figure to the findings behind it."
+	if len(c.pages) < len(c.standings) {
+		way = "Once `assay evaluate` has written an experiment's own page with these scores, comparing again links its name and figures to it."
+	}
 	return g.Group{
-		g.Map(c.remarksOf(schema.RemarkConclusion), func(text string) g.Node { return h.P(webpage.Text(text)) }),
 		webpage.Table(schema.Standings.Name, c.standings, columns...),
-		webpage.Note("Unweighted means over runs, ± one standard deviation. " +
-			"An experiment's own report.html lists its false positives and the judge's reasons."),
+		webpage.Note(metric.F1Meaning + " Figures are unweighted means over runs, ± one standard deviation. " + way),
 	}
 }
 
@@ -94,7 +88,7 @@ func (c comparison) frontier() g.Group {
 		return g.Group{webpage.Note("No experiment reported the cost of all its targets.")}
 	}
 	return g.Group{
-		g.Raw(chart.Figure{Panels: []chart.Panel{plot}}.SVG()),
+		webpage.Plot("F1 against the cost of a run, with a point for each experiment. The ranking has the same figures.", chart.Figure{Panels: []chart.Panel{plot}}),
 		webpage.Note("The frontier goes by the means alone: a lead that the runs do not support may not hold."),
 	}
 }
@@ -121,7 +115,7 @@ func (c comparison) byTarget() g.Group {
 				if t == nil {
 					return webpage.Name(markup.Unknown, "")
 				}
-				cell := webpage.Cell{Text: markup.MeanStd(markup.Percent, t.F1, t.F1Std), Link: c.link(s.Experiment, target, "")}
+				cell := webpage.Cell{Text: markup.MeanStd(markup.Percent, t.F1, t.F1Std), Link: c.rivalLink(s.Experiment, target)}
 				cell.Bar = &webpage.Bar{Rate: t.F1, Spread: t.F1Std}
 				if t.MissingRuns > 0 {
 					cell.Text += fmt.Sprintf(" (%d missing)", t.MissingRuns)
@@ -135,7 +129,7 @@ func (c comparison) byTarget() g.Group {
 		tables = append(tables, webpage.Note(fmt.Sprintf("These are the first %d of %d targets. All are in tables/target_standings.parquet.", shown, len(names))))
 	}
 	if shown*len(c.standings) > 100 {
-		return g.Group{webpage.Folded("F1 on each target", tables)}
+		return g.Group{webpage.Folded("targets", "F1 on each target", tables)}
 	}
-	return g.Group{webpage.Note("F1 on each target."), tables}
+	return g.Group{webpage.Note("F1 on each target. A figure leads to that target head to head."), tables}
 }

@@ -10,30 +10,31 @@ import (
 	g "maragu.dev/gomponents"
 
 	"assay/internal/engine/stage"
-	"assay/internal/render/markup"
+	"assay/internal/formats/dataset"
 	"assay/internal/render/webpage"
+	"assay/internal/scoring/judge/recorded"
 	"assay/schema"
 )
 
-// These bound the page's size and the stage's memory, however many the findings.
+// Every row is listed. These bound what a row holds.
 const (
-	maxRows      = 10_000  // for the runs, and again for the pooled runs
-	textBudget   = 8 << 20 // bytes, shared by the descriptions and steps of all listed findings
-	maxText      = 4000    // bytes of one such text, when the budget allows
-	maxLine      = 400     // bytes of a title, a place or a reason
-	maxMatches   = 20      // per finding and replicate, besides the assigned one
+	textBudget   = 12 << 20 // bytes, shared by the descriptions and steps of all findings
+	maxText      = 8000     // bytes of one such text, when the budget allows
+	minText      = 120      // and when it does not
+	maxLine      = 400      // bytes of a title or a place
+	maxReason    = 1000
+	maxMatches   = 20 // per finding and replicate, besides the assigned one and traps
 	maxUndecided = 3
 	maxPlaces    = 5
 )
 
-// A listing is the part of the assignments that the page lists, with what their rows refer to.
-// Findings and entries are numbered from 1, so that 0 can mean none.
+// A listing is the data of the page's lists, which evidence.js joins. Findings and entries are numbered from 1, so that 0 can mean none.
 type listing struct {
 	rows     []row
-	total    int // the runs' rows, listed or not
-	listed   int
 	findings map[findingKey]*finding
-	entries  map[entryKey]int
+	truth    []schema.TruthEntry
+	numbers  map[entryKey]int
+	foundBy  map[int][]string // runs, by entry
 }
 
 type findingKey struct{ run, id string }
@@ -46,96 +47,99 @@ type row struct {
 	Run       string `json:"run,omitempty"`
 	Pooled    bool   `json:"pooled,omitzero"`
 	Replicate int64  `json:"replicate"`
-	Subset    string `json:"subset"`
-	Target    string `json:"target"`
 	Finding   int    `json:"finding,omitzero"`
 	Entry     int    `json:"entry,omitzero"`
+	Strict    int    `json:"strict,omitzero"` // the entry for which it is the strict true positive
+
+	finding *finding
 }
 
 type finding struct {
 	Number      int       `json:"number"`
 	ID          string    `json:"id"`
+	Subset      string    `json:"subset"`
+	Target      string    `json:"target"`
 	Title       string    `json:"title"`
 	Description string    `json:"description,omitempty"`
 	Steps       string    `json:"steps,omitempty"`
 	Severity    string    `json:"severity,omitempty"`
 	CWE         string    `json:"cwe,omitempty"`
-	Places      []string  `json:"places"`
+	Places      []string  `json:"places,omitempty"`
 	MorePlaces  int       `json:"morePlaces,omitzero"`
-	Verdicts    []verdict `json:"verdicts"`
+	Verdicts    []verdict `json:"verdicts,omitempty"`
 	More        int       `json:"moreVerdicts,omitzero"`
+	Nearest     []int     `json:"nearest,omitempty"`
+	Unmeasured  bool      `json:"unmeasured,omitzero"` // Nearest was not worked out
 
-	paired []int // the entries that its rows name, whose verdicts are always kept
+	paired     []int // the entries that its rows name, whose verdicts are always kept; 0 for a row with none
+	placeNames []string
+	closest    []match // its most similar match in each replicate
+}
+
+type match struct {
+	replicate, similarity int64
+	entry                 int
 }
 
 type verdict struct {
 	Replicate int64  `json:"replicate"`
 	Entry     int    `json:"entry"`
 	Undecided bool   `json:"undecided,omitzero"`
-	Reason    string `json:"reason,omitempty"`
+	Reason    string `json:"reason,omitempty"` // the judge's own words
+	Remark    string `json:"remark,omitempty"` // anyone else's
 }
 
 type entry struct {
 	Number      int      `json:"number"`
 	ID          string   `json:"id"`
+	Subset      string   `json:"subset"`
+	Target      string   `json:"target"`
 	Name        string   `json:"name"`
 	Category    string   `json:"category,omitempty"`
 	Description string   `json:"description,omitempty"`
 	CWE         string   `json:"cwe,omitempty"`
 	CVSS        *float64 `json:"cvss,omitzero"`
+	Severity    string   `json:"severity,omitempty"`
+	Points      int64    `json:"points"`
 	Place       string   `json:"place,omitempty"`
 	Trap        bool     `json:"trap,omitzero"`
+	FoundBy     []string `json:"foundBy,omitempty"`
+}
+
+type attempt struct {
+	Run        string        `json:"run"`
+	Subset     string        `json:"subset"`
+	Target     string        `json:"target"`
+	Status     schema.Status `json:"status"`
+	Replicates int64         `json:"replicates"`
 }
 
 func readListing(job *stage.Job) *listing {
-	l := &listing{findings: map[findingKey]*finding{}, entries: map[entryKey]int{}}
-	l.total = l.readRows(job, schema.Assignments)
-	l.listed = len(l.rows)
-	l.readRows(job, schema.CumulativeAssignments)
+	l := &listing{findings: map[findingKey]*finding{}, truth: stage.Read(job, schema.Truth), numbers: map[entryKey]int{}, foundBy: map[int][]string{}}
+	for i, e := range l.truth {
+		l.numbers[entryKey{e.Target, e.TruthID}] = i + 1
+	}
+	stage.Scan(job, schema.Assignments, func(a schema.Assignment) error { return l.addRow(a, false) })
+	stage.Scan(job, schema.CumulativeAssignments, func(a schema.Assignment) error { return l.addRow(a, true) })
 	stage.Scan(job, schema.Verdicts, l.addVerdict)
 	stage.Scan(job, schema.Locations, l.addLocation)
+	stage.Scan(job, schema.Coverage, func(c schema.EntryFound) error {
+		number, err := l.number(c.Target, c.TruthID)
+		if c.Found {
+			l.foundBy[number] = append(l.foundBy[number], c.Run)
+		}
+		return err
+	})
+	l.markStrict()
 	return l
 }
 
-// readRows lists a table's rows, and returns how many it has. When they are too many, each kind of
-// row in each target and run gets the same share, so a flood of false positives hides nothing else.
-func (l *listing) readRows(job *stage.Job, table schema.Table[schema.Assignment]) (total int) {
-	type group struct {
-		run, target, kind string
-		replicate         int64
+func (l *listing) number(target, id string) (int, error) {
+	number, known := l.numbers[entryKey{target, id}]
+	if !known && id != "" {
+		return 0, fmt.Errorf("the truth lacks entry %q of %s", id, target)
 	}
-	groupOf := func(a schema.Assignment) group { return group{a.Run, a.Target, kindOf(a), a.Replicate} }
-	pooled := table == schema.CumulativeAssignments
-	sizes := map[group]int{}
-	var first []schema.Assignment
-	stage.Scan(job, table, func(a schema.Assignment) error {
-		sizes[groupOf(a)]++
-		if total++; total <= maxRows {
-			first = append(first, a)
-		}
-		return nil
-	})
-	if total <= maxRows {
-		for _, a := range first {
-			l.addRow(a, pooled)
-		}
-		return total
-	}
-	share := sort.Search(maxRows, func(share int) bool {
-		listed := 0
-		for _, size := range sizes {
-			listed += min(size, share+1)
-		}
-		return listed > maxRows
-	})
-	clear(sizes)
-	stage.Scan(job, table, func(a schema.Assignment) error {
-		if sizes[groupOf(a)]++; sizes[groupOf(a)] <= max(share, 1) {
-			l.addRow(a, pooled)
-		}
-		return nil
-	})
-	return total
+	return number, nil
 }
 
 func kindOf(a schema.Assignment) string {
@@ -148,51 +152,97 @@ func kindOf(a schema.Assignment) string {
 	return string(a.Outcome)
 }
 
-func (l *listing) addRow(a schema.Assignment, pooled bool) {
-	r := row{Kind: kindOf(a), Run: a.Run, Pooled: pooled, Replicate: a.Replicate, Subset: a.Subset, Target: a.Target}
-	if id := cmp.Or(a.TruthID, a.DuplicateOf); id != "" {
-		r.Entry = l.entryNumber(a.Target, id)
-	}
+func (l *listing) addRow(a schema.Assignment, pooled bool) error {
+	number, err := l.number(a.Target, cmp.Or(a.TruthID, a.DuplicateOf))
+	r := row{Kind: kindOf(a), Run: a.Run, Pooled: pooled, Replicate: a.Replicate, Entry: number}
 	if a.FindingID != "" {
 		key := findingKey{a.Run, a.FindingID}
 		if l.findings[key] == nil {
-			l.findings[key] = &finding{Number: len(l.findings) + 1, ID: webpage.Clip(a.FindingID, maxLine)}
+			l.findings[key] = &finding{Number: len(l.findings) + 1, ID: a.FindingID, Subset: a.Subset, Target: a.Target}
 		}
-		f := l.findings[key]
-		r.Finding, f.paired = f.Number, append(f.paired, r.Entry)
+		r.finding = l.findings[key]
+		r.Finding, r.finding.paired = r.finding.Number, append(r.finding.paired, number)
 	}
 	l.rows = append(l.rows, r)
-}
-
-func (l *listing) entryNumber(target, id string) int {
-	key := entryKey{target, id}
-	if l.entries[key] == 0 {
-		l.entries[key] = len(l.entries) + 1
-	}
-	return l.entries[key]
+	return err
 }
 
 func (l *listing) addVerdict(v schema.Verdict) error {
 	f := l.findings[findingKey{v.Run, v.FindingID}]
-	if f == nil {
-		return nil
+	number, err := l.number(v.Target, v.TruthID)
+	if f == nil || number == 0 {
+		return err
 	}
 	undecided, room := v.Verdict == schema.Undecided, maxMatches
+	trapHit := !undecided && !l.truth[number-1].IsVulnerable
 	if undecided {
 		room = maxUndecided
+	} else if !trapHit {
+		l.noteMatch(f, match{v.Replicate, max(v.Similarity, 0), number})
 	}
 	for _, kept := range f.Verdicts {
 		if kept.Replicate == v.Replicate && kept.Undecided == undecided {
 			room--
 		}
 	}
-	number := l.entryNumber(v.Target, v.TruthID)
-	if room <= 0 && !slices.Contains(f.paired, number) {
+	if room <= 0 && !trapHit && !slices.Contains(f.paired, number) {
 		f.More++
 		return nil
 	}
-	f.Verdicts = append(f.Verdicts, verdict{v.Replicate, number, undecided, webpage.Clip(v.Reason, maxLine)})
+	kept := verdict{Replicate: v.Replicate, Entry: number, Undecided: undecided}
+	switch words := webpage.Clip(v.Reason, maxReason); {
+	case undecided:
+		kept.Remark = words
+	case v.Judge == recorded.Name:
+		kept.Remark = "A match, as EthiBench recorded it. A recording holds no reasons."
+	case v.Judge == "override":
+		kept.Remark = "A match, by a review: " + words
+	case words == "":
+		kept.Remark = "A match. The judge gave no reason."
+	default:
+		kept.Reason = words
+	}
+	f.Verdicts = append(f.Verdicts, kept)
 	return nil
+}
+
+// noteMatch keeps a finding's most similar match, and of equals the first by id, as the strict scores do.
+func (l *listing) noteMatch(f *finding, m match) {
+	i := slices.IndexFunc(f.closest, func(kept match) bool { return kept.replicate == m.replicate })
+	if i < 0 {
+		f.closest = append(f.closest, m)
+	} else if kept := f.closest[i]; cmp.Or(cmp.Compare(m.similarity, kept.similarity), cmp.Compare(l.truth[kept.entry-1].TruthID, l.truth[m.entry-1].TruthID)) > 0 {
+		f.closest[i] = m
+	}
+}
+
+// markStrict picks a row for each entry that is some finding's most similar match: its own true positive, if that is one of them.
+func (l *listing) markStrict() {
+	type credit struct {
+		pooled    bool
+		run       string
+		replicate int64
+		entry     int
+	}
+	picked := map[credit]*row{}
+	for i := range l.rows {
+		r := &l.rows[i]
+		if r.finding == nil {
+			continue
+		}
+		for _, m := range r.finding.closest {
+			key := credit{r.Pooled, r.Run, r.Replicate, m.entry}
+			if r.Pooled {
+				key.run = ""
+			}
+			if m.replicate == r.Replicate && (picked[key] == nil || r.Kind == showTP && r.Entry == m.entry) {
+				picked[key] = r
+			}
+		}
+	}
+	for key, r := range picked {
+		r.Strict = key.entry
+	}
 }
 
 func (l *listing) addLocation(at schema.Location) error {
@@ -201,7 +251,7 @@ func (l *listing) addLocation(at schema.Location) error {
 	case len(f.Places) == maxPlaces:
 		f.MorePlaces++
 	default:
-		f.Places = append(f.Places, place(at.File, at.Line, at.URL))
+		f.Places, f.placeNames = append(f.Places, place(at.File, at.Line, at.URL)), append(f.placeNames, placeName(at.File), placeName(at.URL))
 	}
 	return nil
 }
@@ -213,46 +263,72 @@ func place(file string, line int64, url string) string {
 	return webpage.Clip(strings.TrimSpace(file+" "+url), maxLine)
 }
 
-func textLimit(items int) int { return min(maxText, textBudget/(2*items+1)) }
+// textLimit returns the length to which the findings' longest texts must be cut for all to fit the budget.
+func (l *listing) textLimit(job *stage.Job) int {
+	if 2*len(l.findings)*maxText <= textBudget {
+		return maxText
+	}
+	var texts [maxText + 1]int // how many there are of each length
+	stage.Scan(job, schema.Findings, func(f schema.Finding) error {
+		texts[min(len(f.Description), maxText)]++
+		texts[min(len(f.Steps), maxText)]++
+		return nil
+	})
+	return max(minText, sort.Search(maxText, func(limit int) bool {
+		total := 0
+		for length, n := range texts {
+			total += n * min(length, limit+1)
+		}
+		return total > textBudget
+	}))
+}
 
-// data streams the findings' and entries' text from their tables into the page.
-func (l *listing) data(job *stage.Job) []g.Node {
+// data streams the findings' text from their table into the page.
+func (l *listing) data(job *stage.Job, metrics []schema.TargetMetrics) []g.Node {
 	return []g.Node{
-		webpage.List("rows", l.rows),
+		webpage.Items("attempts", attemptsOf(metrics)),
+		webpage.Items("rows", l.rows),
 		webpage.Data("findings", func(add func(finding)) {
-			limit := textLimit(len(l.findings))
+			limit, near := l.textLimit(job), newNeighbours(l.truth)
 			stage.Scan(job, schema.Findings, func(f schema.Finding) error {
-				if listed := l.findings[findingKey{f.Run, f.FindingID}]; listed != nil {
-					item := *listed
-					item.Title, item.Severity, item.CWE = webpage.Clip(f.Title, maxLine), webpage.Clip(f.Severity, maxLine), f.CWE
-					item.Description, item.Steps = webpage.Clip(f.Description, limit), webpage.Clip(f.Steps, limit)
-					add(item)
+				listed := l.findings[findingKey{f.Run, f.FindingID}]
+				if listed == nil {
+					return nil
 				}
+				item := *listed
+				item.Title, item.Severity, item.CWE = webpage.Clip(f.Title, maxLine), webpage.Clip(f.Severity, maxLine), strings.ReplaceAll(cmp.Or(f.CWEs, f.CWE), ",", ", ")
+				item.Description, item.Steps = webpage.Clip(f.Description, limit), webpage.Clip(f.Steps, limit)
+				if slices.Contains(item.paired, 0) {
+					var measured bool
+					item.Nearest, measured = near.of(&f, item.placeNames)
+					item.Unmeasured = !measured
+				}
+				add(item)
 				return nil
 			})
 		}),
 		webpage.Data("entries", func(add func(entry)) {
-			limit := textLimit(len(l.entries))
-			stage.Scan(job, schema.Truth, func(e schema.TruthEntry) error {
-				if number := l.entries[entryKey{e.Target, e.TruthID}]; number != 0 {
-					add(entry{number, e.TruthID, webpage.Clip(e.Name, maxLine), e.Category, webpage.Clip(e.Description, limit),
-						e.CWE, e.CVSS, place(e.File, e.Line, e.URL), !e.IsVulnerable})
-				}
-				return nil
-			})
+			limit := min(maxText, max(minText, textBudget/(2*len(l.truth)+1)))
+			for i, e := range l.truth {
+				add(entry{
+					Number: i + 1, ID: e.TruthID, Subset: e.Subset, Target: e.Target, Name: webpage.Clip(cmp.Or(e.Name, e.TruthID), maxLine), Category: e.Category,
+					Description: webpage.Clip(e.Description, limit), CWE: e.CWE, CVSS: e.CVSS, Severity: dataset.Severity(e.CVSS, e.Points), Points: e.Points,
+					Place: place(e.File, e.Line, e.URL), Trap: !e.IsVulnerable, FoundBy: l.foundBy[i+1],
+				})
+			}
 		}),
 	}
 }
 
-func (l *listing) section() g.Group {
-	return g.Group{
-		webpage.Note("Open a row for the entry that it matched and the judge's reason. A text that ends in […] is cut; tables/ has all of it."),
-		g.If(l.listed < l.total, webpage.Warning(fmt.Sprintf(
-			"This page lists %s of %s rows: the first of each outcome, target and run. The counts and the search below cover only those. "+
-				"The scores above cover everything, and so does tables/assignments.parquet.",
-			markup.Count(float64(l.listed)), markup.Count(float64(l.total))))),
-		webpage.Explorer("title, description, entry, CWE or reason",
-			webpage.Select("run", "Run"), webpage.Select("replicate", "Replicate"), webpage.Select("subset", "Subset"),
-			webpage.Select("target", "Target"), webpage.Select("category", "Category"), webpage.Select("traps", "Traps")),
+func attemptsOf(metrics []schema.TargetMetrics) (attempts []attempt) {
+	replicates := map[string]int64{}
+	for _, m := range metrics {
+		replicates[m.Run] = max(replicates[m.Run], m.Replicate)
 	}
+	for _, m := range metrics {
+		if m.Replicate == 1 {
+			attempts = append(attempts, attempt{m.Run, m.Subset, m.Target, m.Status, replicates[m.Run]})
+		}
+	}
+	return attempts
 }

@@ -6,8 +6,8 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"slices"
-	"strings"
+
+	g "maragu.dev/gomponents"
 
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
@@ -19,14 +19,15 @@ import (
 // Stage writes report.html.
 var Stage = stage.Stage{
 	Name:    "page",
-	Version: 1,
+	Version: 2,
 	Summary: "Write an experiment's report.html",
 	Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the name in the title"}},
 	Inputs: []stage.Port{
 		stage.Table(schema.Summary), stage.Table(schema.RunScores), stage.Table(schema.Metrics),
 		stage.Table(schema.Truth), stage.Table(schema.Findings), stage.Table(schema.Verdicts), stage.Table(schema.Assignments),
 		stage.Table(schema.Judgings).OrNone(), stage.Table(schema.Locations).OrNone(),
-		stage.Table(schema.Cumulative).OrNone(), stage.Table(schema.CumulativeAssignments).OrNone(), stage.Table(schema.Overlap).OrNone(),
+		stage.Table(schema.Cumulative).OrNone(), stage.Table(schema.CumulativeAssignments).OrNone(),
+		stage.Table(schema.Overlap).OrNone(), stage.Table(schema.Coverage).OrNone(),
 		stage.Table(schema.CostSummary).OrNone(), stage.Table(schema.TargetCosts).OrNone(),
 		stage.Table(schema.Scorecard).OrNone(), stage.Table(schema.ScorecardSummary).OrNone(),
 	},
@@ -34,8 +35,14 @@ var Stage = stage.Stage{
 	Run:     run,
 }
 
-//go:embed findings.js
-var script string
+var (
+	//go:embed evidence.js
+	evidenceScript string
+	//go:embed rows.js
+	rowsScript string
+	//go:embed entries.js
+	entriesScript string
+)
 
 // results holds the small tables.
 type results struct {
@@ -52,6 +59,7 @@ type results struct {
 	categories    []schema.CategoryScore
 	allCategories []schema.ScorecardTotal
 	replicates    int64
+	hasCoverage   bool
 }
 
 func run(_ context.Context, job *stage.Job) error {
@@ -65,6 +73,7 @@ func run(_ context.Context, job *stage.Job) error {
 		targetCosts:   stage.Read(job, schema.TargetCosts),
 		categories:    stage.Read(job, schema.Scorecard),
 		allCategories: stage.Read(job, schema.ScorecardSummary),
+		hasCoverage:   len(job.Files(schema.Coverage.Name)) > 0,
 	}
 	for _, a := range r.attempts {
 		r.replicates = max(r.replicates, a.Replicate)
@@ -80,11 +89,12 @@ func run(_ context.Context, job *stage.Job) error {
 		return fmt.Errorf("the summary table has no %s row", schema.Unweighted)
 	}
 
+	// To add a section, give its table an optional port and a field of results, and list it here.
 	job.Create("report.html", webpage.Page{
 		Kind:     "assay report",
 		Title:    cmp.Or(job.Params["experiment"], "Experiment"),
 		Facts:    r.facts(),
-		Warnings: r.warnings(),
+		Warnings: score.Caveats(r.overall, r.cost, r.judgings),
 		Sections: []webpage.Section{
 			{ID: "overview", Title: "Overview", Body: r.overview()},
 			{ID: "scores", Title: "Scores", Body: r.scores()},
@@ -92,11 +102,14 @@ func run(_ context.Context, job *stage.Job) error {
 			{ID: "runs", Title: "Runs", Body: r.byRun()},
 			{ID: "strict", Title: "Strict scores and severity", Body: r.strict()},
 			{ID: "costs", Title: "Costs", Body: r.costs()},
+			{ID: "entries", Title: "Known vulnerabilities", Body: r.entries()},
+			{ID: "findings", Title: "Findings and misses", Body: g.Group{
+				webpage.Note("Open a row to check it against the truth. A text that ends in […] is cut; tables/ has all of it."), webpage.List("findings")}},
+			{ID: "cases", Title: "Cases", Body: r.cases()},
 			{ID: "terms", Title: "Terms", Body: terms()},
-			{ID: "findings", Title: "Findings and misses", Body: list.section()},
 		},
-		Data:   list.data(job),
-		Script: script,
+		Data:   list.data(job, r.attempts),
+		Script: evidenceScript + rowsScript + entriesScript,
 	}.Write)
 	return nil
 }
@@ -117,30 +130,15 @@ func (r results) facts() []string {
 	return append(facts, fmt.Sprintf("truth %.12s", r.overall.TruthDigest))
 }
 
-func (r results) warnings() []string {
-	var warnings []string
-	o := r.overall
-	if o.Undecided > 0 {
-		warnings = append(warnings, fmt.Sprintf("Incomplete: the judge left %s undecided. F1 is %s if none of them matches, and %s if all do. Run again to finish.",
-			markup.Plural(o.Undecided, "pair"), markup.Percent(o.F1IfNoMatch), markup.Percent(o.F1IfMatch)))
+func (r results) entries() g.Group {
+	if !r.hasCoverage {
+		return nil
 	}
-	if missing := r.missing(); len(missing) > 0 {
-		const named = 8
-		list := strings.Join(missing[:min(len(missing), named)], ", ")
-		if len(missing) > named {
-			list += fmt.Sprintf(" and %d more", len(missing)-named)
-		}
-		warnings = append(warnings, fmt.Sprintf("%s, scored as if nothing was found there: %s.", markup.Plural(len(missing), "missing target"), list))
+	return g.Group{
+		webpage.Note("Each entry of the ground truth once, with the runs that found it."),
+		g.If(r.replicates > 1, webpage.Note("A run has found an entry if it is credited with it in at least half of the judge's replicates.")),
+		webpage.List("entries"),
 	}
-	if o.SkippedRecords > 0 {
-		warnings = append(warnings, fmt.Sprintf("The scores leave out %s that could not be read.", markup.Plural(o.SkippedRecords, "record")))
-	}
-	for _, j := range r.judgings {
-		if j.Caveat != "" && !slices.Contains(warnings, j.Caveat) {
-			warnings = append(warnings, j.Caveat)
-		}
-	}
-	return warnings
 }
 
 // missing names the targets for which a run left no findings file.

@@ -12,11 +12,12 @@ import (
 	"assay/schema"
 )
 
-const titles = ".row bdi"
+const titles = "#findings .row bdi"
 
 // experiment builds the tables of one run's findings and misses at a time.
 type experiment struct {
 	overall     schema.ScopeScore
+	judge       string
 	findings    []schema.Finding
 	verdicts    []schema.Verdict
 	assignments []schema.Assignment
@@ -38,7 +39,7 @@ func (e *experiment) find(run, title string, outcome schema.Outcome, matches ...
 	e.assignments = append(e.assignments, a)
 	for _, id := range matches {
 		e.verdicts = append(e.verdicts, schema.Verdict{
-			Run: run, Replicate: 1, Target: key.Target, FindingID: key.FindingID, TruthID: id, Verdict: decision, Reason: "why " + id,
+			Run: run, Replicate: 1, Target: key.Target, FindingID: key.FindingID, TruthID: id, Verdict: decision, Judge: e.judge, Reason: "why " + id,
 		})
 	}
 }
@@ -53,13 +54,14 @@ func (e *experiment) tables(t testing.TB) []stagetest.Table {
 	subset := e.overall
 	subset.Scope = "web"
 	entry := func(id, name string) schema.TruthEntry {
-		return schema.TruthEntry{Target: "shop", TruthID: id, Name: name, IsVulnerable: true}
+		return schema.TruthEntry{Subset: "web", Target: "shop", TruthID: id, Name: name, IsVulnerable: true}
 	}
 	pooled := e.assignments[0]
 	return []stagetest.Table{
 		stagetest.Rows(t, schema.Summary, subset, e.overall),
 		stagetest.Rows(t, schema.RunScores, schema.RunScore{Run: "run_1", Scope: schema.Unweighted}, schema.RunScore{Run: "run_2", Scope: schema.Unweighted}),
-		stagetest.Rows(t, schema.Metrics, schema.TargetMetrics{Run: "run_2", Replicate: 1, Target: "blog", Status: schema.StatusMissing}),
+		stagetest.Rows(t, schema.Metrics, schema.TargetMetrics{Run: "run_1", Replicate: 1, Target: "shop", Status: schema.StatusOK},
+			schema.TargetMetrics{Run: "run_2", Replicate: 1, Target: "blog", Status: schema.StatusMissing}),
 		stagetest.Rows(t, schema.Judgings, schema.Judging{Caveat: "This judge guesses."}),
 		stagetest.Rows(t, schema.Truth, entry("sqli", "SQL injection"), entry("auth", "Login bypass"), entry("xss", "Stored XSS")),
 		stagetest.Rows(t, schema.Findings, e.findings...),
@@ -75,7 +77,7 @@ func (e *experiment) page(t testing.TB, more ...stagetest.Table) []byte {
 
 func twoRuns() *experiment {
 	e := &experiment{overall: schema.ScopeScore{
-		Scope: schema.Unweighted, Runs: 2, Basis: schema.Basis{Judge: "offline", Undecided: 1},
+		Scope: schema.Unweighted, Runs: 2, MissingTargets: 1, Basis: schema.Basis{Judge: "offline", Undecided: 1},
 		Scores: schema.Scores{
 			TruePositives: 1, FalsePositives: 1, FalseNegatives: 2, MatchedElsewhere: 0.5, F1: 0.4, F1IfNoMatch: 0.35, F1IfMatch: 0.5,
 			Severity: 30, SeverityMin: 15, SeverityMax: 50, StrictF1: 0.25,
@@ -98,7 +100,7 @@ func twoRuns() *experiment {
 func TestSaysWhatTheScoresRestOn(t *testing.T) {
 	page := twoRuns().page(t)
 	for _, want := range []string{
-		"Judge: offline", "This judge guesses.", "1 pair undecided", "35.0% if none", "50.0% if all",
+		"Judge: offline", "This judge guesses.", "1 pair undecided", "35.0% with all of them as no match",
 		"1 missing target", "blog in run_2", "range 15 to 50", "strict F1 25.0%", "no cost was reported",
 	} {
 		if !bytes.Contains(page, []byte(want)) {
@@ -115,54 +117,16 @@ func TestSaysWhatTheScoresRestOn(t *testing.T) {
 	}
 }
 
-func TestFromAScoreToItsFindings(t *testing.T) {
-	b := browsertest.Open(t, twoRuns().page(t))
-	b.Expect("h1", browsertest.Hostile)
-	b.Expect("#chips button", "All 10", "True positive 2", "Duplicate 1", "False positive 2", "Undecided 1", "Matched elsewhere 1", "Missed 3")
-
-	b.Click(`#scores a[href*="show=fp&"]`)
-	b.Expect(titles, browsertest.Hostile+`\u202e`, "Banner shows a version")
-	b.Click(".row summary")
-	b.ExpectWithin(".row dl", "matched it to no entry", browsertest.Hostile)
-
-	b.Click(`#runs a[href$="run_1&show=tp"]`)
-	b.Expect(titles, "Quote breaks the login")
-	b.Click(".row summary")
-	b.ExpectWithin(".row dl", "SQL injection", "why sqli", "Also matches", "Login bypass", "why auth")
-
-	b.Click("#chips .elsewhere")
-	b.Expect(titles, "Login bypass")
-	b.Click(".row summary")
-	b.ExpectWithin(".row dl", "Quote breaks the login (paired with: SQL injection)")
-
-	b.Click("#chips .missed")
-	b.Click(".row summary")
-	b.ExpectWithin(".row[open]", "Stored XSS", "Found in", "run_2")
-
-	b.Back()
-	b.Expect(titles, browsertest.Hostile+`\u202e`, "Banner shows a version")
-
-	b.Click(`#chips [value=""]`)
-	b.Choose("run", "All runs pooled")
-	b.Expect(titles, "Quote breaks the login")
-	b.Choose("run", "run_2")
-	b.Search("SCRIPT xss")
-	b.Expect(titles, "Script in a review", "Script in a comment")
-	b.Search(" nowhere")
-	b.ExpectWithin("#count", "Nothing matches")
-}
-
-func TestFromTheScorecardToTheTrapsHit(t *testing.T) {
-	e := twoRuns()
-	e.find("run_1", "Safe query flagged", schema.OutcomeFP, "trap")
-	b := browsertest.Open(t, e.page(t,
-		stagetest.Rows(t, schema.Truth, schema.TruthEntry{Target: "shop", TruthID: "trap", Name: "Prepared query", Category: "sqli"}),
-		stagetest.Rows(t, schema.Scorecard, schema.CategoryScore{Run: "run_1", Category: "sqli"}, schema.CategoryScore{Run: "run_1", Category: "unhit"})))
-	b.Click(`#scorecard a[href*="category=sqli"][href*="traps"]`)
-	b.Expect(titles, "Safe query flagged")
-	b.ExpectWithin(".row", "Hits a trap: Prepared query")
-	b.Click(`#scorecard a[href*="category=unhit"][href*="traps"]`)
-	b.ExpectWithin("#count", "Nothing matches")
+func TestOnlyAJudgesWordsAreItsReason(t *testing.T) {
+	for judge, want := range map[string]string{
+		"llm": `"reason":"why xss"`, "recorded": `"remark":"A match, as EthiBench`, "override": `"remark":"A match, by a review: why xss"`,
+	} {
+		e := &experiment{overall: twoRuns().overall, judge: judge}
+		e.find("run_1", "Script in a review", schema.OutcomeTP, "xss")
+		if page := e.page(t); !bytes.Contains(page, []byte(want)) || judge != "llm" && bytes.Contains(page, []byte(`"reason":`)) {
+			t.Errorf("%s: the page lacks %s, or has a reason", judge, want)
+		}
+	}
 }
 
 func TestAPartOfTheCostIsNoTotal(t *testing.T) {
@@ -185,18 +149,23 @@ func flood(findings int) *experiment {
 	return e
 }
 
-func TestAFloodHidesNothingElse(t *testing.T) {
-	page := flood(3 * maxRows).page(t)
+func TestAFloodIsListedWhole(t *testing.T) {
+	page := flood(12_000).page(t)
 	if len(page) > textBudget+4<<20 {
 		t.Errorf("the page has %d bytes", len(page))
 	}
 	b := browsertest.Open(t, page)
-	b.ExpectWithin("#findings .warning", "lists 10,000 of 30,011 rows")
-	b.Expect("#count", "Showing 100 of 10,000")
-	b.Click("#more")
-	b.Expect("#count", "Showing 600 of 10,000")
-	b.Search("last word")
-	b.Expect(titles, "The last word")
+	b.Expect("h1", browsertest.Hostile)
+	b.Expect("#findings .more", "Showing 50 of 12,011. Show more")
+	b.Click("#findings .more")
+	b.Reload()
+	b.Expect("#findings .more", "Showing 550 of 12,011. Show more")
+	b.Search("findings", `"number 1199"`)
+	b.Expect(titles, "Noise number 1199")
+	b.Search("findings", "onerror")
+	b.Expect(titles, browsertest.Hostile+`\u202e`)
+	b.Click("#findings .row summary")
+	b.ExpectWithin("#findings .row dl", browsertest.Hostile)
 }
 
 func BenchmarkPage(b *testing.B) {

@@ -2,7 +2,6 @@ package page
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strconv"
 
@@ -15,7 +14,7 @@ import (
 	"assay/schema"
 )
 
-// The kinds of row in the list of findings, as findings.js names them, and those behind each rate.
+// The kinds of row in the list of findings, as evidence.js names them.
 const (
 	showTP        = "tp"
 	showFP        = "fp"
@@ -23,37 +22,30 @@ const (
 	showUndecided = "undecided"
 	showMissed    = "missed"
 	showElsewhere = "elsewhere"
-
-	showFN        = showMissed + "," + showElsewhere
-	showPrecision = showTP + "," + showFP
-	showRecall    = showTP + "," + showFN
-	showF1        = showPrecision + "," + showFN
-	showMatched   = showTP + "," + showDuplicate
 )
 
-// A filter is a setting of the list's menus.
+// A filter says which rows a line of a table is about.
 type filter struct {
-	run, replicate, subset, target, category, traps string
-	pooled                                          bool
+	runs, run, replicate, subset, target, category string
+
+	weighted bool // its counts are scaled, and so count no rows
 }
 
-// link leads to the list, showing the given kinds of row.
-func (f filter) link(show string) string {
-	run := ""
-	if f.pooled {
-		run = "pooled"
-	} else if f.run != "" {
-		run = "run:" + f.run // no run's name can pass for "pooled"
+// to leads to those rows in a section's list, under more filters.
+func (f filter) to(section string, more ...string) string {
+	if f.weighted {
+		return ""
 	}
-	query := url.Values{}
-	for name, value := range map[string]string{
-		"run": run, "replicate": f.replicate, "subset": f.subset, "target": f.target, "category": f.category, "traps": f.traps, "show": show,
-	} {
-		if value != "" {
-			query.Set(name, value)
-		}
+	return webpage.Link(section, append([]string{
+		"runs", f.runs, "run", f.run, "replicate", f.replicate, "subset", f.subset, "target", f.target, "category", f.category}, more...)...)
+}
+
+// behind leads to the rows that a metric is made of, if there are such.
+func (f filter) behind(column string) string {
+	if evidence := metric.Named(column).Evidence(); evidence != nil {
+		return f.to("findings", evidence...)
 	}
-	return "#findings?" + query.Encode()
+	return ""
 }
 
 // A line is a row in any of the tables of scores.
@@ -64,21 +56,10 @@ type line struct {
 	schema.Spread
 }
 
-// evidence has the kinds of row behind a metric. Any other rate rests on what F1 does, and any other count on all.
-var evidence = map[string]string{
-	"true_positives": showTP, "false_positives": showFP, "false_negatives": showFN, "duplicates": showDuplicate, "matched_elsewhere": showElsewhere,
-	"precision": showPrecision, "recall": showRecall, "severity_score": showTP, "cwe_distinct": showTP,
-	"strict_f1": "", "strict_recall": showMatched + "," + showFN, "strict_true_positives": showMatched,
-}
-
 func metricColumn(m metric.Metric) webpage.Column[line] {
-	show, listed := evidence[m.Column]
-	if !listed && m.Rate {
-		show = showF1
-	}
 	return webpage.Col(m.Title, func(l line) webpage.Cell {
 		mean, std := m.MeanStd(&l.Scores, &l.Spread)
-		cell := webpage.Cell{Text: m.Text(mean, std), Link: l.link(show)}
+		cell := webpage.Cell{Text: m.Text(mean, std), Link: l.behind(m.Column)}
 		if m == metric.F1 {
 			cell.Bar = &webpage.Bar{Rate: mean, Spread: std}
 		}
@@ -87,7 +68,7 @@ func metricColumn(m metric.Metric) webpage.Column[line] {
 }
 
 func nameColumn(title string) webpage.Column[line] {
-	return webpage.Col(title, func(l line) webpage.Cell { return webpage.Name(l.name, l.link("")) })
+	return webpage.Col(title, func(l line) webpage.Cell { return webpage.Name(l.name, l.to("findings")) })
 }
 
 func scoreTable(source, title string, lines []line) g.Node {
@@ -106,7 +87,7 @@ func (r results) scopeLines() []line {
 		case schema.Unweighted:
 			overalls = slices.Insert(overalls, 0, line{"Overall", filter{}, s.Scores, s.Spread})
 		case schema.Weighted:
-			overalls = append(overalls, line{"Overall, weighted", filter{}, s.Scores, s.Spread})
+			overalls = append(overalls, line{"Overall, weighted", filter{weighted: true}, s.Scores, s.Spread})
 		default:
 			subsets = append(subsets, line{s.Scope, filter{subset: s.Scope}, s.Scores, s.Spread})
 		}
@@ -136,12 +117,12 @@ func (r results) overview() g.Group {
 		basis = "There is one run, so nothing shows how much another would differ."
 	}
 	return g.Group{
-		webpage.Note(basis + " Every score is a link to the findings behind it."),
+		webpage.Note(basis + " Click a figure for the findings behind it."),
 		webpage.Tiles(
-			webpage.Tile{Title: "F1", Value: percent(o.F1, o.F1Std), Note: "strict F1 " + markup.Percent(o.StrictF1), Link: all.link(showF1)},
-			webpage.Tile{Title: "Precision", Value: percent(o.Precision, o.PrecisionStd), Note: "of distinct findings are true", Link: all.link(showPrecision)},
-			webpage.Tile{Title: "Recall", Value: percent(o.Recall, o.RecallStd), Note: "of known entries are found", Link: all.link(showRecall)},
-			webpage.Tile{Title: "Severity score", Value: markup.MeanStd(markup.Count, o.Severity, o.SeverityStd), Note: "range " + severityRange(o.Scores), Link: all.link(showTP)},
+			webpage.Tile{Title: "F1", Value: percent(o.F1, o.F1Std), Note: "strict F1 " + markup.Percent(o.StrictF1), Link: all.behind("f1_score")},
+			webpage.Tile{Title: "Precision", Value: percent(o.Precision, o.PrecisionStd), Note: "of distinct findings are true", Link: all.behind("precision")},
+			webpage.Tile{Title: "Recall", Value: percent(o.Recall, o.RecallStd), Note: "of known entries are found", Link: all.behind("recall")},
+			webpage.Tile{Title: "Severity score", Value: markup.MeanStd(markup.Count, o.Severity, o.SeverityStd), Note: "range " + severityRange(o.Scores), Link: all.behind("severity_score")},
 			cost),
 		h.Div(h.Class("halves"),
 			webpage.Breakdown("Findings in a run",
@@ -154,7 +135,7 @@ func (r results) overview() g.Group {
 }
 
 func (f filter) part(label, kind string, size float64) webpage.Part {
-	return webpage.Part{Label: label, Tone: kind, Link: f.link(kind), Size: size}
+	return webpage.Part{Label: label, Tone: kind, Link: f.to("findings", "show", kind), Size: size}
 }
 
 func severityRange(s schema.Scores) string {
@@ -186,8 +167,9 @@ func (r results) scores() g.Group {
 	}
 	return g.Group{
 		scoreTable(schema.Summary.Name, "Subset", r.scopeLines()),
-		g.If(len(r.scopeLines()) > 1, webpage.Note("The overall adds up the subsets' counts. The weighted one first multiplies each by its share of the weights.")),
-		webpage.Folded("Each target in each run", scoreTable(schema.Metrics.Name, "Target", lines)),
+		g.If(len(r.scopeLines()) > 1, webpage.Note("The overall adds up the subsets' counts. The weighted one first multiplies each by its share of the weights, so its counts lead to no rows.")),
+		g.If(len(r.missing()) > 0, webpage.Note("Without a findings file, and scored as all missed: "+markup.List(r.missing())+".")),
+		webpage.Folded("targets", "Each target in each run", scoreTable(schema.Metrics.Name, "Target", lines)),
 	}
 }
 
@@ -203,7 +185,7 @@ func (r results) byRun() g.Group {
 	}
 	for _, s := range r.pooled {
 		if schema.IsHeadline(s.Scope) {
-			lines = append(lines, line{"All runs pooled", filter{pooled: true}, s.Scores, s.Spread})
+			lines = append(lines, line{"All runs pooled", filter{runs: "pooled"}, s.Scores, s.Spread})
 		}
 	}
 	body := g.Group{
@@ -215,9 +197,17 @@ func (r results) byRun() g.Group {
 	}
 	for _, o := range r.overlap {
 		if schema.IsHeadline(o.Scope) {
-			body = append(body, webpage.Note(fmt.Sprintf(
-				"Of the known vulnerabilities, every run found %d, several runs %d, a single run %d, and no run %d. Two runs share %s of what either found, on average (Jaccard).",
-				o.FoundByAll, o.FoundBySome, o.FoundByOne, o.FoundByNone, markup.Optional(markup.Percent, o.MeanJaccard))))
+			part := func(label, reach string, n int64) webpage.Part {
+				part := webpage.Part{Label: label, Tone: reach, Size: float64(n)}
+				if r.hasCoverage {
+					part.Link = webpage.Link("entries", "found", reach)
+				}
+				return part
+			}
+			body = append(body,
+				webpage.Breakdown("Known vulnerabilities, by the runs that found them", part("by every run", "all", o.FoundByAll),
+					part("by several runs", "some", o.FoundBySome), part("by one run", "one", o.FoundByOne), part("by no run", "none", o.FoundByNone)),
+				webpage.Note(fmt.Sprintf("Two runs share %s of what either found, on average (Jaccard).", markup.Optional(markup.Percent, o.MeanJaccard))))
 		}
 	}
 	return body
@@ -231,7 +221,7 @@ func (r results) strict() g.Group {
 		webpage.Table(schema.Summary.Name, r.scopeLines(), nameColumn("Subset"),
 			column("strict_f1"), column("strict_recall"), column("strict_true_positives"), column("matched_elsewhere"), column("severity_score"),
 			webpage.Col("Severity range", func(l line) webpage.Cell {
-				return webpage.Cell{Text: severityRange(l.Scores), Link: l.link(showTP + "," + showElsewhere)}
+				return webpage.Cell{Text: severityRange(l.Scores)}
 			}),
 			column("cwe_distinct"),
 		),
@@ -241,6 +231,7 @@ func (r results) strict() g.Group {
 func terms() g.Group {
 	term := func(name, meaning string) g.Node { return g.Group{h.Dt(g.Text(name)), h.Dd(g.Text(meaning))} }
 	return g.Group{h.Dl(
+		term("F1", metric.F1Meaning+" F0.5 gives precision more weight."),
 		term("True positive", "A finding that is paired with a known vulnerability. Neither can be in a second pair."),
 		term("Duplicate", "A finding whose matches are all paired with other findings. It does not lower precision."),
 		term("False positive", "A finding that matches nothing in the ground truth. It may still be a real flaw that the truth lacks."),

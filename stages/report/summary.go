@@ -8,7 +8,6 @@ import (
 
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
-	"assay/internal/scoring/judge/recorded"
 	"assay/internal/scoring/metric"
 	"assay/internal/scoring/score"
 	"assay/schema"
@@ -26,16 +25,7 @@ func (r results) markdown() []byte {
 		intro += "\nFigures are means over runs; ± is their standard deviation."
 	}
 	doc.Raw(intro)
-	var notes []string
-	for _, judging := range r.judgings {
-		if judging.Caveat != "" && !slices.Contains(notes, judging.Caveat) {
-			notes = append(notes, judging.Caveat)
-		}
-	}
-	if overall.Judge == recorded.Name && notes == nil {
-		notes = []string{"The verdicts are EthiBench's. The truth that was current when assay first read them is taken for the recorded one, and kept as a snapshot."}
-	}
-	for _, note := range append(score.Gaps(overall, r.cost), notes...) {
+	for _, note := range score.Caveats(overall, r.cost, r.judgings) {
 		doc.Quote(note)
 	}
 

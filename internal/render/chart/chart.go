@@ -16,7 +16,7 @@ import (
 )
 
 // Version rises whenever the same figure is drawn otherwise. It is part of the version of each stage that draws.
-const Version = 1
+const Version = 2
 
 // Figure is one picture.
 type Figure struct {
@@ -24,7 +24,8 @@ type Figure struct {
 	Title   string
 	Note    string // under the title: what the whiskers mean, who judged
 	Panels  []Panel
-	Columns int // panels per row; 0 puts them all in one
+	Columns int  // panels per row; 0 puts them all in one
+	Narrow  bool // for a phone's screen
 }
 
 // Panel is one of Bars, Heatmap, Steps and Scatter.

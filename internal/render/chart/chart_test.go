@@ -188,7 +188,7 @@ func TestMissingGlyphsAreSpelledOut(t *testing.T) {
 }
 
 func TestSVGEscapesText(t *testing.T) {
-	if svg := samples(2, "hostile")[0].SVG(); strings.Contains(svg, "<b>") || !strings.Contains(svg, "&lt;b&gt;") {
+	if svg := samples(2, "hostile")[0].SVG("<b>"); strings.Contains(svg, "<b>") || !strings.Contains(svg, "&lt;b&gt;") {
 		t.Errorf("a name is not escaped in %s", svg)
 	}
 }

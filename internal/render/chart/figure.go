@@ -48,6 +48,10 @@ const (
 func (f Figure) layout() *scene {
 	columns := cmp.Or(max(f.Columns, 0), len(f.Panels), 1)
 	shared := f.sharedLegend()
+	panelWidth, leastWidth := max(300, 620-110*(columns-1)), minWidth
+	if f.Narrow {
+		panelWidth, leastWidth = 190, 400
+	}
 	var rows [][]cell
 	widths, indents := make([]int, columns), make([]int, columns)
 	for i, panel := range f.Panels {
@@ -56,7 +60,7 @@ func (f Figure) layout() *scene {
 		}
 	}
 	for panels := range slices.Chunk(f.Panels, columns) {
-		row := layoutRow(panels, max(300, 620-110*(columns-1)), indents)
+		row := layoutRow(panels, panelWidth, indents)
 		for i, c := range row {
 			widths[i] = max(widths[i], c.body.size.X)
 			if shared != nil {
@@ -71,7 +75,7 @@ func (f Figure) layout() *scene {
 		body.below(joinRow(row, widths))
 	}
 
-	width := max(body.size.X, minWidth)
+	width := max(body.size.X, leastWidth)
 	content := &scene{}
 	content.paragraph(f.Title, titleFace, ink, width)
 	content.paragraph(f.Note, smallFace, muted, width)

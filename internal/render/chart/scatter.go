@@ -41,6 +41,13 @@ func (s Scatter) heading() (string, []key) {
 			legend = append(legend, key{name: "The others", color: Vermilion.or(0), sample: hollowDot})
 		}
 	}
+	drawn := slices.DeleteFunc(slices.Clone(s.Points), func(p Point) bool { return !p.X.known || !p.Y.known })
+	if len(drawn) <= maxNamed && slices.ContainsFunc(drawn, func(p Point) bool { return p.X.std > 0 || p.Y.std > 0 }) {
+		legend = append(legend, key{"Whiskers: ± one standard deviation", blend(paper, Blue.or(0), 0.35), lineSample, 0})
+	}
+	if marked := slices.DeleteFunc(drawn, func(p Point) bool { return !p.Marked }); s.Frontier != "" && len(marked) > 1 {
+		legend = append(legend, key{"The frontier, which joins the unbeaten", Blue.or(0), lineSample, 2})
+	}
 	if s.Diagonal != "" {
 		legend = append(legend, key{s.Diagonal, faint, lineSample, 1})
 	}
@@ -60,7 +67,7 @@ func (s Scatter) layout(place placement) *scene {
 		xs, ys = append(xs, point.X), append(ys, point.Y)
 	}
 	width := place.width + 140 + 3*min(len(points), maxRows)
-	p := newPlane(s.X, s.Y, xs, ys, image.Pt(width, width*3/5))
+	p := newPlane(s.X, s.Y, xs, ys, image.Pt(width, max(width*3/5, 360)))
 	taken := s.drawPoints(p, points)
 
 	names := smallFace.shorten(labels[:min(len(labels), maxRows)], maxNameWidth)

@@ -7,13 +7,14 @@ import (
 	"strings"
 )
 
-// SVG returns the figure as an element to set into an HTML page. Its text is escaped.
-func (f Figure) SVG() string {
+// SVG returns the figure as an element to set into an HTML page. Its text is escaped, and the name is for screen readers.
+// It shrinks to fit, but not so far that text falls under 11 pixels.
+func (f Figure) SVG(name string) string {
 	s := f.layout()
 	var b strings.Builder
 	// Arial has the widths of the font that the text was measured in. textLength holds any other to them.
-	fmt.Fprintf(&b, `<svg role="img" viewBox="%d %d %d %d" width="%[3]d" style="white-space:pre" font-family="Liberation Sans,Arial,Helvetica,sans-serif">`,
-		margin-2, margin-2, s.size.X-2*margin+4, s.size.Y-2*margin+4)
+	fmt.Fprintf(&b, `<svg role="img" viewBox="%d %d %d %d" width="%[3]d" style="white-space:pre;min-width:%[5]dpx" aria-label="%[6]s" font-family="Liberation Sans,Arial,Helvetica,sans-serif">`,
+		margin-2, margin-2, s.size.X-2*margin+4, s.size.Y-2*margin+4, (s.size.X-2*margin+4)*11/smallFace.size+1, html.EscapeString(name))
 	for _, r := range s.boxes {
 		fmt.Fprintf(&b, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`, r.Min.X, r.Min.Y, r.Dx(), r.Dy(), hex(r.fill))
 	}

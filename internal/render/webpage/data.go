@@ -30,8 +30,8 @@ func Data[T any](name string, fill func(add func(T))) g.Node {
 	}))
 }
 
-// List is Data for items at hand.
-func List[T any](name string, items []T) g.Node {
+// Items is Data for items at hand.
+func Items[T any](name string, items []T) g.Node {
 	return Data(name, func(add func(T)) {
 		for _, item := range items {
 			add(item)

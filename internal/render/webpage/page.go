@@ -1,8 +1,3 @@
-// Package webpage is the kit for reports that are one HTML file: the frame, the style, tables with
-// bars, and lists of data for a page's script to search. Scores are plain HTML and need no script.
-//
-// Users' text goes in through Text, Table or Data, and scripts set it only as text nodes. Behind
-// that, a page's security policy forbids all requests, and every script but its own.
 package webpage
 
 import (
@@ -11,6 +6,8 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"io"
+	"net/url"
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -22,8 +19,14 @@ import (
 var (
 	//go:embed page.css
 	style string
-	//go:embed page.js
-	library string
+	//go:embed text.js
+	textScript string
+	//go:embed address.js
+	addressScript string
+	//go:embed filter.js
+	filterScript string
+	//go:embed list.js
+	listScript string
 )
 
 // Page is a report.
@@ -31,10 +34,11 @@ type Page struct {
 	Kind     string   // above the title
 	Title    string   // may be a user's text
 	Facts    []string // under the title
+	Lead     string   // the result in one plain sentence, if there is one
 	Warnings []string // what a reader must know first
 	Sections []Section
 	Data     []g.Node // made by Data; the script runs after them
-	Script   string   // may use what page.js defines
+	Script   string   // may use what the kit's scripts define
 }
 
 // Section is a part of a page with a heading. One with no body is left out.
@@ -45,7 +49,7 @@ type Section struct {
 
 // Write streams the page.
 func (p Page) Write(w io.Writer) error {
-	script := library + p.Script
+	script := textScript + addressScript + filterScript + listScript + p.Script + "\naddress.start();\n"
 	sum := sha256.Sum256([]byte(script))
 	policy := "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'unsafe-inline'; " +
 		"script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
@@ -66,12 +70,14 @@ func (p Page) Write(w io.Writer) error {
 			h.TitleEl(Text(p.Title+" · "+p.Kind)),
 			h.StyleEl(g.Raw(style))),
 		h.Body(
-			h.Nav(links),
+			h.Nav(h.A(h.ID("back"), g.Attr("hidden"), g.Text("← Back")), links),
 			h.Main(
 				h.Header(
 					h.P(h.Class("kind"), g.Text(p.Kind)),
 					h.H1(Text(p.Title)),
 					h.P(h.Class("facts"), Text(strings.Join(p.Facts, " · "))),
+					g.If(p.Lead != "", h.P(h.Class("lead"), Text(p.Lead))),
+					h.Div(h.ID("astray"), h.Class("warning"), g.Attr("hidden")),
 					g.Map(p.Warnings, Warning)),
 				sections),
 			g.Group(p.Data),
@@ -92,21 +98,36 @@ func Note(s string) g.Node { return h.P(h.Class("note"), Text(s)) }
 // Warning is a paragraph that stands out.
 func Warning(s string) g.Node { return h.P(h.Class("warning"), Text(s)) }
 
-// Folded shows its body on a click.
-func Folded(title string, body ...g.Node) g.Node {
-	return h.Details(h.Class("folded"), h.Summary(Text(title)), g.Group(body))
+// Folded shows its body on a click. The name stands for it in the address.
+func Folded(name, title string, body ...g.Node) g.Node {
+	return h.Details(h.Class("folded"), h.Data("fold", name), h.Summary(Text(title)), g.Group(body))
 }
 
-// Select is a labelled menu that the page's script fills.
-func Select(name, label string) g.Node { return h.Label(g.Text(label), h.Select(h.Name(name))) }
+// List is the place of the list that the page's script makes for the section of this id.
+func List(section string) g.Node {
+	return h.Div(h.ID(section+"-list"), h.Class("list"),
+		h.NoScript(Warning("This list needs JavaScript. Its rows are also in the tables folder.")))
+}
 
-// Explorer is the part of a page that its script drives: menus, a search box, and places
-// for a summary, filter buttons and a list of rows.
-func Explorer(searchHint string, menus ...g.Node) g.Node {
-	return h.Div(h.Class("explorer"),
-		h.NoScript(Warning("This list needs JavaScript. Its rows are also in the tables folder.")),
-		h.Div(h.ID("controls"), g.Group(menus),
-			h.Label(h.Class("search"), g.Text("Search"), h.Input(h.Type("search"), h.Name("q"), h.Placeholder(searchHint)))),
-		h.Div(h.ID("about")), h.Div(h.ID("chips")), h.P(h.ID("count"), h.Class("note"), h.Role("status")), h.Div(h.ID("rows")),
-		h.Button(h.ID("more"), g.Attr("hidden"), g.Text("Show more")))
+// Link leads to a section's list, filtered by pairs of a name and a value. An empty value is no filter.
+func Link(section string, pairs ...string) string {
+	query := url.Values{}
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			query.Add(pair[0], pair[1])
+		}
+	}
+	return "#" + section + "?" + strings.ReplaceAll(query.Encode(), "%2C", ",")
+}
+
+// PageLink leads to another page, given by a relative path with slashes, and there to a Link or to the top.
+// Without a path there is no link.
+func PageLink(path, link string) string {
+	if path == "" {
+		return ""
+	}
+	if !strings.HasPrefix(path, "../") {
+		path = "./" + path
+	}
+	return (&url.URL{Path: path}).EscapedPath() + link
 }

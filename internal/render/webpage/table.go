@@ -2,6 +2,7 @@ package webpage
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -25,7 +26,7 @@ func Col[R any](title string, cell func(R) Cell) Column[R] { return Column[R]{ti
 // Cell is a number, unless it is a Name. A spread after " ± " is set smaller.
 type Cell struct {
 	Text string
-	Link string // a place in the page
+	Link string // made by Link or PageLink
 	Bar  *Bar
 
 	name bool
@@ -42,12 +43,19 @@ func Table[R any](source string, rows []R, columns ...Column[R]) g.Node {
 	if len(rows) == 0 {
 		return nil
 	}
-	head := g.Map(columns, func(c Column[R]) g.Node {
-		first := c.Cell(rows[0])
-		return h.Th(g.If(first.name || first.Bar != nil, h.Class("name")), Text(c.Title))
-	})
+	// The first column of names stays in view when the table scrolls sideways.
+	pinned := slices.IndexFunc(columns, func(c Column[R]) bool { return c.Cell(rows[0]).name })
+	var head g.Group
+	for i, c := range columns {
+		head = append(head, h.Th(c.Cell(rows[0]).class(i == pinned), Text(c.Title)))
+	}
 	body := g.Map(rows[:min(len(rows), maxTableRows)], func(row R) g.Node {
-		return h.Tr(g.Map(columns, func(c Column[R]) g.Node { return c.Cell(row).node() }))
+		var cells g.Group
+		for i, c := range columns {
+			cell := c.Cell(row)
+			cells = append(cells, h.Td(cell.class(i == pinned), cell.content()))
+		}
+		return h.Tr(cells)
 	})
 	return g.Group{
 		h.Div(h.Class("scroll"), h.Table(h.THead(h.Tr(head)), h.TBody(body))),
@@ -56,14 +64,26 @@ func Table[R any](source string, rows []R, columns ...Column[R]) g.Node {
 	}
 }
 
-func (c Cell) node() g.Node {
+func (c Cell) class(pinned bool) g.Node {
+	switch {
+	case pinned:
+		return h.Class("name pinned")
+	case c.name:
+		return h.Class("name")
+	case c.Bar != nil:
+		return h.Class("name rate")
+	}
+	return nil
+}
+
+func (c Cell) content() g.Node {
 	switch {
 	case c.name:
-		return h.Td(h.Class("name"), link(c.Link, Text(c.Text)))
+		return link(c.Link, Text(c.Text))
 	case c.Bar != nil:
-		return h.Td(h.Class("name rate"), link(c.Link, c.Bar.node(), number(c.Text)))
+		return link(c.Link, c.Bar.node(), number(c.Text))
 	}
-	return h.Td(link(c.Link, number(c.Text)))
+	return link(c.Link, number(c.Text))
 }
 
 func number(text string) g.Node {
@@ -113,8 +133,8 @@ func Breakdown(title string, parts ...Part) g.Node {
 	for _, p := range parts {
 		if p.Size > 0 {
 			label := markup.Count(p.Size) + " " + p.Label
-			bar = append(bar, h.A(h.Class(p.Tone), h.Href(p.Link), h.Title(label), h.TabIndex("-1"), h.Style(fmt.Sprintf("flex-grow:%.2f", 100*p.Size/total))))
-			legend = append(legend, h.A(h.Class("tag "+p.Tone), h.Href(p.Link), Text(label)))
+			bar = append(bar, h.A(h.Class(p.Tone), g.If(p.Link != "", h.Href(p.Link)), h.Title(label), h.TabIndex("-1"), h.Style(fmt.Sprintf("flex-grow:%.2f", 100*p.Size/total))))
+			legend = append(legend, h.A(h.Class("tag "+p.Tone), g.If(p.Link != "", h.Href(p.Link)), Text(label)))
 		}
 	}
 	return h.Div(h.Class("breakdown"), h.H3(Text(title+": "+markup.Count(total))), h.Div(h.Class("parts"), bar), h.P(legend))

@@ -4,6 +4,7 @@ package browsertest
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
@@ -27,16 +29,21 @@ type Browser struct {
 // Open shows the page from a file. Without a browser on PATH it skips the test, or in CI fails it.
 func Open(t *testing.T, page []byte) *Browser {
 	t.Helper()
+	b := Start(t)
+	b.Show(page)
+	return b
+}
+
+// Start returns a browser with no page yet. Starting one is slow: use it for many pages.
+func Start(t *testing.T) *Browser {
+	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(find(t)), chromedp.WindowSize(1280, 800), chromedp.DisableGPU, chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // root cannot start it otherwise
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),         // root cannot start it otherwise
+		chromedp.Flag("disable-ipc-flooding-protection", true), // WalkCounts changes the address faster than a reader could
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
-	file := filepath.Join(t.TempDir(), "report.html")
-	if err := os.WriteFile(file, page, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(cancel)
@@ -44,13 +51,63 @@ func Open(t *testing.T, page []byte) *Browser {
 	t.Cleanup(cancel)
 
 	b := &Browser{t, ctx}
-	b.do(chromedp.Navigate("file:///" + strings.TrimPrefix(filepath.ToSlash(file), "/")))
-	t.Cleanup(func() {
-		if evaluate[bool](b, `!!window.injected || document.images.length > 0 || document.querySelectorAll("script:not([type])").length !== 1`) {
-			t.Error("a text was taken for markup")
-		}
-	})
+	b.do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+			Source: `addEventListener("error", (event) => { window.failed = event.error?.stack ?? event.message; })`,
+		})
+		return err
+	}))
+	t.Cleanup(b.checkPage)
 	return b
+}
+
+// checkPage fails the test if the page's script has thrown, or has taken a text for markup.
+func (b *Browser) checkPage() {
+	b.t.Helper()
+	if evaluate[bool](b, `!!window.injected || document.images.length > 0 || document.querySelectorAll("script:not([type])").length > 1`) {
+		b.t.Error("a text was taken for markup")
+	}
+	if failure := evaluate[string](b, `window.failed ?? ""`); failure != "" {
+		b.t.Errorf("the page's script failed: %s", failure)
+	}
+}
+
+// Show leaves the page that is open for this one.
+func (b *Browser) Show(page []byte) {
+	b.t.Helper()
+	file := filepath.Join(b.t.TempDir(), "report.html")
+	if err := os.WriteFile(file, page, 0o600); err != nil {
+		b.t.Fatal(err)
+	}
+	b.Visit(file, "")
+}
+
+// Visit loads a file afresh, at an address such as "#findings?show=fp", as someone would who was sent the link.
+func (b *Browser) Visit(file, hash string) {
+	b.t.Helper()
+	b.checkPage()
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file), "/")}
+	b.do(chromedp.Navigate("about:blank"))
+	b.do(chromedp.Navigate(address.String() + hash))
+}
+
+// Hash returns the address from its "#" on.
+func (b *Browser) Hash() string {
+	b.t.Helper()
+	return evaluate[string](b, `location.hash`)
+}
+
+// Reload presses the reload button.
+func (b *Browser) Reload() {
+	b.t.Helper()
+	b.checkPage()
+	b.do(chromedp.Reload())
+}
+
+// Resize sets the width of the window, in pixels.
+func (b *Browser) Resize(width int64) {
+	b.t.Helper()
+	b.do(chromedp.EmulateViewport(width, 800))
 }
 
 func find(t *testing.T) string {
@@ -88,24 +145,31 @@ func (b *Browser) Click(selector string) {
 	if len(b.texts(selector)) == 0 {
 		b.t.Fatalf("nothing matches %s", selector)
 	}
-	evaluate[bool](b, `!document.querySelector(%q).scrollIntoView({block: "center"})`, selector) // clear of the navigation bar
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	// The centre of the window is clear of the navigation bar and of a pinned column.
+	at := evaluate[[2]float64](b, `{
+		const node = document.querySelector(%q);
+		node.scrollIntoView({block: "center", inline: "center"});
+		const box = node.getClientRects()[0];
+		[box.x + box.width / 2, box.y + box.height / 2];
+	}`, selector)
+	b.do(chromedp.MouseClickXY(at[0], at[1]))
 }
 
-// Search types into the search box.
-func (b *Browser) Search(words string) {
+// Search types into the search box of a section's list, over what it holds.
+func (b *Browser) Search(section, words string) {
 	b.t.Helper()
-	b.do(chromedp.SendKeys(chromedp.CSS(`[name=q]`), words))
+	evaluate[bool](b, `{ const box = document.querySelector("#%s [name=q]"); box.focus(); !box.select(); }`, section)
+	b.do(chromedp.KeyEvent(words))
 }
 
-// Choose picks a choice of a menu by its label.
-func (b *Browser) Choose(menu, label string) {
+// Choose picks a choice, by its value, of a menu in a section's list.
+func (b *Browser) Choose(section, menu, value string) {
 	b.t.Helper()
 	evaluate[bool](b, `{
-		const menu = document.querySelector("[name=%s]");
-		menu.value = [...menu.options].find((option) => option.text === %q).value;
+		const menu = document.querySelector("#%s select[name=%s]");
+		menu.value = [...menu.options].find((option) => option.value === %q).value;
 		menu.dispatchEvent(new Event("change"));
-	}`, menu, label)
+	}`, section, menu, value)
 }
 
 // Back presses the back button.
@@ -114,9 +178,11 @@ func (b *Browser) Back() {
 	evaluate[bool](b, `!history.back()`)
 }
 
+const textsScript = `[...document.querySelectorAll(%q)].map((node) => node.innerText)`
+
 func (b *Browser) texts(selector string) []string {
 	b.t.Helper()
-	return evaluate[[]string](b, `[...document.querySelectorAll(%q)].map((node) => node.innerText)`, selector)
+	return evaluate[[]string](b, textsScript, selector)
 }
 
 // Expect waits until the elements that the selector matches have exactly these texts.
@@ -135,9 +201,31 @@ func (b *Browser) ExpectWithin(selector string, want ...string) {
 
 func (b *Browser) await(selector string, want []string, ok func(got []string) bool) {
 	b.t.Helper()
-	for deadline := time.Now().Add(10 * time.Second); !ok(b.texts(selector)); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			b.t.Fatalf("%s shows %q, want %q", selector, b.texts(selector), want)
+	if !eventually(b, ok, textsScript, selector) {
+		b.t.Fatalf("%s shows %q, want %q", selector, b.texts(selector), want)
+	}
+}
+
+// ExpectTrue waits until a JavaScript expression holds.
+func (b *Browser) ExpectTrue(expression string) {
+	b.t.Helper()
+	if !eventually(b, func(holds bool) bool { return holds }, "%s", expression) {
+		b.t.Fatalf("does not hold: %s", expression)
+	}
+}
+
+// ExpectInView waits until the top of the first element that the selector matches is in the window.
+func (b *Browser) ExpectInView(selector string) {
+	b.t.Helper()
+	b.ExpectTrue(fmt.Sprintf(`{ const box = document.querySelector(%q)?.getBoundingClientRect(); !!box && box.top >= 0 && box.top < innerHeight && box.left >= 0 && box.right <= innerWidth; }`, selector))
+}
+
+// eventually tries again after an error too, which is what a page gives while it is being left.
+func eventually[T any](b *Browser, ok func(T) bool, script string, args ...any) bool {
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if got, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](fmt.Sprintf(script, args...))); err == nil && ok(got) {
+			return true
 		}
 	}
+	return false
 }

@@ -1,0 +1,42 @@
+package comparepage
+
+import (
+	"fmt"
+
+	"assay/internal/render/markup"
+	"assay/internal/scoring/metric"
+	"assay/schema"
+)
+
+// headline is the result in one sentence, with no statistics: who is first, and whether that can be relied on.
+func (c comparison) headline(tests tests) string {
+	var top []string
+	for _, s := range c.standings {
+		if s.Rank == 1 {
+			top = append(top, s.Experiment)
+		}
+	}
+	if len(top) == 0 {
+		return ""
+	}
+	f1 := markup.Percent(c.standings[0].F1)
+	if len(top) > 1 {
+		return fmt.Sprintf("%s share the highest score, an F1 of %s.", markup.List(top), f1)
+	}
+	rivals := map[schema.Support][]string{}
+	for _, t := range tests.rows {
+		if t.A == 0 && t.Metric == metric.F1.Title {
+			rivals[t.support] = append(rivals[t.support], c.standings[t.B].Experiment)
+		}
+	}
+	first := fmt.Sprintf("%s scores highest, with an F1 of %s", top[0], f1)
+	switch {
+	case rivals[schema.Incomparable] != nil:
+		return fmt.Sprintf("%s, but its score cannot be compared with that of %s.", first, markup.List(rivals[schema.Incomparable]))
+	case rivals[schema.Unsettled] != nil || rivals[schema.Untestable] != nil:
+		return fmt.Sprintf("%s, but its lead over %s could be chance.", first, markup.List(append(rivals[schema.Unsettled], rivals[schema.Untestable]...)))
+	case rivals[schema.Supported] != nil:
+		return first + ", and its lead is too large to be put down to chance."
+	}
+	return first + "."
+}
