@@ -125,7 +125,8 @@ func (l *layout) setHeader(cells []string) {
 
 // isNextHeader tells another header from a row in which a column's name happens to stand: it takes two names.
 func (l *layout) isNextHeader(cells []string, isHeader func([]string) bool) bool {
-	if !isHeader(cells) {
+	accepted := isHeader(cells)
+	if !accepted && (!hasText(cells[0]) || !HasKey(l.header, cells[0])) {
 		return false
 	}
 	shared, enough := 0, 0
@@ -137,7 +138,7 @@ func (l *layout) isNextHeader(cells []string, isHeader func([]string) bool) bool
 			enough++
 		}
 	}
-	return shared >= 2 || enough == 0
+	return shared >= 2 && (accepted || 2*shared >= len(cells)) || accepted && enough == 0
 }
 
 func (l *layout) passOverTitles(text *Text, head []byte) {

@@ -13,12 +13,14 @@ var (
 	markdownLink = pattern(`^\[([^\]]*)\]\(([^()\s]+)\)$`)
 	requestLine  = pattern(`^(?:(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|CONNECT|ANY|ALL)(?:\s*[/|,]\s*[A-Z]{3,7})*):?\s+`)
 	// After the file: ":12", ":12:5", ":12-15", ":12, 14", "#L12-L15", " (line 12)", ", lines 12-15", "(12,5)".
-	lineSuffix = pattern(`(?i)^(.+?)[` + "`" + `'"*]*(?:` +
+	lineSuffix = pattern(`(?i)^[\x60'"*]*(.+?)[\x60'"*]*(?:` +
 		`:\s*(?:L|lines?\s*)?(\d+(?:[-–]L?\d+)?(?:,\s*\d+(?:[-–]\d+)?)*)(?:[:.]\d+(?:-\d+(?:[:.]\d+)?)?)?(?::\D.*|:|\s+\D.*)?` +
 		`|#(?:L|lines?[-=])?(\d+)(?:C\d+)?(?:[-:]L?\d+(?:C\d+)?)?` +
 		`|[,\s]\s*[-(\[@]?\s*(?:(?:at|on|around)\s+)?(?:lines?:?\s*|L)(\d+(?:\s*[-–]\s*L?\d+)?(?:,\s*\d+)*)(?:\W.*)?` +
 		`|\s?\((\d+)(?:[,-]\s*\d+)*\):?)$`)
-	linePrefix = pattern(`(?i)^lines?\s+(\d+)(?:\s*[-–]\s*\d+)?\s+(?:of|in)\s+(\S+)$`)
+	// "db.py::find", "db.py in find()".
+	functionSuffix = pattern(`^(\S+\.\w+)(?:::?|#| in | \(| - )[A-Za-z_][\w.: ]*(?:\(\))?\)?$`)
+	linePrefix     = pattern(`(?i)^lines?\s+(\d+)(?:\s*[-–]\s*\d+)?\s+(?:of|in)\s+(\S+)$`)
 )
 
 // FileAndLines reads a file as compilers, code hosts and people cite it: "db.py:12:5", "db.py#L12", "`db.py` (line 12)",
@@ -30,6 +32,8 @@ func FileAndLines(text string) (file string, lines []int64) {
 	} else if strings.ContainsAny(file, ":#( ,") {
 		if parts := lineSuffix().FindStringSubmatch(file); parts != nil {
 			file, lines = unwrap(parts[1]), String(strings.Join(parts[2:], "")).LineList()
+		} else if parts := functionSuffix().FindStringSubmatch(file); parts != nil && !strings.HasSuffix(file, path.Ext(parts[1])) {
+			file = parts[1]
 		}
 	}
 	if len(file) > 5 && strings.EqualFold(file[:5], "file:") {
@@ -58,7 +62,7 @@ func FileOfURI(uri string) string {
 
 // URL returns the address in a field that is meant for one, or "" if it holds a stand-in or prose.
 func URL(text string) string {
-	if parts := markdownLink().FindStringSubmatch(text); parts != nil {
+	if parts := markdownLink().FindStringSubmatch(text); parts != nil && !lineSuffix().MatchString(parts[1]) {
 		text = parts[2]
 	}
 	text = unwrap(text)

@@ -83,3 +83,24 @@ func TestPick(t *testing.T) {
 		}
 	}
 }
+
+func TestValuesThatAreEasilyMisread(t *testing.T) {
+	sarif := func(rule, result string) string {
+		return `{"runs":[{"tool":{"driver":{"rules":[{"id":"r",` + rule + `}]}},"results":[{"ruleId":"r",` + result + `}]}]}`
+	}
+	const related = `"relationships":[{"target":{"id":"CWE-20"},"kinds":["superset"]},{"target":{"id":"CWE-89"},"kinds":["canFollow"]},{"target":{"id":"CWE-1"}}]`
+	for report, want := range map[string]string{
+		sarif(related, `"level":"note"`): `"cwe":"CWE-20",`,
+		sarif(`"properties":{"security-severity":"9.8"}`, `"properties":{"security-severity":null}`): `"score":9.8`,
+		sarif(`"name":"a"`, `"kind":"informational"},{"ruleId":"b"`):                                 `^{"title":"b"`,
+		`<issues burpVersion="1"><issue><type>1049088</type><name>a</name></issue></issues>`:         `"cwe":"CWE-89"`,
+		"title,cwe\na,[ 89 564]\n":                       `"cwe":["CWE-89","CWE-564"]`,
+		"title,cwe\na,\"['89', '564']\"\n":               `"cwe":["CWE-89","CWE-564"]`,
+		"|Title|Risk|\n|:--|--:|\n|a\\|b|High|\n":        `^{"title":"a|b","description":"","severity":"high"}`,
+		"title,risk\na,low\nrisk,cwe,title\nhigh,79,b\n": `"low"}` + "\n" + `{"title":"b","description":"","severity":"high","cwe":"CWE-79"}`,
+	} {
+		if got := convert("f.csv", strings.NewReader(report)); !strings.Contains("^"+got, want) {
+			t.Errorf("%s\ngot  %s\nwant %s", report, got, want)
+		}
+	}
+}

@@ -17,29 +17,35 @@ var (
 	lineKeys = []string{"line", "start_line", "line_number", "line_start", "lineno", "lines", "line_numbers", "line_range"}
 	urlKeys  = []string{"url", "uri", "endpoint", "affected_url", "affected_endpoint", "matched_at"}
 
+	// These may hold several places, and all but the lists of URLs a file or a URL.
 	urlListKeys = []string{"endpoints", "urls", "affected_urls", "affected_endpoints"}
-	// What these hold may be a file or a URL.
-	placeListKeys = []string{"locations", "location", "instances", "code_locations", "code_location", "files", "affected_files"}
+	listKeys    = append([]string{"locations", "location", "instances", "code_locations", "code_location", "files", "affected_files"}, urlListKeys...)
 )
 
 // locationsOf finds the places that a record names, and leaves their fields in it.
 func locationsOf(record *input.Record) []Location {
 	locations := placesIn(record)
-	for i, key := range slices.Concat(placeListKeys, urlListKeys) {
+	hasURL := len(locations) > 0 && locations[0].URL != ""
+	for _, key := range listKeys {
 		for _, place := range record.Peek(key).Cell().List() {
 			switch {
 			case place.Kind() == '{':
 				locations = append(locations, placesIn(&input.Record{Fields: append(place.Fields(), endpoint(place))})...)
-			case place.Kind() == '"' && i < len(placeListKeys):
-				locations = append(locations, eachPlace(place.Word(), parsePlace)...)
-			case place.Kind() == '"':
+			case place.Kind() != '"':
+			case slices.Contains(urlListKeys, key):
 				locations = append(locations, eachPlace(place.Word(), parseURL)...)
+			default:
+				// Beside a URL, a bare path is that URL again or a file, and no further instance.
+				locations = append(locations, slices.DeleteFunc(eachPlace(place.Word(), parsePlace), func(at Location) bool {
+					return hasURL && key != "locations" && key != "instances" && at.File == "" && !input.IsWebURL(at.URL)
+				})...)
 			}
 		}
 	}
-	// A bare file may have its line in a field of its own.
+	// A file and its line may stand in different fields.
 	if locations = distinct(locations); len(locations) == 1 && locations[0].File != "" && locations[0].Line == 0 {
-		locations = atLines(locations[0], linesIn(record))
+		location := record.Peek("location")
+		locations = atLines(locations[0], distinct(slices.Concat(linesIn(record), linesIn(&input.Record{Fields: location.Fields()}), location.LineList())))
 	}
 	return locations
 }
@@ -75,7 +81,11 @@ func placesUnder(record *input.Record, keys []string, parse func(string) []Locat
 
 // linesIn leaves a line that is no number to stay among the other fields.
 func linesIn(record *input.Record) []int64 {
-	return cmp.Or(record.Peek(lineKeys...), record.Peek("start").Get("line")).LineList()
+	lines := cmp.Or(record.Peek(lineKeys...), record.Peek("start").Get("line"))
+	if lines.Kind() == '{' {
+		lines = cmp.Or(lines.Get("start"), lines.Get("begin"))
+	}
+	return lines.LineList()
 }
 
 // atLines repeats a place for each line, if there are any.
@@ -87,7 +97,13 @@ func atLines(place Location, lines []int64) []Location {
 	return places
 }
 
-var placeSeparator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[,;]\s+|\s*\n\s*|\s+(?:->|→|and)\s+`) })
+var (
+	placeSeparator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[,;]\s+|\s*\n\s*|\s+(?:->|→|and)\s+`) })
+	localHost      = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:localhost|\d+\.\d+\.\d+\.\d+)(?:[:/]|$)|^[\w.-]+:\d+/`)
+	})
+	hostAndPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]+(?:\.[\w-]+)+/`) })
+)
 
 // eachPlace reads a text as several places if each of its parts is one, and else as one.
 func eachPlace(text string, parse func(string) []Location) (places []Location) {
@@ -123,7 +139,7 @@ func parseFile(text string) []Location {
 func parsePlace(text string) []Location {
 	url := input.URL(text)
 	address := input.WithoutMethod(url)
-	if input.IsWebURL(address) || address != url && strings.HasPrefix(address, "/") {
+	if input.IsWebURL(address) || address != url && strings.HasPrefix(address, "/") || localHost().MatchString(address) {
 		return []Location{{URL: url}}
 	}
 	places := parseFile(text)
@@ -131,7 +147,7 @@ func parsePlace(text string) []Location {
 		(input.LooksLikeFile(places[0].File) || places[0].Line > 0 && (strings.ContainsAny(places[0].File, "./") || !strings.Contains(places[0].File, " "))) {
 		return places
 	}
-	if first, _, _ := strings.Cut(url, " "); strings.HasPrefix(url, "/") || strings.Contains(first, "#/") || strings.Contains(first, "?") && strings.Contains(first, "=") {
+	if first, _, _ := strings.Cut(url, " "); strings.HasPrefix(url, "/") || strings.Contains(first, "#/") || strings.Contains(first, "?") && strings.Contains(first, "=") || hostAndPath().MatchString(first) {
 		return []Location{{URL: url}}
 	}
 	return nil

@@ -46,7 +46,7 @@ func (p parquetTable) read(r *report) error {
 		err = cmp.Or(t.checkColumns(names), checkParquetSizes(t.name, file.Metadata()))
 		for _, group := range file.RowGroups() {
 			if err == nil && !t.stopped {
-				err = readRowGroup(t, group, names)
+				err = readRowGroup(t, group, names, halfColumns(file.Metadata()))
 			}
 		}
 		return err
@@ -67,8 +67,18 @@ func checkParquetSizes(name string, metadata *thrift.FileMetaData) error {
 	return nil
 }
 
-func readRowGroup(t *table, group parquet.RowGroup, names []string) error {
-	schema := parquet.NewSchema("", parquet.Required(plainNode{Node: group.Schema()}))
+// halfColumns tells of each leaf whether it holds half-precision numbers, which the library takes for bytes.
+func halfColumns(metadata *thrift.FileMetaData) (halves []bool) {
+	for _, element := range metadata.Schema {
+		if _, isHalf := element.LogicalType.Value.(*thrift.Float16Type); element.Type.Valid {
+			halves = append(halves, isHalf)
+		}
+	}
+	return halves
+}
+
+func readRowGroup(t *table, group parquet.RowGroup, names []string, halves []bool) error {
+	schema := parquet.NewSchema("", parquet.Required(plainNode{Node: group.Schema(), halves: halves}))
 	rows := group.Rows()
 	defer rows.Close()
 	batch := make([]parquet.Row, 64)
@@ -96,27 +106,35 @@ func readRowGroup(t *table, group parquet.RowGroup, names []string) error {
 // only text for a map's keys. A row then comes as a slice, a group as a map, a repeated node as a slice, a leaf as a Value.
 type plainNode struct {
 	parquet.Node
-	name  string
-	index int
+	name   string
+	index  int
+	halves []bool
 }
 
 func (n plainNode) Name() string                          { return n.name }
-func (n plainNode) Type() parquet.Type                    { return plainType{n.Node.Type()} }
+func (n plainNode) Type() parquet.Type                    { return plainType{n.Node.Type(), n.halves} }
 func (n plainNode) Value(row reflect.Value) reflect.Value { return row.Index(n.index) }
 
 func (n plainNode) Fields() (fields []parquet.Field) {
 	for i, field := range n.Node.Fields() {
-		fields = append(fields, plainNode{field, field.Name(), i})
+		fields = append(fields, plainNode{field, field.Name(), i, n.halves})
 	}
 	return fields
 }
 
-type plainType struct{ parquet.Type }
+type plainType struct {
+	parquet.Type
+	halves []bool
+}
 
 func (plainType) LogicalType() *thrift.LogicalType { return nil }
 
 func (t plainType) AssignValue(cell reflect.Value, value parquet.Value) error {
-	cell.Set(reflect.ValueOf(parquetScalar(value, t.Type)))
+	if t.halves[value.Column()] {
+		cell.Set(reflect.ValueOf(float(float64(float16.FromLEBytes(value.ByteArray()).Float32()), 32)))
+	} else {
+		cell.Set(reflect.ValueOf(parquetScalar(value, t.Type)))
+	}
 	return nil
 }
 
@@ -176,8 +194,6 @@ func parquetScalar(value parquet.Value, t parquet.Type) input.Value {
 			} else if !logical.IsSigned {
 				return input.Value(strconv.FormatUint(value.Uint64(), 10))
 			}
-		case *thrift.Float16Type:
-			return float(float64(float16.FromLEBytes(value.ByteArray()).Float32()), 32)
 		case *thrift.JsonType:
 			return input.ParseValue(string(value.ByteArray()))
 		case *thrift.UUIDType:
