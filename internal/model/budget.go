@@ -1,6 +1,10 @@
 package model
 
-import "sync"
+import (
+	"maps"
+	"slices"
+	"sync"
+)
 
 // typicalReply is the number of tokens set aside for a reply until its size is known.
 const typicalReply = 200
@@ -9,6 +13,8 @@ const typicalReply = 200
 type Spent struct {
 	Requests int64 // retries included
 	Usage
+	Filtered int64    // requests that a content filter refused
+	Warnings []string // how the replies differ from what was asked for
 }
 
 // Budget counts what clients spend, and caps it. Requests in flight count at their guessed size, so that many at
@@ -17,9 +23,10 @@ type Budget struct {
 	MaxRequests int64 // retries included; 0 for no cap
 	MaxTokens   int64 // input and output together; 0 for no cap
 
-	mu      sync.Mutex
-	spent   Spent
-	pledged int64 // tokens used, or guessed for requests whose size is not known
+	mu       sync.Mutex
+	spent    Spent
+	pledged  int64 // tokens used, or guessed for requests whose size is not known
+	warnings map[string]bool
 }
 
 // open counts a request, or reports that it does not fit.
@@ -44,9 +51,26 @@ func (b *Budget) settle(guess int64, used Usage, failed bool) {
 	}
 }
 
+func (b *Budget) warn(text string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.warnings == nil {
+		b.warnings = map[string]bool{}
+	}
+	b.warnings[text] = true
+}
+
+func (b *Budget) countFiltered() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.spent.Filtered++
+}
+
 // Spent returns what has been used so far.
 func (b *Budget) Spent() Spent {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.spent
+	spent := b.spent
+	spent.Warnings = slices.Sorted(maps.Keys(b.warnings))
+	return spent
 }

@@ -27,14 +27,19 @@ type Client struct {
 	transport *transport
 	redactor  *strings.Replacer
 	fallbacks fallbacks
+	pacer     pacer
+
+	chargesForCache bool
+	prefixes        sync.Map // by digest, a channel that is closed when the first request with it has ended
 
 	// alive ends with the first fatal error as its cause, and takes the requests in flight with it.
 	alive context.Context
 	end   context.CancelCauseFunc
 
-	watching sync.Once
-	patience time.Duration
-	failures atomic.Int64 // requests given up since the last success
+	watching  sync.Once
+	patience  time.Duration
+	failures  atomic.Int64 // requests given up since the last success
+	successes atomic.Int64
 }
 
 // NewClient returns a client for the settings. It sends nothing.
@@ -58,6 +63,9 @@ func NewClient(config Config, provider Provider) (*Client, error) {
 		patience:  patience,
 		transport: newTransport(address, cap(config.Limit)),
 		redactor:  config.redactor(address),
+		pacer:     pacer{turn: make(chan struct{}, 1)},
+
+		chargesForCache: config.Provider == Anthropic || config.Provider == OpenAI && config.AtProvider(),
 	}
 	c.alive, c.end = context.WithCancelCause(context.Background())
 	if c.provider, err = provider(config, &http.Client{Transport: c.transport}); err != nil {
@@ -72,13 +80,14 @@ func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(c.alive, func() { cancel(context.Cause(c.alive)) })()
+	req.Model = cmp.Or(req.Model, c.config.Model)
+	defer c.awaitPrefix(ctx, req)()
 	select {
 	case c.config.Limit <- struct{}{}:
 		defer func() { <-c.config.Limit }()
 	case <-ctx.Done():
 		return Reply{}, context.Cause(ctx)
 	}
-	req.Model = cmp.Or(req.Model, c.config.Model)
 	reply, err := c.persist(ctx, req)
 	if IsFatal(err) {
 		c.end(err)
@@ -86,12 +95,15 @@ func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	return c.tidy(reply), nil
+	if reply = c.tidy(reply); !SameModel(req.Model, reply.ServedBy) {
+		c.config.Budget.warn(fmt.Sprintf("%s was asked, and the server says that %s answered", req.Model, reply.ServedBy))
+	}
+	return reply, nil
 }
 
 // tidy makes a reply safe to store, and alike across providers.
 func (c *Client) tidy(reply Reply) Reply {
-	reply.Text = c.redact(reply.Text)
+	reply.Text, reply.ServedBy = c.redact(reply.Text), c.line(reply.ServedBy)
 	for i := range reply.Calls {
 		call := &reply.Calls[i]
 		call.ID = cmp.Or(call.ID, fmt.Sprintf("call_%d", i+1))
@@ -120,13 +132,17 @@ func (c *Client) redact(text string) string {
 // describe words an error as one short, printable line with no secret. Callers pass on only these
 // words and never the error, which may hold the request.
 func (c *Client) describe(err error) string {
-	const longest = 300
 	if r, ok := errors.AsType[*rejection](err); ok {
 		err = r
 	} else if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
 	}
-	words := strings.FieldsFunc(c.redact(err.Error()), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return c.line(err.Error())
+}
+
+func (c *Client) line(text string) string {
+	const longest = 300
+	words := strings.FieldsFunc(c.redact(text), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
 	line := []rune(strings.Join(words, " "))
 	if len(line) > longest {
 		return string(line[:longest]) + "..."

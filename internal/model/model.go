@@ -10,6 +10,9 @@ package model
 import (
 	"context"
 	"encoding/json"
+	"path"
+	"regexp"
+	"strings"
 )
 
 // Model answers requests, many at a time.
@@ -35,6 +38,7 @@ type Request struct {
 	Schema      json.RawMessage // of the reply's text; not every server enforces it. Make every property required and allow no others
 	Temperature *float64        // nil for the provider's default
 	MaxTokens   int             // of the reply; 0 for the default
+	NoReasoning bool            // set by the client, for a model that otherwise takes no tools
 }
 
 // Role says whose turn a message is.
@@ -50,8 +54,9 @@ const (
 type Message struct {
 	Role    Role
 	Text    string
-	Calls   []ToolCall   // the assistant's
-	Results []ToolResult // the user's: one for each call of the turn before
+	Calls   []ToolCall      // the assistant's
+	Results []ToolResult    // the user's: one for each call of the turn before
+	Native  json.RawMessage // see Reply
 }
 
 // UserText returns a user's turn that is only text.
@@ -77,7 +82,6 @@ type ToolCall struct {
 	ID        string
 	Name      string
 	Arguments json.RawMessage // always valid JSON; a string when the model wrote something that was not
-	Signature []byte          // opaque; Gemini wants it back with the call
 }
 
 // Result returns the answer to the call.
@@ -118,21 +122,40 @@ type Reply struct {
 	Calls []ToolCall
 	Stop  Stop
 	Usage Usage
+
+	// Native is the turn in the provider's own form, with the reasoning and signatures that it
+	// wants back in a tool loop. Only that provider reads it, and it is never stored.
+	Native json.RawMessage
+
+	ServedBy           string // the model that the server names, if any
+	TemperatureRefused bool   // so the model's own default applied
 }
 
 // Message returns the reply as a turn of the next request.
-func (r Reply) Message() Message { return Message{Role: Assistant, Text: r.Text, Calls: r.Calls} }
+func (r Reply) Message() Message {
+	return Message{Role: Assistant, Text: r.Text, Calls: r.Calls, Native: r.Native}
+}
+
+// versionSuffix is what servers add to a model's name: a date, a number or Ollama's default tag.
+var versionSuffix = regexp.MustCompile(`([-@]\d{3,}(-\d\d)*|[-:]latest|\.gguf)$`)
+
+// SameModel reports whether the name that a server gave, if any, is that of the model asked for or of a version of it.
+func SameModel(asked, served string) bool {
+	plain := func(name string) string { return versionSuffix.ReplaceAllString(strings.ToLower(path.Base(name)), "") }
+	return served == "" || plain(asked) == plain(served)
+}
 
 // Usage counts tokens as the server reported them.
 type Usage struct {
-	Input  int64 // the whole prompt
-	Cached int64 // the part of Input that came from the provider's cache
-	Output int64 // reasoning included
+	Input   int64 // the whole prompt
+	Cached  int64 // the part of Input that came from the provider's cache
+	Written int64 // the part of Input that was written to it
+	Output  int64 // reasoning included
 }
 
 // Add returns the sum.
 func (u Usage) Add(v Usage) Usage {
-	return Usage{u.Input + v.Input, u.Cached + v.Cached, u.Output + v.Output}
+	return Usage{u.Input + v.Input, u.Cached + v.Cached, u.Written + v.Written, u.Output + v.Output}
 }
 
 // Total returns input plus output.

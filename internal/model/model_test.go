@@ -79,3 +79,34 @@ func TestDecode(t *testing.T) {
 		}
 	}
 }
+
+func TestReasoningIsNotVisible(t *testing.T) {
+	for text, want := range map[string]string{
+		"YES at first.\n</think>\n\nNO":          "NO",
+		"<think>a</think>b<think>c</think> NO":   "NO",
+		"[THINK]YES[/THINK]NO":                   "NO",
+		"Shown. <thinking>hidden</thinking>Too.": "Shown. Too.",
+		"<think>cut off":                         "",
+		`{"title":"</think> is not escaped"}`:    `{"title":"</think> is not escaped"}`,
+		"It prints a <think> tag.":               "It prints a <think> tag.",
+	} {
+		if got := (model.Reply{Text: text}).Visible(); got != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
+func TestSameModel(t *testing.T) {
+	for names, want := range map[[2]string]bool{
+		{"gpt-5.4-mini", "gpt-5.4-mini-2026-03-17"}:       true,
+		{"claude-haiku-4-5", "claude-haiku-4-5-20251001"}: true,
+		{"llama3.1", "llama3.1:latest"}:                   true,
+		{"openai/gpt-5.4", "gpt-5.4"}:                     true,
+		{"gemini-2.5-flash", "gemini-2.5-flash-lite"}:     false,
+		{"claude-haiku-4", "claude-haiku-4-5"}:            false,
+	} {
+		if model.SameModel(names[0], names[1]) != want {
+			t.Error(names)
+		}
+	}
+}

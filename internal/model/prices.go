@@ -7,7 +7,10 @@ import (
 )
 
 // Prices are per million tokens, in the user's currency.
-type Prices struct{ Input, Cached, Output float64 }
+type Prices struct{ Input, Cached, Written, Output float64 }
+
+// writeMarkup is what Anthropic charges for a write to its cache, as a multiple of the input price.
+const writeMarkup = 1.25
 
 // LoadPrices returns nil when the user gives none.
 func LoadPrices(env settings.Env) (*Prices, error) {
@@ -15,8 +18,9 @@ func LoadPrices(env settings.Env) (*Prices, error) {
 	r := reader{env: env}
 	p := Prices{Input: r.number("PRICE_INPUT", unset, 0, highest), Output: r.number("PRICE_OUTPUT", unset, 0, highest)}
 	p.Cached = r.number("PRICE_CACHED", p.Input, 0, highest)
+	p.Written = r.number("PRICE_CACHE_WRITE", writeMarkup*p.Input, 0, highest)
 	switch {
-	case r.err != nil || p == Prices{unset, unset, unset}:
+	case r.err != nil || max(p.Input, p.Cached, p.Written, p.Output) < 0:
 		return nil, r.err
 	case p.Input == unset || p.Output == unset:
 		return nil, errors.New("a cost needs both ASSAY_PRICE_INPUT and ASSAY_PRICE_OUTPUT")
@@ -29,5 +33,6 @@ func (p *Prices) Cost(u Usage) *float64 {
 	if p == nil {
 		return nil
 	}
-	return new((float64(u.Input-u.Cached)*p.Input + float64(u.Cached)*p.Cached + float64(u.Output)*p.Output) / 1e6)
+	plain := u.Input - u.Cached - u.Written
+	return new((float64(plain)*p.Input + float64(u.Cached)*p.Cached + float64(u.Written)*p.Written + float64(u.Output)*p.Output) / 1e6)
 }

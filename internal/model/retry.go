@@ -28,16 +28,19 @@ const (
 
 // persist sends req until it is answered or not worth sending again.
 func (c *Client) persist(ctx context.Context, req Request) (Reply, error) {
-	heardBefore := c.transport.heard.Load()
+	heardBefore, successes := c.transport.heard.Load(), c.successes.Load()
+	var onTrial []*feature
 	for retries := 0; ; {
+		c.pacer.wait(ctx)
 		if err := cmp.Or(context.Cause(c.alive), context.Cause(ctx)); err != nil {
 			return Reply{}, err
 		}
-		sent := c.fallbacks.apply(req)
+		sent := c.fallbacks.apply(req, onTrial)
 		reply, err := c.attempt(ctx, sent)
 		switch {
 		case err == nil:
-			c.failures.Store(0)
+			c.succeeded(req.Model, onTrial)
+			reply.TemperatureRefused = req.Temperature != nil && sent.Temperature == nil
 			return reply, nil
 		case ctx.Err() != nil:
 			return Reply{}, context.Cause(ctx)
@@ -51,13 +54,26 @@ func (c *Client) persist(ctx context.Context, req Request) (Reply, error) {
 			if final := c.final(req.Model, r); final != nil {
 				return Reply{}, final
 			}
-			if c.fallbacks.learn(sent, r) {
+			if f := objection(sent, r); f != nil {
+				onTrial = append(onTrial, f)
 				continue
 			}
 			if !r.passing() {
 				return Reply{}, errors.New(c.describe(r))
 			}
 			asked = r.retryAfter
+		}
+
+		wait := asked + c.backoff(retries, asked)
+		if rejected && r.status == http.StatusTooManyRequests {
+			c.pacer.refused(time.Now(), cmp.Or(asked, c.config.Backoff, firstBackoff))
+			sleep(ctx, wait)
+			// While others are answered, this one has only to wait for its turn.
+			if now := c.successes.Load(); now > successes {
+				successes = now
+				continue
+			}
+			wait = 0
 		}
 
 		// In an outage each request is tried once, or thousands of them would each sit out every backoff.
@@ -72,16 +88,33 @@ func (c *Client) persist(ctx context.Context, req Request) (Reply, error) {
 			}
 			return Reply{}, errors.New(c.describe(err))
 		}
-		sleep(ctx, asked+c.backoff(retries, asked))
+		sleep(ctx, wait)
 		retries++
+	}
+}
+
+// succeeded notes a reply, which came once the features on trial were left out.
+func (c *Client) succeeded(model string, onTrial []*feature) {
+	c.failures.Store(0)
+	c.successes.Add(1)
+	c.pacer.succeeded()
+	for _, f := range onTrial {
+		if c.fallbacks.learn(model, f); f.warning != "" {
+			c.config.Budget.warn(model + " " + f.warning)
+		}
 	}
 }
 
 // final returns the error of a rejection that neither a retry nor a fallback can mend, or nil.
 func (c *Client) final(model string, r *rejection) error {
+	// This comes first, because such an error may quote the prompt, with any words in it.
+	if r.filtered() {
+		c.config.Budget.countFiltered()
+		return fmt.Errorf("%w (%s)", ErrFiltered, c.describe(r))
+	}
 	config := c.config
 	config.Model = model
-	if err := r.hopeless(config, c.describe(r)); err != nil {
+	if err := r.hopeless(config, c.describe(r), c.successes.Load() > 0); err != nil {
 		return fatal{err}
 	}
 	if r.tooLong() {

@@ -53,9 +53,9 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	defer resp.Body.Close()
 	t.heard.Add(1)
 	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReplyBytes+1))
-	switch {
-	case resp.StatusCode >= 300:
-		return nil, &rejection{resp.StatusCode, string(body), retryAfter(resp.Header, body)}
+	switch rejected := rejectionOf(resp, body); {
+	case rejected != nil:
+		return nil, rejected
 	case err != nil:
 		return nil, err
 	case len(body) > maxReplyBytes:

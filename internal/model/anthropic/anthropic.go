@@ -47,10 +47,11 @@ func (p *provider) Complete(ctx context.Context, req model.Request) (model.Reply
 	if resp == nil || len(resp.Content) == 0 && resp.StopReason == "" {
 		return model.Reply{}, errors.New("the response holds no message")
 	}
-	reply := model.Reply{Stop: model.StopDone, Usage: model.Usage{
-		Input:  resp.Usage.InputTokens + resp.Usage.CacheCreationInputTokens + resp.Usage.CacheReadInputTokens,
-		Cached: resp.Usage.CacheReadInputTokens,
-		Output: resp.Usage.OutputTokens,
+	reply := model.Reply{Stop: model.StopDone, ServedBy: resp.Model, Usage: model.Usage{
+		Input:   resp.Usage.InputTokens + resp.Usage.CacheCreationInputTokens + resp.Usage.CacheReadInputTokens,
+		Cached:  resp.Usage.CacheReadInputTokens,
+		Written: resp.Usage.CacheCreationInputTokens,
+		Output:  resp.Usage.OutputTokens,
 	}}
 	for _, block := range resp.Content {
 		switch block.Type {
@@ -59,6 +60,9 @@ func (p *provider) Complete(ctx context.Context, req model.Request) (model.Reply
 		case "tool_use":
 			reply.Calls = append(reply.Calls, model.ToolCall{ID: block.ID, Name: block.Name, Arguments: block.Input})
 		}
+	}
+	if reply.Calls != nil {
+		reply.Native = json.RawMessage(resp.JSON.Content.Raw())
 	}
 	switch resp.StopReason {
 	case sdk.StopReasonRefusal:
@@ -98,7 +102,10 @@ func params(req model.Request) sdk.MessageNewParams {
 }
 
 func turn(message model.Message) sdk.MessageParam {
-	var blocks []sdk.ContentBlockParamUnion
+	blocks := nativeBlocks(message.Native)
+	if blocks != nil {
+		return sdk.NewAssistantMessage(blocks...)
+	}
 	for _, result := range message.Results {
 		blocks = append(blocks, sdk.NewToolResultBlock(result.CallID, notBlank(result.Text), result.IsError))
 	}
@@ -109,6 +116,19 @@ func turn(message model.Message) sdk.MessageParam {
 		blocks = append(blocks, sdk.NewToolUseBlock(call.ID, call.Object(), call.Name))
 	}
 	return sdk.MessageParam{Role: sdk.MessageParamRole(message.Role), Content: blocks}
+}
+
+// nativeBlocks returns a reply's blocks as they came, less any blank text, which the API sends and does not take.
+func nativeBlocks(content json.RawMessage) (blocks []sdk.ContentBlockParamUnion) {
+	var all []json.RawMessage
+	_ = json.Unmarshal(content, &all)
+	for _, raw := range all {
+		var block struct{ Type, Text string }
+		if json.Unmarshal(raw, &block) == nil && (block.Type != "text" || strings.TrimSpace(block.Text) != "") {
+			blocks = append(blocks, param.Override[sdk.ContentBlockParamUnion](raw))
+		}
+	}
+	return blocks
 }
 
 // notBlank stands in for a text that the API would refuse.

@@ -62,7 +62,7 @@ func sameJSON(a, b []byte) bool {
 
 func TestRequestAndReply(t *testing.T) {
 	eachProvider(t, func(t *testing.T, server *modeltest.Server, config model.Config) {
-		want := model.Reply{Text: `{"why":"é","ok":true}`, Stop: model.StopDone, Usage: model.Usage{Input: 70, Cached: 50, Output: 9}}
+		want := model.Reply{Text: `{"why":"é","ok":true}`, Stop: model.StopDone, ServedBy: "other-001", Usage: model.Usage{Input: 70, Cached: 50, Output: 9}}
 		if config.Provider == model.Ollama {
 			want.Usage.Cached = 0
 		}

@@ -75,6 +75,9 @@ func config(req model.Request) *genai.GenerateContentConfig {
 }
 
 func turn(message model.Message) (*genai.Content, error) {
+	if message.Native != nil {
+		return nativeTurn(message)
+	}
 	content := &genai.Content{Role: genai.RoleUser}
 	if message.Role == model.Assistant {
 		content.Role = genai.RoleModel
@@ -95,13 +98,26 @@ func turn(message model.Message) (*genai.Content, error) {
 		if err := json.Unmarshal(call.Object(), &function.Args); err != nil {
 			return nil, err
 		}
-		content.Parts = append(content.Parts, &genai.Part{FunctionCall: function, ThoughtSignature: call.Signature})
+		content.Parts = append(content.Parts, &genai.Part{FunctionCall: function})
 	}
 	return content, nil
 }
 
+// nativeTurn returns a reply's parts as they came, each call with the id that its result has.
+func nativeTurn(message model.Message) (*genai.Content, error) {
+	content := &genai.Content{Role: genai.RoleModel}
+	err := json.Unmarshal(message.Native, &content.Parts)
+	calls := message.Calls
+	for _, part := range content.Parts {
+		if part != nil && part.FunctionCall != nil && len(calls) > 0 {
+			part.FunctionCall.ID, calls = calls[0].ID, calls[1:]
+		}
+	}
+	return content, err
+}
+
 func read(resp *genai.GenerateContentResponse) (model.Reply, error) {
-	var reply model.Reply
+	reply := model.Reply{ServedBy: resp.ModelVersion}
 	if used := resp.UsageMetadata; used != nil {
 		reply.Usage = model.Usage{
 			Input:  int64(used.PromptTokenCount),
@@ -136,10 +152,14 @@ func read(resp *genai.GenerateContentResponse) (model.Reply, error) {
 			if err != nil {
 				return reply, err
 			}
-			reply.Calls = append(reply.Calls, model.ToolCall{ID: part.FunctionCall.ID, Name: part.FunctionCall.Name, Arguments: arguments, Signature: part.ThoughtSignature})
+			reply.Calls = append(reply.Calls, model.ToolCall{ID: part.FunctionCall.ID, Name: part.FunctionCall.Name, Arguments: arguments})
 		default:
 			reply.Text += part.Text
 		}
 	}
-	return reply, nil
+	var err error
+	if reply.Calls != nil {
+		reply.Native, err = json.Marshal(candidate.Content.Parts)
+	}
+	return reply, err
 }

@@ -11,13 +11,14 @@ import (
 )
 
 type anthropicBlock struct {
-	Type, Text   string
-	CacheControl *struct{ Type string } `json:"cache_control"`
-	ID, Name     string
-	Input        json.RawMessage
-	ToolUseID    string `json:"tool_use_id"`
-	IsError      bool   `json:"is_error"`
-	Content      []anthropicBlock
+	Type, Text          string
+	CacheControl        *struct{ Type string } `json:"cache_control"`
+	Thinking, Signature string
+	ID, Name            string
+	Input               json.RawMessage
+	ToolUseID           string `json:"tool_use_id"`
+	IsError             bool   `json:"is_error"`
+	Content             []anthropicBlock
 }
 
 type anthropicRequest struct {
@@ -57,7 +58,8 @@ func readAnthropic(r *http.Request, body []byte) (model.Request, error) {
 			switch {
 			case block.Type == "text" && strings.TrimSpace(block.Text) != "":
 				message.Text += block.Text
-			case block.Type == "tool_use" && block.ID != "" && strings.HasPrefix(string(block.Input), "{"):
+			case block.Type == "thinking" && block.Thinking == thought && block.Signature == signature:
+			case block.Type == "tool_use" && m.Content[0].Type == "thinking" && block.ID != "" && strings.HasPrefix(string(block.Input), "{"):
 				message.Calls = append(message.Calls, model.ToolCall{ID: block.ID, Name: block.Name, Arguments: block.Input})
 			case block.Type == "tool_result" && len(block.Content) == 1 && message.Text == "":
 				message.Results = append(message.Results, model.ToolResult{CallID: block.ToolUseID, Text: block.Content[0].Text, IsError: block.IsError})
@@ -81,7 +83,7 @@ func readAnthropic(r *http.Request, body []byte) (model.Request, error) {
 }
 
 func anthropicReply(reply model.Reply) object {
-	content := []object{}
+	content := []object{{"type": "thinking", "thinking": thought, "signature": signature}}
 	if reply.Text != "" {
 		content = append(content, object{"type": "text", "text": reply.Text})
 	}
@@ -90,9 +92,10 @@ func anthropicReply(reply model.Reply) object {
 	}
 	stop := map[model.Stop]string{model.StopDone: "end_turn", model.StopRefused: "refusal", model.StopTools: "tool_use", model.StopCutOff: "max_tokens"}
 	return object{
-		"id": "msg_1", "type": "message", "role": "assistant", "content": content, "stop_reason": stop[reply.Stop],
+		"id": "msg_1", "type": "message", "role": "assistant", "model": reply.ServedBy, "content": content, "stop_reason": stop[reply.Stop],
 		"usage": object{
-			"input_tokens": reply.Usage.Input - reply.Usage.Cached, "cache_read_input_tokens": reply.Usage.Cached, "output_tokens": reply.Usage.Output,
+			"input_tokens": reply.Usage.Input - reply.Usage.Cached - reply.Usage.Written, "cache_read_input_tokens": reply.Usage.Cached,
+			"cache_creation_input_tokens": reply.Usage.Written, "output_tokens": reply.Usage.Output,
 		},
 	}
 }

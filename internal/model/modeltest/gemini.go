@@ -9,13 +9,11 @@ import (
 	"assay/internal/model"
 )
 
-// signature comes with each function call, and must come back with it.
-const signature = "thought"
-
 type geminiContent struct {
 	Role  string
 	Parts []struct {
 		Text             string
+		Thought          bool
 		ThoughtSignature []byte
 		FunctionCall     *struct {
 			ID, Name string
@@ -59,7 +57,9 @@ func readGemini(r *http.Request, body []byte) (model.Request, error) {
 	for _, content := range wire.Contents {
 		message := model.Message{Role: map[string]model.Role{"user": model.User, "model": model.Assistant}[content.Role]}
 		for _, part := range content.Parts {
-			message.Text += part.Text
+			if !part.Thought {
+				message.Text += part.Text
+			}
 			if call := part.FunctionCall; call != nil {
 				if string(part.ThoughtSignature) != signature {
 					return req, errors.New("a function call came back without its thought signature")
@@ -83,7 +83,7 @@ func readGemini(r *http.Request, body []byte) (model.Request, error) {
 }
 
 func geminiReply(reply model.Reply) object {
-	parts := []object{{"text": "Thinking it over.", "thought": true}}
+	parts := []object{{"text": thought, "thought": true}}
 	if reply.Text != "" {
 		parts = append(parts, object{"text": reply.Text})
 	}
@@ -92,7 +92,8 @@ func geminiReply(reply model.Reply) object {
 	}
 	finish := map[model.Stop]string{model.StopDone: "STOP", model.StopRefused: "SAFETY", model.StopTools: "STOP", model.StopCutOff: "MAX_TOKENS"}
 	return object{
-		"candidates": []object{{"content": object{"role": "model", "parts": parts}, "finishReason": finish[reply.Stop]}},
+		"candidates":   []object{{"content": object{"role": "model", "parts": parts}, "finishReason": finish[reply.Stop]}},
+		"modelVersion": reply.ServedBy,
 		"usageMetadata": object{
 			"promptTokenCount": reply.Usage.Input, "cachedContentTokenCount": reply.Usage.Cached, "candidatesTokenCount": reply.Usage.Output,
 		},

@@ -11,14 +11,14 @@ import (
 type ollamaRequest struct {
 	Model    string
 	Messages []struct {
-		Role, Content string
-		ToolName      string                              `json:"tool_name"`
-		ToolCalls     []struct{ Function model.ToolCall } `json:"tool_calls"`
+		Role, Content, Thinking string
+		ToolName                string                              `json:"tool_name"`
+		ToolCalls               []struct{ Function model.ToolCall } `json:"tool_calls"`
 	}
-	Tools            []functionTool
-	Format           json.RawMessage
-	Stream, Truncate *bool
-	Options          struct {
+	Tools                   []functionTool
+	Format                  json.RawMessage
+	Stream, Truncate, Shift *bool
+	Options                 struct {
 		Context     int64 `json:"num_ctx"`
 		MaxTokens   int   `json:"num_predict"`
 		Temperature *float64
@@ -33,6 +33,9 @@ func readOllama(_ *http.Request, body []byte) (model.Request, error) {
 		if m.Role == "tool" {
 			message = model.Message{Results: []model.ToolResult{{Name: m.ToolName, Text: m.Content}}}
 		}
+		if m.ToolCalls != nil && m.Thinking != thought {
+			return req, errors.New("a tool call came back without its thinking")
+		}
 		for _, call := range m.ToolCalls {
 			message.Calls = append(message.Calls, call.Function)
 		}
@@ -41,6 +44,8 @@ func readOllama(_ *http.Request, body []byte) (model.Request, error) {
 	switch {
 	case wire.Stream == nil || *wire.Stream:
 		err = errors.Join(err, errors.New("the reply would be streamed"))
+	case wire.Truncate == nil || *wire.Truncate || wire.Shift == nil || *wire.Shift:
+		err = errors.Join(err, errors.New("the server would be free to cut the prompt"))
 	case wire.Options.Context < model.Tokens(req.Bytes()):
 		err = errors.Join(err, errors.New("num_ctx is too small, and the prompt would be cut"))
 	}
@@ -57,8 +62,8 @@ func ollamaReply(reply model.Reply) object {
 		reason = "length"
 	}
 	return object{
-		"message": object{"role": "assistant", "content": reply.Text, "tool_calls": calls},
-		"done":    true, "done_reason": reason, "prompt_eval_count": reply.Usage.Input, "eval_count": reply.Usage.Output,
+		"message": object{"role": "assistant", "content": reply.Text, "thinking": thought, "tool_calls": calls},
+		"model":   reply.ServedBy, "done": true, "done_reason": reason, "prompt_eval_count": reply.Usage.Input, "eval_count": reply.Usage.Output,
 	}
 }
 

@@ -18,15 +18,18 @@ type openAIRequest struct {
 	Model    string
 	Messages []struct {
 		Role, Content string
+		Reasoning     string `json:"reasoning_content"`
 		ToolCallID    string `json:"tool_call_id"`
 		ToolCalls     []struct {
 			ID, Type string
+			Extra    struct{ Signature string } `json:"extra_content"`
 			Function struct{ Name, Arguments string }
 		} `json:"tool_calls"`
 	}
 	Tools          []functionTool
 	Temperature    *float64
-	MaxTokens      int `json:"max_completion_tokens"`
+	MaxTokens      int    `json:"max_completion_tokens"`
+	Effort         string `json:"reasoning_effort"`
 	ResponseFormat *struct {
 		Type       string
 		JSONSchema struct {
@@ -39,7 +42,7 @@ type openAIRequest struct {
 
 func readOpenAI(_ *http.Request, body []byte) (model.Request, error) {
 	wire, err := strictly[openAIRequest](body)
-	req := model.Request{Model: wire.Model, Temperature: wire.Temperature, MaxTokens: wire.MaxTokens}
+	req := model.Request{Model: wire.Model, Temperature: wire.Temperature, MaxTokens: wire.MaxTokens, NoReasoning: wire.Effort == "none"}
 	for _, m := range wire.Messages {
 		message := model.Message{Text: m.Content}
 		if m.Role == "tool" {
@@ -48,6 +51,9 @@ func readOpenAI(_ *http.Request, body []byte) (model.Request, error) {
 		for _, call := range m.ToolCalls {
 			if call.ID == "" || call.Type != "function" {
 				return req, errors.New("a tool call needs an id and the type function")
+			}
+			if m.Reasoning != thought || call.Extra.Signature != signature {
+				return req, errors.New("a tool call came back without its reasoning or its signature")
 			}
 			message.Calls = append(message.Calls, model.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: json.RawMessage(call.Function.Arguments)})
 		}
@@ -97,20 +103,23 @@ func checkStrict(raw json.RawMessage) error {
 }
 
 func openAIReply(reply model.Reply) object {
-	message := object{"role": "assistant", "content": reply.Text}
+	message := object{"role": "assistant", "content": reply.Text, "reasoning_content": thought}
 	if reply.Stop == model.StopRefused {
 		message["content"], message["refusal"] = nil, reply.Text
 	}
 	var calls []object
 	for _, call := range reply.Calls {
-		calls = append(calls, object{"id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": string(call.Arguments)}})
+		calls = append(calls, object{
+			"id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": string(call.Arguments)},
+			"extra_content": object{"signature": signature},
+		})
 	}
 	if calls != nil {
 		message["tool_calls"] = calls
 	}
 	finish := map[model.Stop]string{model.StopDone: "stop", model.StopRefused: "stop", model.StopTools: "tool_calls", model.StopCutOff: "length"}
 	return object{
-		"id": "chatcmpl-1", "object": "chat.completion",
+		"id": "chatcmpl-1", "object": "chat.completion", "model": reply.ServedBy,
 		"choices": []object{{"index": 0, "message": message, "finish_reason": finish[reply.Stop]}},
 		"usage": object{
 			"prompt_tokens": reply.Usage.Input, "completion_tokens": reply.Usage.Output, "total_tokens": reply.Usage.Total(),

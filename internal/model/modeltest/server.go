@@ -22,6 +22,9 @@ import (
 // Key is the only key that the server accepts.
 const Key = "sk-loopback-0f6c1d2e9b7a"
 
+// The model reasons, and signs its tool calls. Both must come back with the calls.
+const thought, signature = "Thinking it over.", "c2lnbmVk"
+
 // Providers lists the wire formats.
 var Providers = []string{model.OpenAI, model.Anthropic, model.Gemini, model.Ollama}
 

@@ -9,8 +9,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
+	"strings"
 	"sync"
+	"time"
 
 	"assay/internal/model"
 )
@@ -18,6 +21,7 @@ import (
 const (
 	smallestContext = 8192
 	replyRoom       = 2048
+	showTimeout     = 10 * time.Second
 )
 
 type provider struct {
@@ -26,11 +30,12 @@ type provider struct {
 
 	mu      sync.Mutex
 	context int
+	limits  map[string]int // the largest context, by model
 }
 
 // New is a model.Provider.
 func New(c model.Config, web *http.Client) (model.Model, error) {
-	return &provider{url: c.BaseURL() + "/api/chat", key: c.Key, web: web, context: smallestContext}, nil
+	return &provider{url: c.BaseURL() + "/api/", key: c.Key, web: web, context: smallestContext, limits: map[string]int{}}, nil
 }
 
 type request struct {
@@ -40,6 +45,7 @@ type request struct {
 	Format   json.RawMessage `json:"format,omitempty"`
 	Stream   bool            `json:"stream"`
 	Truncate bool            `json:"truncate"`
+	Shift    bool            `json:"shift"` // if true, a reply that fills the context pushes out the start of the prompt
 	Options  options         `json:"options"`
 }
 
@@ -52,6 +58,7 @@ type options struct {
 type message struct {
 	Role     string `json:"role"`
 	Content  string `json:"content"`
+	Thinking string `json:"thinking,omitempty"`
 	Calls    []tool `json:"tool_calls,omitempty"`
 	ToolName string `json:"tool_name,omitempty"`
 }
@@ -70,6 +77,7 @@ type function struct {
 }
 
 type response struct {
+	Model        string   `json:"model"`
 	Message      *message `json:"message"`
 	Done         bool     `json:"done"`
 	DoneReason   string   `json:"done_reason"`
@@ -78,14 +86,17 @@ type response struct {
 }
 
 func (p *provider) Complete(ctx context.Context, req model.Request) (model.Reply, error) {
-	sent := p.request(req)
-	got, err := p.post(ctx, sent)
+	sent := chatRequest(req, p.contextFor(ctx, req))
+	got, err := post[response](ctx, p, "chat", sent)
 	if err != nil {
 		return model.Reply{}, err
 	}
-	reply := model.Reply{Text: got.Message.Content, Stop: model.StopDone, Usage: model.Usage{Input: got.PromptTokens, Output: got.ReplyTokens}}
-	// Older servers ignore "truncate", and a full context is the only trace of a cut.
-	if got.PromptTokens >= int64(sent.Options.Context) {
+	if got.Message == nil {
+		return model.Reply{}, errors.New("the response holds no message")
+	}
+	reply := model.Reply{Text: got.Message.Content, Stop: model.StopDone, ServedBy: got.Model, Usage: model.Usage{Input: got.PromptTokens, Output: got.ReplyTokens}}
+	// Older servers ignore "truncate" and "shift", and a full context is the only trace of a cut.
+	if got.PromptTokens+got.ReplyTokens >= int64(sent.Options.Context) {
 		return reply, fmt.Errorf("%w (it filled a context of %d tokens)", model.ErrTooLong, sent.Options.Context)
 	}
 	if !got.Done || got.DoneReason == "length" {
@@ -94,16 +105,19 @@ func (p *provider) Complete(ctx context.Context, req model.Request) (model.Reply
 	for _, call := range got.Message.Calls {
 		reply.Calls = append(reply.Calls, model.ToolCall{Name: call.Function.Name, Arguments: call.Function.Arguments})
 	}
-	return reply, nil
+	if reply.Calls != nil {
+		reply.Native, err = json.Marshal(got.Message)
+	}
+	return reply, err
 }
 
-func (p *provider) post(ctx context.Context, sent request) (response, error) {
-	var got response
+func post[Got, Sent any](ctx context.Context, p *provider, method string, sent Sent) (Got, error) {
+	var got Got
 	body, err := json.Marshal(sent)
 	if err != nil {
 		return got, err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, p.url, bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, p.url+method, bytes.NewReader(body))
 	if err != nil {
 		return got, err
 	}
@@ -116,14 +130,14 @@ func (p *provider) post(ctx context.Context, sent request) (response, error) {
 		return got, err
 	}
 	defer resp.Body.Close()
-	if json.NewDecoder(resp.Body).Decode(&got) != nil || got.Message == nil {
-		return got, errors.New("the response holds no message")
+	if json.NewDecoder(resp.Body).Decode(&got) != nil {
+		return got, errors.New("the response is not Ollama's JSON")
 	}
 	return got, nil
 }
 
-func (p *provider) request(req model.Request) request {
-	sent := request{Model: req.Model, Format: req.Schema, Options: options{p.contextFor(req), req.MaxTokens, req.Temperature}}
+func chatRequest(req model.Request, contextSize int) request {
+	sent := request{Model: req.Model, Format: req.Schema, Options: options{contextSize, req.MaxTokens, req.Temperature}}
 	if req.System != "" {
 		sent.Messages = append(sent.Messages, message{Role: "system", Content: req.System})
 	}
@@ -131,7 +145,9 @@ func (p *provider) request(req model.Request) request {
 		for _, result := range m.Results {
 			sent.Messages = append(sent.Messages, message{Role: "tool", Content: result.Text, ToolName: result.Name})
 		}
-		turn := message{Role: string(m.Role), Content: m.Text}
+		var native message
+		_ = json.Unmarshal(m.Native, &native) // most turns have none
+		turn := message{Role: string(m.Role), Content: m.Text, Thinking: native.Thinking}
 		for _, call := range m.Calls {
 			turn.Calls = append(turn.Calls, tool{Function: function{Name: call.Name, Arguments: call.Object()}})
 		}
@@ -145,13 +161,34 @@ func (p *provider) request(req model.Request) request {
 	return sent
 }
 
-// contextFor returns a context size that holds req even at two bytes a token. It grows in steps
-// and never shrinks, because each change makes Ollama load the model again.
-func (p *provider) contextFor(req model.Request) int {
+// contextFor returns a context size that holds req even at two bytes a token, or else the model's
+// largest. It grows in steps and never shrinks, because each change makes Ollama load the model again.
+func (p *provider) contextFor(ctx context.Context, req model.Request) int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for p.context < req.Bytes()/2+cmp.Or(req.MaxTokens, replyRoom) {
 		p.context *= 2
 	}
-	return p.context
+	if p.limits[req.Model] == 0 {
+		p.limits[req.Model] = cmp.Or(p.limitOf(ctx, req.Model), math.MaxInt)
+	}
+	return min(p.context, p.limits[req.Model])
+}
+
+// limitOf returns the size to which Ollama silently lowers a model's context, or 0 if the server
+// does not tell. Whatever is wrong with the server then shows in the request that follows.
+func (p *provider) limitOf(ctx context.Context, name string) (limit int) {
+	ctx, cancel := context.WithTimeout(ctx, showTimeout)
+	defer cancel()
+	shown, _ := post[struct {
+		Info map[string]json.RawMessage `json:"model_info"`
+	}](ctx, p, "show", map[string]string{"model": name})
+	var architecture string
+	_ = json.Unmarshal(shown.Info["general.architecture"], &architecture)
+	for key, value := range shown.Info {
+		if key == architecture+".context_length" || architecture == "" && strings.HasSuffix(key, ".context_length") {
+			_ = json.Unmarshal(value, &limit)
+		}
+	}
+	return max(limit, 0)
 }

@@ -1,0 +1,84 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// limiters are the ways in which servers allow three requests a second. Each is given the times
+// of the requests that it has let through, and of all that it has seen.
+var limiters = map[string]func(now time.Duration, passed, seen []time.Duration) bool{
+	"fixed window": func(now time.Duration, passed, _ []time.Duration) bool {
+		return len(passed) < 3 || passed[len(passed)-3] < now.Truncate(time.Second)
+	},
+	"sliding window": func(now time.Duration, passed, _ []time.Duration) bool {
+		return len(passed) < 3 || now-passed[len(passed)-3] >= time.Second
+	},
+	"refusals count too": func(now time.Duration, _, seen []time.Duration) bool {
+		return len(seen) < 3 || now-seen[len(seen)-3] >= time.Second
+	},
+	"token bucket": func(now time.Duration, passed, _ []time.Duration) bool {
+		for i, at := range slices.Backward(passed) {
+			if time.Duration(len(passed)-i-2)*time.Second > 3*(now-at) {
+				return false
+			}
+		}
+		return true
+	},
+}
+
+// The clock here is simulated.
+func TestARateLimitIsUsedWell(t *testing.T) {
+	const questions, least = 170, 56 * time.Second
+	for name, allows := range limiters {
+		for _, c := range []struct{ latency, retryAfter time.Duration }{{time.Millisecond, time.Second}, {time.Millisecond, 0}, {3 * time.Second, time.Second}} {
+			t.Run(fmt.Sprint(name, c), func(t *testing.T) {
+				synctest.Test(t, func(t *testing.T) {
+					var mu sync.Mutex
+					var passed, seen []time.Duration
+					start := time.Now()
+					server := Func(func(context.Context, Request) (Reply, error) {
+						mu.Lock()
+						now := time.Since(start)
+						ok := allows(now, passed, seen)
+						if seen = append(seen, now); ok {
+							passed = append(passed, now)
+						}
+						mu.Unlock()
+						if !ok {
+							time.Sleep(time.Millisecond)
+							return Reply{}, &rejection{status: http.StatusTooManyRequests, retryAfter: c.retryAfter}
+						}
+						time.Sleep(c.latency)
+						return Reply{}, nil
+					})
+					config := Config{Provider: OpenAI, URL: "http://model.test", Limit: make(Limit, 50), MaxRetries: 2, Timeout: time.Minute}
+					client, err := NewClient(config, func(Config, *http.Client) (Model, error) { return server, nil })
+					if err != nil {
+						t.Fatal(err)
+					}
+					client.transport.heard.Add(1)
+					var wg sync.WaitGroup
+					for range questions {
+						wg.Go(func() {
+							if _, err := client.Complete(t.Context(), Request{}); err != nil {
+								t.Error(err)
+							}
+						})
+					}
+					wg.Wait()
+					ratio := float64(time.Since(start)) / float64(least+c.latency)
+					if t.Logf("%.2f times the least time, %d refusals", ratio, len(seen)-questions); ratio > 1.3 || len(seen) > 2*questions {
+						t.Fail()
+					}
+				})
+			})
+		}
+	}
+}
