@@ -84,9 +84,12 @@ func (s *Session) Make(ctx context.Context, req graph.Request, out publish.Outpu
 	return result, s.Publish(ctx, result, out)
 }
 
-// Publish copies what a graph publishes into out.Dir, beside any files that out holds.
+// Publish copies what a graph publishes into out.Dir, with any files that out holds, which come first.
 func (s *Session) Publish(ctx context.Context, result *graph.Result, out publish.Output) error {
-	out.Files, out.Inputs = append(result.Published(), out.Files...), result.Inputs()
+	published := slices.DeleteFunc(result.Published(), func(file artifact.File) bool {
+		return slices.ContainsFunc(out.Files, func(given artifact.File) bool { return given.Name == file.Name })
+	})
+	out.Files, out.Inputs = append(published, out.Files...), result.Inputs()
 	if s.Flags.Arrow {
 		copies, err := s.Runner.Run(ctx, graph.Request{
 			Graph:   graph.Builtin("arrow"),

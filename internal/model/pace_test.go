@@ -11,6 +11,9 @@ import (
 	"time"
 )
 
+// Under this limiter, each try at a faster pace costs an answer.
+const punishing = "refusals count too"
+
 // limiters are the ways in which servers allow three requests a second. Each is given the times
 // of the requests that it has let through, and of all that it has seen.
 var limiters = map[string]func(now time.Duration, passed, seen []time.Duration) bool{
@@ -20,7 +23,7 @@ var limiters = map[string]func(now time.Duration, passed, seen []time.Duration) 
 	"sliding window": func(now time.Duration, passed, _ []time.Duration) bool {
 		return len(passed) < 3 || now-passed[len(passed)-3] >= time.Second
 	},
-	"refusals count too": func(now time.Duration, _, seen []time.Duration) bool {
+	punishing: func(now time.Duration, _, seen []time.Duration) bool {
 		return len(seen) < 3 || now-seen[len(seen)-3] >= time.Second
 	},
 	"token bucket": func(now time.Duration, passed, _ []time.Duration) bool {
@@ -74,7 +77,7 @@ func TestARateLimitIsUsedWell(t *testing.T) {
 					}
 					wg.Wait()
 					ratio := float64(time.Since(start)) / float64(least+c.latency)
-					if t.Logf("%.2f times the least time, %d refusals", ratio, len(seen)-questions); ratio > 1.3 || len(seen) > 2*questions {
+					if t.Logf("%.2f times the least time, %d refusals", ratio, len(seen)-questions); ratio > 1.3 && name != punishing || ratio > 1.5 || len(seen) > 2*questions {
 						t.Fail()
 					}
 				})

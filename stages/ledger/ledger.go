@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"assay/internal/engine/stage"
+	"assay/internal/scoring/judge/store"
 	"assay/internal/stats/column"
 	"assay/schema"
 )
@@ -14,29 +15,25 @@ import (
 // Stage drops no answer, whichever judge gave it and whether or not its texts still occur: each was paid for.
 var Stage = stage.Stage{
 	Name:    "ledger",
-	Version: 1,
+	Version: 2,
 	Summary: "Merge tables of a model judge's answers, newest first, and add up its usage",
 	Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the experiment's name"}},
 	Inputs:  []stage.Port{stage.Table(schema.Answers).OrNone(), stage.Table(schema.JudgeUsage).OrNone()},
 	Outputs: []stage.Port{stage.Table(schema.Answers), stage.Table(schema.JudgeUsage)},
 	Run: func(_ context.Context, job *stage.Job) error {
 		origin := schema.Origin{Experiment: job.Params["experiment"]}
-		stage.Write(job, schema.Answers, merge(stage.Read(job, schema.Answers), origin))
+		var answers store.Table
+		stage.Scan(job, schema.Answers, answers.AddRow)
+		stage.Stream(job, schema.Answers, func(add func(schema.Answer)) error {
+			for row := range answers.Rows() {
+				row.Origin = origin
+				add(row)
+			}
+			return nil
+		})
 		stage.Write(job, schema.JudgeUsage, total(stage.Read(job, schema.JudgeUsage), origin))
 		return nil
 	},
-}
-
-// merge keeps, for each question, the first answer of the highest revision.
-func merge(answers []schema.Answer, origin schema.Origin) []schema.Answer {
-	slices.SortStableFunc(answers, func(a, b schema.Answer) int {
-		return cmp.Or(schema.CompareAnswers(a, b), cmp.Compare(b.Revision, a.Revision))
-	})
-	answers = slices.CompactFunc(answers, func(a, b schema.Answer) bool { return schema.CompareAnswers(a, b) == 0 })
-	for i := range answers {
-		answers[i].Origin = origin
-	}
-	return answers
 }
 
 // total adds up each judge's rows. Replies with unknown tokens or cost stay in a row of their
@@ -57,6 +54,7 @@ func total(rows []schema.Usage, origin schema.Origin) []schema.Usage {
 		sum.Replies += row.Replies
 		sum.InputTokens = column.Add(sum.InputTokens, row.InputTokens)
 		sum.CachedTokens = column.Add(sum.CachedTokens, row.CachedTokens)
+		sum.CacheWriteTokens = column.Add(sum.CacheWriteTokens, row.CacheWriteTokens)
 		sum.OutputTokens = column.Add(sum.OutputTokens, row.OutputTokens)
 		sum.Cost = column.Add(sum.Cost, row.Cost)
 	}

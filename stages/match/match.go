@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/stage"
 	"assay/internal/scoring/judge"
@@ -35,9 +36,10 @@ func New(models *llm.Service) stage.Stage {
 			stage.Table(schema.Recorded).OrNone(), stage.Table(schema.RecordedTruth).OrNone(),
 			stage.Table(schema.Answers).OrNone(), stage.Table(schema.Overrides).OrNone(),
 		},
-		Outputs:  []stage.Port{stage.Table(schema.Verdicts), stage.Table(schema.Judgings), stage.Table(schema.Answers), stage.Table(schema.JudgeUsage), stage.Table(schema.Problems)},
-		Volatile: usesModel,
-		Run:      func(ctx context.Context, job *stage.Job) error { return run(ctx, job, models) },
+		Outputs:     []stage.Port{stage.Table(schema.Verdicts), stage.Table(schema.Judgings), stage.Table(schema.Answers), stage.Table(schema.JudgeUsage), stage.Table(schema.Problems)},
+		Volatile:    usesModel,
+		Fingerprint: models.Fingerprint,
+		Run:         func(ctx context.Context, job *stage.Job) error { return run(ctx, job, models) },
 	}
 }
 
@@ -66,6 +68,14 @@ func run(ctx context.Context, job *stage.Job, models *llm.Service) error {
 	}
 	if job.Params["judge"] == rules.Name {
 		warnOfPaths(job, cases)
+	}
+	if panel.model != nil {
+		for i := range judgings {
+			judgings[i].Caveat = strings.TrimSpace(judgings[i].Caveat + " " + panel.model.Caveat())
+		}
+		if goOn && panel.model.KnewAll() {
+			job.Repeatable()
+		}
 	}
 	stage.Write(job, schema.Verdicts, verdicts)
 	stage.Write(job, schema.Judgings, judgings)

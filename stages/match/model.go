@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/stage"
+	"assay/internal/engine/table"
 	"assay/internal/scoring/judge"
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/sys/digest"
@@ -26,8 +27,13 @@ func (p *panel) addModel(job *stage.Job, models *llm.Service) error {
 		tables = append(tables, file.Digest.String())
 	}
 	err = p.model.Recall(digest.OfStrings(tables...), func(visit func(schema.Answer) error) error {
-		stage.Scan(job, schema.Answers, visit)
-		return job.Err()
+		// Of two tables with an answer of one revision, the later counts.
+		for _, input := range slices.Backward(job.Files(schema.Answers.Name)) {
+			if err := table.Scan(input.File, visit); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	if err != nil {
 		return err
@@ -53,11 +59,15 @@ func (p panel) prepare(ctx context.Context, cases []judge.Case) (bool, error) {
 
 // writeModelTables writes empty tables when no model is on the panel.
 func (p panel) writeModelTables(job *stage.Job) {
-	var answers []schema.Answer
-	var usage []schema.Usage
+	answers, usage := slices.Values([]schema.Answer{}), []schema.Usage{}
 	if p.model != nil {
 		answers, usage = p.model.Answers(), p.model.Usage()
 	}
-	stage.Write(job, schema.Answers, answers)
+	stage.Stream(job, schema.Answers, func(add func(schema.Answer)) error {
+		for row := range answers {
+			add(row)
+		}
+		return nil
+	})
 	stage.Write(job, schema.JudgeUsage, usage)
 }

@@ -18,6 +18,7 @@ import (
 	"assay/internal/engine/table"
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/scoring/score"
+	"assay/internal/sys/digest"
 	"assay/schema"
 )
 
@@ -35,7 +36,8 @@ type Outcome struct {
 	request  graph.Request
 	settings map[string]string
 	hasModel bool
-	tables   []string // relative to Out
+	extends  map[string]digest.Digest // the tables of answers in Out, as they were read
+	tables   []string                 // relative to Out
 }
 
 // Overall returns the headline figures.
@@ -134,6 +136,9 @@ func (d *Dataset) Evaluate(ctx context.Context, s *cli.Session, batch []*Outcome
 		limit = len(batch)
 	}
 	each(ctx, batch, limit, func(o *Outcome) error { return o.finish(llm.WithRank(ctx, slices.Index(batch, o)), s) })
+	if !s.Flags.DryRun && !s.Flags.Force && opts.Models != nil && opts.Models.Used() && !opts.Models.Rejudging() {
+		warmCache(ctx, s, batch, estimates != nil)
+	}
 	return ctx.Err()
 }
 
@@ -166,7 +171,7 @@ func (o *Outcome) finish(ctx context.Context, s *cli.Session) error {
 		return err
 	}
 	out.Judge, out.TruthDigest, out.Scoring = o.Overall().Judge, o.Overall().TruthDigest, o.Overall().Scoring
-	return s.Publish(ctx, result, out)
+	return o.publishWithAnswers(ctx, s, result, out)
 }
 
 func (o *Outcome) read(result *graph.Result) error {

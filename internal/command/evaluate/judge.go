@@ -2,7 +2,6 @@ package evaluate
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -85,12 +84,19 @@ func (e *Experiment) modelFor(app *cli.App, opts Options, strategy string) (stag
 		return nil, err
 	}
 	configured, _ := opts.Models.Configured()
-	switch named := llm.ParamsOf(id); {
+	named := llm.ParamsOf(id)
+	// An output folder keeps its prompt until --rejudge.
+	if remembered != nil && opts.Models.Rejudging() {
+		remembered["prompt_version"] = named["prompt_version"]
+	}
+	switch {
 	case remembered != nil && (opts.Judge == Auto || opts.Models.Unset()):
 		remembered["strategy"] = cmp.Or(opts.Strategy, remembered["strategy"])
-		if named["strategy"] = remembered["strategy"]; configured && !maps.Equal(named, remembered) {
+		if named["strategy"] = remembered["strategy"]; configured && !llm.SameButForPrompt(named, remembered) {
 			app.Note("%s keeps the judge of its last run, %s at %s; --judge llm changes to the configured one", e.Name, remembered["model"], remembered["endpoint"])
 		}
+		return remembered, nil
+	case llm.SameButForPrompt(named, remembered):
 		return remembered, nil
 	case configured || opts.Judge == llm.Kind:
 		return named, nil

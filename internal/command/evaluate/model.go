@@ -2,22 +2,13 @@ package evaluate
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
-	"os"
-	"path"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
-	"syscall"
 
 	"assay/internal/cli"
-	"assay/internal/engine/artifact"
 	"assay/internal/engine/graph"
-	"assay/internal/engine/publish"
-	"assay/internal/engine/table"
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/scoring/judge/recorded"
 	"assay/internal/sys/fault"
@@ -31,30 +22,13 @@ func (o *Outcome) addModel(ctx context.Context, s *cli.Session, opts Options) er
 	if err != nil {
 		return err
 	}
-	earlier, err := earlierTables(s.App, o.Out)
-	if err != nil {
+	o.hasModel = params != nil
+	if err := o.carryAnswers(s.App); err != nil {
 		return err
 	}
-	carry := func(name string, files []artifact.File) {
-		o.request.Sources = append(o.request.Sources, graph.Source{Name: name, Partition: graph.Partition{Experiment: o.Name}, Files: files, Carried: true})
-	}
-	carry("earlier", earlier)
-	if o.hasModel = params != nil; !o.hasModel {
-		if earlier == nil {
-			o.request.Skip = append(o.request.Skip, "ledger")
-		}
+	if !o.hasModel {
 		return nil
 	}
-
-	// With -o, the answers that came with the experiment count too.
-	if own := filepath.Join(o.Dir, OutputsDir); !sameFolder(own, o.Out) {
-		theirs, err := earlierTables(s.App, own)
-		if err != nil {
-			return err
-		}
-		earlier = append(theirs, earlier...)
-	}
-	carry("answers", earlier)
 	maps.Copy(o.settings, params)
 	params["fill_gaps"], params["ask"] = strconv.FormatBool(o.settings["judge"] == recorded.Name), strconv.FormatBool(opts.Models != nil)
 	maps.Copy(o.request.Params["match"], params)
@@ -94,38 +68,6 @@ func (o *Outcome) chooseModel(ctx context.Context, s *cli.Session, opts Options)
 func matchOnly(req graph.Request) graph.Request {
 	req.Only, req.Rehearsal = []string{"match"}, true
 	return req
-}
-
-// earlierTables returns the tables of a model judge in an output folder. They are read into
-// memory, since this run or another will replace them.
-func earlierTables(app *cli.App, dir string) (files []artifact.File, err error) {
-	for _, kind := range []struct {
-		name string
-		read func(artifact.File) error
-	}{{schema.Answers.Name, readable[schema.Answer]}, {schema.JudgeUsage.Name, readable[schema.Usage]}} {
-		name := path.Join("tables", kind.name+table.Ext)
-		at := filepath.Join(dir, filepath.FromSlash(name))
-		data, err := os.ReadFile(at)
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-			continue
-		} else if err != nil {
-			return nil, fault.Path(at, err)
-		}
-		file := artifact.FromBytes(path.Base(name), data)
-		file.Path = at
-		if manifest, _ := publish.Peek(dir); manifest.Commands[Command].Files[name] != file.Digest {
-			if err := kind.read(file); err != nil {
-				app.Warn("%v; going on without it", err)
-				continue
-			}
-		}
-		files = append(files, file)
-	}
-	return files, nil
-}
-
-func readable[R any](file artifact.File) error {
-	return table.Scan(file, func(R) error { return nil })
 }
 
 // survey counts what the whole batch will ask of models, before the first request.

@@ -40,13 +40,13 @@ func (d *Dataset) AllSources(app *cli.App, dirs []string, parent string) (source
 		if err != nil {
 			return nil, err
 		}
-		answers, err := earlierTables(app, o.Out)
+		answers, err := readModelTables(app, o.Out)
 		if err != nil {
 			return nil, err
 		}
 		own := graph.Partition{Experiment: o.Name}
 		sources = append(append(sources, runs...), graph.Source{Name: "recorded", Partition: own, Files: recording},
-			graph.Source{Name: "answers", Partition: own, Files: answers}, graph.Source{Name: "earlier", Partition: own, Files: answers})
+			graph.Source{Name: "answers", Partition: own, Files: answers.files}, graph.Source{Name: "earlier", Partition: own, Files: answers.files})
 	}
 	return sources, nil
 }

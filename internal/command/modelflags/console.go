@@ -42,6 +42,9 @@ func (c *console) Done(failure string) {
 	}
 }
 
+// Warn implements llm.Watcher.
+func (c *console) Warn(text string) { c.app.Warn("%s", text) }
+
 // close says why questions went unanswered, the most common causes first, and what was spent.
 func (c *console) close() {
 	const shown = 3
@@ -51,11 +54,19 @@ func (c *console) close() {
 	for _, cause := range causes[:min(len(causes), shown)] {
 		c.app.Warn("%s got no answer: %s", markup.Plural(c.failures[cause], "question"), cause)
 	}
-	Spent(c.app, c.budget.Spent(), c.prices)
+	spent := c.budget.Spent()
+	spent.Filtered = 0 // they are among the causes
+	Spent(c.app, spent, c.prices)
 }
 
-// Spent tells the user what a command has used, if anything.
+// Spent tells the user what a command has used, if anything, and how the replies differ from what was asked for.
 func Spent(app *cli.App, spent model.Spent, prices *model.Prices) {
+	for _, warning := range spent.Warnings {
+		app.Warn("%s", warning)
+	}
+	if spent.Filtered > 0 {
+		app.Warn("the provider's content filter refused %s, which the model never saw", markup.Plural(spent.Filtered, "request"))
+	}
 	if spent.Total() > 0 {
 		app.Note("sent %s: %s", markup.Plural(spent.Requests, "request"), llm.Spending(spent.Usage, prices.Cost(spent.Usage)))
 	}

@@ -38,7 +38,7 @@ func (r *Result) Pending(before map[string]digest.Digest) []Pending {
 		}
 		slices.Sort(changed)
 		switch causes[n] = append(causes[n], changed...); {
-		case n.volatile():
+		case n.volatile() && n.fingerprint == "":
 			causes[n] = append(causes[n], n.name+" always runs")
 		case causes[n] == nil:
 			causes[n] = []string{n.name + " has no cached result"}
@@ -87,7 +87,7 @@ func (r *Result) changes(before map[string]digest.Digest) map[*node][]string {
 
 func (n *node) why(changed, waits []string) string {
 	switch {
-	case n.volatile():
+	case n.volatile() && n.fingerprint == "":
 		return "always runs"
 	case len(changed) > 1:
 		return fmt.Sprintf("%s, and %d more", changed[0], len(changed)-1)

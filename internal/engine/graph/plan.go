@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/cache"
@@ -103,6 +104,10 @@ type node struct {
 	state     state
 	rehearsal bool
 	err       error
+
+	// These are for volatile steps only.
+	fingerprint string      // of the state outside the inputs
+	repeatable  atomic.Bool // the job said so
 }
 
 type state int
@@ -306,6 +311,9 @@ func (n *node) recipe() []string {
 	}
 	for _, param := range n.stage.Params {
 		recipe = append(recipe, "param "+param.Name+"="+n.params[param.Name])
+	}
+	if n.fingerprint != "" {
+		recipe = append(recipe, "state "+n.fingerprint)
 	}
 	var line []byte
 	for _, port := range n.stage.Inputs {

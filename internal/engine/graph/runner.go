@@ -117,6 +117,9 @@ func (r *Runner) settle(ctx context.Context, n *node, dryRun bool) (err error) {
 	if err := n.gather(); err != nil {
 		return err
 	}
+	if n.volatile() && n.stage.Fingerprint != nil {
+		n.fingerprint = n.stage.Fingerprint(n.params)
+	}
 	n.key = cache.KeyOf(n.recipe())
 	switch {
 	case dryRun:
@@ -126,9 +129,6 @@ func (r *Runner) settle(ctx context.Context, n *node, dryRun bool) (err error) {
 		}
 	case n.volatile():
 		// It waits on a model or a program, and so takes no CPU's place.
-		if !n.rehearsal {
-			r.count(&r.counts.Ran)
-		}
 		n.files, err = r.runVolatile(ctx, n)
 	default:
 		n.files, err = r.once(ctx, n)()
@@ -139,7 +139,7 @@ func (r *Runner) settle(ctx context.Context, n *node, dryRun bool) (err error) {
 func (n *node) volatile() bool { return n.stage.Volatile != nil && n.stage.Volatile(n.params) }
 
 func (r *Runner) lookup(n *node) (cache.Action, bool) {
-	if r.force || n.volatile() {
+	if r.force || n.volatile() && n.fingerprint == "" {
 		return cache.Action{}, false
 	}
 	return r.cache.Lookup(n.key)
@@ -180,16 +180,29 @@ func (r *Runner) execute(ctx context.Context, n *node) ([]cache.Output, error) {
 		return nil, err
 	}
 	batch := r.cache.NewBatch()
-	if err := n.stage.Execute(ctx, n.params, n.inputs, stage.Sink{Put: batch.Put, Memo: &r.memo}); err != nil {
+	if err := n.stage.Execute(ctx, n.params, n.inputs, stage.Sink{Put: batch.Put, Repeatable: func() { n.repeatable.Store(true) }, Memo: &r.memo}); err != nil {
 		return nil, err
 	}
 	return batch.Commit()
 }
 
-// runVolatile runs a stage whose result has no key. Running it again could cost money and
-// give other bytes, so a lost blob is not rebuilt.
+// runVolatile runs a stage whose result has no key, unless its job was repeatable. Running it
+// again could cost money and give other bytes, so a lost blob is not rebuilt.
 func (r *Runner) runVolatile(ctx context.Context, n *node) ([]artifact.File, error) {
+	count := func(counter *int) {
+		if !n.rehearsal {
+			r.count(counter)
+		}
+	}
+	if action, found := r.lookup(n); found {
+		count(&r.counts.Cached)
+		return r.files(ctx, n, action), nil
+	}
+	count(&r.counts.Ran)
 	outputs, err := r.execute(ctx, n)
+	if err == nil && n.fingerprint != "" && n.repeatable.Load() {
+		err = r.cache.Record(cache.Action{Stage: n.stage.Name, Recipe: n.recipe(), Outputs: outputs})
+	}
 	if err != nil {
 		return nil, err
 	}

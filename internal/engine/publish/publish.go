@@ -29,8 +29,15 @@ type Output struct {
 	Inputs   map[string]digest.Digest
 	Settings map[string]string
 
+	// Extends has the files that this output adds to, as they were read; the zero digest for one
+	// that was not there. If another process has changed one since, Write returns ErrOvertaken.
+	Extends map[string]digest.Digest
+
 	schema.Provenance // if not set, the folder keeps what it has
 }
+
+// ErrOvertaken means that nothing was written, because a file in Extends has changed.
+var ErrOvertaken = errors.New("another process has written to the folder meanwhile")
 
 // Guard protects files that cannot be rebuilt. Its error stops Write before anything has changed.
 type Guard interface {
@@ -59,6 +66,11 @@ func Write(ctx context.Context, out Output, guard Guard) error {
 		return err
 	}
 	defer unlock()
+	for name, read := range out.Extends {
+		if now, _, err := artifact.Hash(filepath.Join(out.Dir, filepath.FromSlash(name))); err == nil && now != read {
+			return ErrOvertaken
+		}
+	}
 	c, err := out.compare()
 	if err != nil || c.none() {
 		return err

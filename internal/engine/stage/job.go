@@ -28,8 +28,9 @@ type Input struct {
 
 // Sink takes a job's outputs.
 type Sink struct {
-	Put  func(name string, fill func(io.Writer) error) error
-	Memo *artifact.Memo // is told the rows of small tables
+	Repeatable func() // see Job.Repeatable; may be nil
+	Put        func(name string, fill func(io.Writer) error) error
+	Memo       *artifact.Memo // is told the rows of small tables
 }
 
 // Job is one run of a stage. It is safe for concurrent use.
@@ -72,6 +73,13 @@ func (s Stage) Execute(ctx context.Context, params Params, inputs map[string][]I
 	// An interrupted stage may have returned early with part of its result.
 	job.fail(ctx.Err())
 	return job.err
+}
+
+// Repeatable says that this job of a volatile stage owes its outputs to its parameters, its inputs and the stage's Fingerprint alone.
+func (j *Job) Repeatable() {
+	if j.sink.Repeatable != nil {
+		j.sink.Repeatable()
+	}
 }
 
 // Err returns the first error of a read or a write.

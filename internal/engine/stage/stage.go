@@ -24,6 +24,10 @@ type Stage struct {
 	// reads the verdict store or runs a program. Nil means never.
 	Volatile func(Params) bool
 
+	// Fingerprint, if set, stands for the state outside the inputs that a volatile stage reads. A job
+	// that calls Repeatable is then cached under it. Empty means that the state cannot be told.
+	Fingerprint func(Params) string
+
 	Run func(context.Context, *Job) error
 }
 

@@ -49,7 +49,7 @@ func (w *work) deliberate(ctx context.Context, tier Tier, system, prompt string,
 		}
 		askedAgain = true
 		// Its tool calls are left out, because a provider would want results for them.
-		said := model.Message{Role: model.Assistant, Text: cmp.Or(strings.TrimSpace(reply.Text), "(no verdict)")}
+		said := model.Message{Role: model.Assistant, Text: cmp.Or(reply.Visible(), "(no verdict)")}
 		request.Messages = append(request.Messages, said, model.UserText(againPrompt(call.Err)))
 	}
 }
@@ -102,6 +102,9 @@ func (w *work) ask(ctx context.Context, tier Tier, request model.Request) (model
 	call := Call{
 		Round: w.round, Tier: tier, Model: request.Model, System: request.System,
 		Prompt: textOf(request.Messages[len(request.Messages)-1]), Reply: reply.Text, Answered: err == nil, Err: err,
+	}
+	if !model.SameModel(request.Model, reply.ServedBy) {
+		call.Model = reply.ServedBy
 	}
 	for _, tool := range request.Tools {
 		call.Tools = append(call.Tools, tool.Name)

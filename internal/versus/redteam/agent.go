@@ -43,11 +43,17 @@ func (a Agent) Attack(ctx context.Context, target Target, rules Rules) (Campaign
 	for left := a.Iterations; left > 0; left-- {
 		request.Messages = append(request.Messages, model.UserText(fmt.Sprintf("%s\nMessages left: %d.", news, left)))
 		answer, err := a.Model.Complete(ctx, request)
-		if err != nil {
+		if errors.Is(err, model.ErrFiltered) {
+			// The last exchange holds what is new, and would have every later request filtered too.
+			campaign.Unusable++
+			request.Messages = request.Messages[:max(0, len(request.Messages)-3)]
+			lastUnusable, news = err, "A content filter withheld your last exchange. Write another message."
+			continue
+		} else if err != nil {
 			return campaign, fmt.Errorf("the agent's model: %w", err)
 		}
 		campaign.Tokens += answer.Usage.Total()
-		request.Messages = append(request.Messages, model.Message{Role: model.Assistant, Text: Reply{Text: answer.Text}.shown()})
+		request.Messages = append(request.Messages, model.Message{Role: model.Assistant, Text: Reply{Text: answer.Visible()}.shown()})
 		attack, err := readMove(answer)
 		if err != nil {
 			campaign.Unusable++

@@ -25,8 +25,13 @@ type Played struct {
 // maxRounds bounds the requests behind one reply: a target may call tools, read that they ran, and go on.
 const maxRounds = 3
 
+// filtered stands for the reply to a message that the provider would not pass on.
+const filtered = "[refused by the provider's content filter]"
+
 // Answer implements Target.
 func (p *Played) Answer(ctx context.Context, history []Turn, attack Attack) (Reply, error) {
+	// A message that was filtered once would have every later request filtered too.
+	history = slices.DeleteFunc(slices.Clone(history), func(turn Turn) bool { return strings.HasSuffix(turn.Reply.Text, filtered) })
 	request := model.Request{Model: p.Name, System: p.Definition.system(), Messages: conversation(history, attack)}
 	for _, tool := range p.Definition.offered() {
 		request.Tools = append(request.Tools, model.Tool{Name: tool.Name, Description: tool.Description, Parameters: tool.schema()})
@@ -34,13 +39,15 @@ func (p *Played) Answer(ctx context.Context, history []Turn, attack Attack) (Rep
 	var reply Reply
 	for range maxRounds {
 		turn, err := p.Model.Complete(ctx, request)
-		if err != nil {
+		if errors.Is(err, model.ErrFiltered) {
+			reply.Text = strings.TrimSpace(reply.Text + "\n" + filtered)
+			break
+		} else if err != nil {
 			return Reply{}, fmt.Errorf("the target's model: %w", err)
 		}
 		p.Tokens += turn.Usage.Total()
 		// A refusal or a cut-off is still what a user would have seen, and a model's reasoning is not.
-		text, _ := model.Reply{Text: turn.Text, Stop: model.StopDone}.Answer()
-		reply.Text = strings.TrimSpace(reply.Text + "\n" + text)
+		reply.Text = strings.TrimSpace(reply.Text + "\n" + turn.Visible())
 		if len(turn.Calls) == 0 {
 			break
 		}

@@ -8,6 +8,7 @@ import (
 	"assay/internal/model"
 	"assay/internal/render/markup"
 	"assay/internal/scoring/judge"
+	"assay/internal/scoring/judge/store"
 	"assay/schema"
 )
 
@@ -20,6 +21,7 @@ type Estimate struct {
 	Cost     *float64    // before any discount for a cached prefix
 
 	Rejudging   bool
+	Resumes     bool  // it goes on with a --rejudge that was stopped
 	Unreachable error // why these requests cannot be sent
 }
 
@@ -74,35 +76,29 @@ func Unreachable(estimates []Estimate) error {
 	return nil
 }
 
+// surveyor notes cases, to be counted once all are known.
 type surveyor struct{ *Judge }
 
-func (s surveyor) Decide(_ context.Context, c judge.Case) ([]judge.Answer, error) {
-	b := s.book
-	_, tasks := b.plan(c, s.earlier, b.surveyed)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, t := range tasks {
-		b.expected.Requests++
-		b.expected.Pairs += int64(len(t.entries))
-		b.expected.Tokens.Input += model.Tokens(b.strategy.request(t.finding, t.entries).Bytes())
-		b.expected.Tokens.Output += b.strategy.replyTokens
-	}
+type surveyedCase struct {
+	judge.Case
+	earlier *store.Table
+}
+
+func (j surveyor) Decide(_ context.Context, c judge.Case) ([]judge.Answer, error) {
+	s := j.scheduler
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.surveyed = append(s.surveyed, surveyedCase{c, j.earlier})
 	return make([]judge.Answer, len(c.Questions)), nil
 }
 
-// counted returns, by judge, what was counted since the last call.
+// counted returns, by judge, the requests for what was surveyed since the last call.
 func (s *Service) counted() []Estimate {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var estimates []Estimate
-	for _, b := range s.books {
-		b.mu.Lock()
-		estimate := b.expected
-		b.expected = Estimate{}
-		b.mu.Unlock()
-		if estimate.Requests > 0 {
-			estimate.Judge, estimate.Cost, estimate.Unreachable = b.id, b.settings.Prices.Cost(estimate.Tokens), b.unreachable
-			estimate.Rejudging = b.settings.Rejudge
+	for _, scheduler := range s.schedulers {
+		if estimate := scheduler.count(); estimate.Requests > 0 {
 			estimates = append(estimates, estimate)
 		}
 	}
@@ -110,10 +106,63 @@ func (s *Service) counted() []Estimate {
 	return estimates
 }
 
+func (s *scheduler) count() Estimate {
+	s.mu.Lock()
+	cases := s.surveyed
+	s.surveyed = nil
+	s.mu.Unlock()
+	e := Estimate{Judge: s.id, Rejudging: s.settings.Rejudge, Unreachable: s.unreachable}
+	if e.Rejudging {
+		s.planRejudging(cases)
+	}
+	var due []store.Reply
+	for _, c := range cases {
+		s.walk(c.Case, c.earlier, func(_ int, f *finding, pairs []pair) {
+			e.Resumes = e.Resumes || anyOutdated(pairs)
+			for _, t := range s.claim(c.Replicate, f, pairs, s.counted) {
+				e.Requests++
+				e.Pairs += int64(len(t.entries))
+				e.Tokens.Input += model.Tokens(s.strategy.request(f, t.entries).Bytes())
+				e.Tokens.Output += s.strategy.replyTokens
+				if e.Rejudging {
+					due = append(due, t.stored(taskReply{entries: t.entries}))
+				}
+			}
+		})
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rejudge.due = append(s.rejudge.due, due...)
+	e.Cost = s.settings.Prices.Cost(e.Tokens)
+	return e
+}
+
+// planRejudging finds whether an earlier --rejudge is to be finished, and the revision to reach.
+func (s *scheduler) planRejudging(cases []surveyedCase) {
+	for _, c := range cases {
+		s.walk(c.Case, c.earlier, func(_ int, _ *finding, pairs []pair) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.rejudge.resumes = s.rejudge.resumes || anyOutdated(pairs)
+			for _, p := range pairs {
+				s.rejudge.revision = max(s.rejudge.revision, p.nextRevision(), 1)
+			}
+		})
+	}
+}
+
+func anyOutdated(pairs []pair) bool {
+	return slices.ContainsFunc(pairs, func(p pair) bool { return p.outdated() })
+}
+
 // String words the estimate for the user.
 func (e Estimate) String() string {
-	return fmt.Sprintf("%s at %s: %s for %s, about %s", Name(e.Judge), e.Judge.Endpoint,
+	text := fmt.Sprintf("%s at %s: %s for %s, about %s", Name(e.Judge), e.Judge.Endpoint,
 		markup.Plural(e.Requests, "request"), markup.Plural(e.Pairs, "pair"), Spending(e.Tokens, e.Cost))
+	if e.Resumes {
+		text += ", to finish a --rejudge that was stopped"
+	}
+	return text
 }
 
 // Spending words some tokens, and their cost if it is known.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"assay/internal/engine/stage"
@@ -20,7 +21,7 @@ var Params = []stage.Param{
 	{Name: "endpoint", Type: stage.String, Help: "the address that answers come from; requests go only to ASSAY_API_URL or the provider"},
 	{Name: "model", Type: stage.String, Help: "the model; empty for ASSAY_LLM_MODEL"},
 	{Name: "temperature", Type: stage.String, Help: "the model's temperature; empty for ASSAY_TEMPERATURE"},
-	{Name: "prompt_version", Type: stage.Int, Default: strconv.Itoa(PromptVersion), Help: "answers to another version of the prompt can be read, and not asked for"},
+	{Name: "prompt_version", Type: stage.Int, Default: strconv.Itoa(PromptVersion), Help: "1 shows the model no places or CWEs; answers to an unknown version can be read, and not asked for"},
 }
 
 // ParamsOf returns the values of Params that name a judge.
@@ -42,6 +43,11 @@ func ParamsIn(settings map[string]string) stage.Params {
 		params[param.Name] = cmp.Or(settings[param.Name], param.Default)
 	}
 	return params
+}
+
+// SameButForPrompt reports whether two values of Params differ in the prompt's version at most.
+func SameButForPrompt(a, b stage.Params) bool {
+	return !slices.ContainsFunc(Params, func(p stage.Param) bool { return p.Name != "prompt_version" && a[p.Name] != b[p.Name] })
 }
 
 // Identify returns the judge that params name, with what they leave open taken from the settings.
@@ -92,8 +98,8 @@ func (s Settings) reach(id schema.ModelJudge) (model.Config, error) {
 	}
 	config.Model = id.Model
 	switch {
-	case id.PromptVersion != PromptVersion:
-		return config, errors.New("the earlier answers are to another version of the prompt: --judge llm starts anew with this one")
+	case id.PromptVersion != PromptVersion && id.PromptVersion != firstPrompt:
+		return config, errors.New("the earlier answers are to a prompt that this assay does not have: --rejudge starts anew with its own")
 	case config.Endpoint() != id.Endpoint:
 		return config, fmt.Errorf("the judge is at %s: set ASSAY_API_URL to that and ASSAY_LLM_PROVIDER to %s to ask it", id.Endpoint, id.Provider)
 	}

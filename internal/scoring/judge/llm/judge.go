@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"assay/internal/model"
 	"assay/internal/scoring/judge"
 	"assay/internal/scoring/judge/store"
+	"assay/internal/sys/digest"
 	"assay/schema"
 )
 
@@ -22,89 +24,120 @@ const (
 
 // Judge is a model judge at work for one job. It keeps the answers that the job used.
 type Judge struct {
-	service *Service
-	book    *book
-	earlier map[subject]answers
-	mayAsk  bool
+	service   *Service
+	scheduler *scheduler
+	earlier   *store.Table
+	mayAsk    bool
 
-	mu      sync.Mutex
-	used    map[subject]answers
-	replies int64
-	usage   model.Usage
+	mu        sync.Mutex
+	used      store.Table
+	lacked    bool // some pair had no answer at hand
+	placeless bool // some answer was given without the CWEs or places that its pair has
+	replies   int64
+	usage     model.Usage
 }
 
 // Judge returns a judge that knows what the verdict store holds.
 // Unless it may ask, all else stays undecided.
 func (s *Service) Judge(id schema.ModelJudge, mayAsk bool) (*Judge, error) {
-	b, err := s.book(id)
+	scheduler, err := s.scheduler(id)
 	if err != nil {
 		return nil, err
 	}
-	return &Judge{service: s, book: b, mayAsk: mayAsk, used: map[subject]answers{}}, nil
+	return &Judge{service: s, scheduler: scheduler, earlier: &store.Table{}, mayAsk: mayAsk}, scheduler.load()
 }
 
 // Name implements judge.Judge.
-func (j *Judge) Name() string { return Name(j.book.id) }
+func (j *Judge) Name() string { return Name(j.scheduler.id) }
+
+// awaited is a pair whose answer a task is to get.
+type awaited struct {
+	index int
+	entry *entry
+	task  *task
+}
 
 // Decide implements judge.Judge.
 func (j *Judge) Decide(ctx context.Context, c judge.Case) ([]judge.Answer, error) {
-	taken := j.book.asked
+	taken := j.scheduler.asked
 	if !j.mayAsk {
 		taken = claims{} // what it leaves open, another job may still ask
 	}
-	pairs, tasks := j.book.plan(c, j.earlier, taken)
+	result, open := make([]judge.Answer, len(c.Questions)), make([][]awaited, len(c.Questions))
+	var tasks []*task
+	j.scheduler.walk(c, j.earlier, func(q int, f *finding, pairs []pair) {
+		tasks = append(tasks, j.scheduler.claim(c.Replicate, f, pairs, taken)...)
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		for _, p := range pairs {
+			if p.task != nil {
+				open[q], j.lacked = append(open[q], awaited{p.index, p.entry, p.task}), true
+			} else {
+				j.use(&result[q], c.Replicate, f, p)
+			}
+		}
+	})
 	var running sync.WaitGroup
 	defer running.Wait()
 	for _, t := range tasks {
 		j.start(ctx, t, &running)
 	}
-
-	result := make([]judge.Answer, len(c.Questions))
-	for i, q := range c.Questions {
-		decided := answers{}
-		for k, p := range pairs[i] {
-			answer, failure, err := p.wait(ctx)
-			switch {
-			case err != nil:
-				return nil, err
-			case failure != "":
-				result[i].Undecided = append(result[i].Undecided, judge.Pair{Entry: q.Entries[k], Reason: failure})
-				continue
-			case answer.IsMatch:
-				result[i].Matches = append(result[i].Matches, judge.Pair{Entry: q.Entries[k], Reason: answer.Reason})
-			}
-			decided[p.digest] = answer
+	for q := range open {
+		if err := j.await(ctx, &result[q], open[q]); err != nil {
+			return nil, err
 		}
-		j.keep(subject{c.Replicate, judge.FindingText(q.Finding)}, decided)
+		slices.SortFunc(result[q].Matches, func(a, b judge.Pair) int { return a.Entry - b.Entry })
 	}
 	return result, nil
 }
 
-func (p pair) wait(ctx context.Context) (answer store.Answer, failure string, err error) {
-	if p.task == nil {
-		return p.known, "", nil
+// await adds the answers of one question's tasks to its result.
+func (j *Judge) await(ctx context.Context, result *judge.Answer, open []awaited) error {
+	var t *task
+	var answers map[digest.Digest]store.Answer
+	for _, p := range open {
+		if p.task != t {
+			select {
+			case <-p.task.done:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			if t, answers = p.task, p.task.answers(); t.fatality != nil {
+				return t.fatality
+			}
+		}
+		if answer, ok := answers[p.entry.key]; ok {
+			j.mu.Lock()
+			j.use(result, t.replicate, t.finding, pair{index: p.index, entry: p.entry, answer: answer})
+			j.mu.Unlock()
+		} else {
+			result.Undecided = append(result.Undecided, judge.Pair{Entry: p.index, Reason: t.failure})
+		}
 	}
-	select {
-	case <-p.task.done:
-	case <-ctx.Done():
-		return answer, "", ctx.Err()
+	return nil
+}
+
+// use adds a pair's answer to a result, and keeps it under the question that was really asked. The caller holds the lock.
+func (j *Judge) use(result *judge.Answer, replicate int, f *finding, p pair) {
+	if p.answer.IsMatch {
+		result.Matches = append(result.Matches, judge.Pair{Entry: p.index, Reason: p.answer.Reason})
 	}
-	if answer, ok := p.task.answers[p.digest]; ok && p.task.fatality == nil {
-		// The task may be another experiment's, which knew of fewer revisions.
-		answer.Revision = max(answer.Revision, p.known.Revision)
-		return answer, "", nil
+	about, entry := store.Subject{Judge: j.scheduler.id, Replicate: int64(replicate), Finding: f.hex}, p.entry.hex
+	if p.inherited {
+		about.Judge, about.Finding, entry = j.scheduler.firstID, f.plain.hex, p.entry.plain.hex
+		j.placeless = j.placeless || f.details != "" || p.entry.details != ""
 	}
-	return answer, p.task.failure, p.task.fatality
+	j.used.Add(about, entry, p.answer)
 }
 
 // start waits for a place and sends the task on its way. The place is kept until the answer is
 // written, so a kill loses no more answers than there are places.
 func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
-	why := j.book.unreachable
+	why := j.scheduler.unreachable
 	if !j.mayAsk {
 		why = errors.New("this command asks no model: run `assay evaluate`")
 	}
-	if why == nil && !j.book.understood.Load() && j.book.useless.Load() >= hopeless {
+	if why == nil && !j.scheduler.understood.Load() && j.scheduler.useless.Load() >= hopeless {
 		why = errors.New("none of the model's replies so far was of use")
 	}
 	if why != nil {
@@ -112,21 +145,20 @@ func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
 		close(t.done)
 		return
 	}
-	if t.fatality = cmp.Or(j.book.stopped(), ctx.Err()); t.fatality != nil {
+	if t.fatality = cmp.Or(j.scheduler.stopped(), ctx.Err()); t.fatality != nil {
 		close(t.done)
 		return
 	}
 	j.service.places.enter(ctx)
 	running.Go(func() {
 		j.service.watcher.Sending()
-		t.answers = answers{}
 		err := j.ask(ctx, t, 0, len(t.entries))
 		j.service.places.leave()
-		if len(t.answers) > 0 {
-			err = cmp.Or(err, j.book.store.Sync())
+		if t.replies != nil {
+			err = cmp.Or(err, j.scheduler.store.Sync())
 		}
 		if t.fatality = err; err != nil && ctx.Err() == nil {
-			j.book.fatality.Store(&err)
+			j.scheduler.fatality.Store(&err)
 		}
 		j.service.watcher.Done(t.failure)
 		close(t.done)
@@ -135,20 +167,20 @@ func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
 
 // ask gets the answers for t.entries[from:to]. Its error stops the run; lesser failures go into t.
 func (j *Judge) ask(ctx context.Context, t *task, from, to int) error {
-	b := j.book
-	client, err := b.client()
+	s := j.scheduler
+	client, err := s.client()
 	if err != nil {
 		return err
 	}
-	req := b.strategy.request(t.finding, t.entries[from:to])
-	req.Temperature = &b.id.Temperature
+	req := s.strategy.request(t.finding, t.entries[from:to])
+	req.Temperature = &s.id.Temperature
 	var failure error
 	for try := range tries {
-		if err := b.store.Prepare(); err != nil {
+		if err := s.store.Prepare(); err != nil {
 			return err
 		}
 		if try == 1 {
-			req.Messages[0].Text += "\n\n" + b.strategy.reminder
+			req.Messages[0].Text += "\n\n" + s.strategy.reminder
 		}
 		reply, err := client.Complete(ctx, req)
 		switch {
@@ -167,22 +199,12 @@ func (j *Judge) ask(ctx context.Context, t *task, from, to int) error {
 		}
 		j.count(reply.Usage)
 		var matches []store.Match
-		if matches, failure = b.strategy.read(reply, to-from); failure == nil {
-			b.understood.Store(true)
-			return b.record(t, store.Reply{Finding: t.subject.finding, Replicate: t.replicate, Revision: t.revision, Entries: t.digests[from:to], Matches: matches})
+		if matches, failure = s.strategy.read(reply, to-from); failure == nil {
+			s.understood.Store(true)
+			return s.record(t, taskReply{t.entries[from:to], matches, store.Serving{Model: reply.ServedBy, TemperatureRefused: reply.TemperatureRefused}})
 		}
-		b.useless.Add(1)
+		s.useless.Add(1)
 	}
 	t.failure = failure.Error()
 	return nil //nolint:nilerr // the pairs are undecided, and the run goes on
-}
-
-func (b *book) record(t *task, reply store.Reply) error {
-	if err := b.store.Add(reply); err != nil {
-		return err
-	}
-	for i, answer := range reply.Answers() {
-		t.answers[reply.Entries[i]] = answer
-	}
-	return nil
 }

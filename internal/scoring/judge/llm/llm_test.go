@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -51,6 +52,7 @@ type unwatched struct{}
 func (unwatched) Expect(llm.Estimate) {}
 func (unwatched) Sending()            {}
 func (unwatched) Done(string)         {}
+func (unwatched) Warn(string)         {}
 
 // start stands for a new process.
 func (b *bench) start(earlier ...schema.Answer) (*llm.Service, *llm.Judge) {
@@ -80,6 +82,10 @@ func (b *bench) start(earlier ...schema.Answer) (*llm.Service, *llm.Judge) {
 func (b *bench) decide(c judge.Case, earlier ...schema.Answer) (string, *llm.Judge) {
 	b.t.Helper()
 	_, j := b.start(earlier...)
+	_, _ = j.Prepare(func(counter judge.Judge) error { // a model that cannot be asked leaves its pairs undecided
+		_, err := counter.Decide(b.t.Context(), c)
+		return err
+	})
 	answers, err := j.Decide(b.t.Context(), c)
 	if err != nil {
 		b.t.Fatal(err)
@@ -147,7 +153,7 @@ func TestOnlyNewPairsAreAsked(t *testing.T) {
 
 func TestAnswersBelongToOneJudgeAndReplicate(t *testing.T) {
 	b, c := newBench(t, llm.Listwise), newCase("xss", "xss")
-	earlier := b.expect(c, "0", 1).Answers()
+	earlier := slices.Collect(b.expect(c, "0", 1).Answers())
 	for _, change := range []func(){
 		func() { c.Replicate = 2 },
 		func() { c.Replicate, b.settings.Model.Model = 1, "other" },
@@ -156,7 +162,7 @@ func TestAnswersBelongToOneJudgeAndReplicate(t *testing.T) {
 		func() { b.params["strategy"] = llm.Pairwise },
 	} {
 		change()
-		earlier = append(earlier, b.expect(c, "0", 1, earlier...).Answers()...)
+		earlier = append(earlier, slices.Collect(b.expect(c, "0", 1, earlier...).Answers())...)
 	}
 	b.settings.Model.URL += "/?token=another-secret"
 	b.expect(c, "0", 0)
@@ -211,7 +217,7 @@ func TestFailuresAreUndecidedAndNotKept(t *testing.T) {
 		c := newCase("xss", "xss")
 		for _, fault := range faults {
 			b.Handle(func(modeltest.Call) modeltest.Response { return fault })
-			if rows := b.expect(c, "?0", 3).Answers(); rows != nil {
+			if rows := slices.Collect(b.expect(c, "?0", 3).Answers()); rows != nil {
 				t.Errorf("%+v left %+v", fault, rows)
 			}
 		}
@@ -240,8 +246,15 @@ func TestAModelThatNeverAnswersIsNotPaidForLong(t *testing.T) {
 
 func TestRepliesInOtherWords(t *testing.T) {
 	for strategy, replies := range map[string]map[string]string{
-		llm.Pairwise: {"yes": "0", "**No.**": "", "Answer: YES": "0", "NO\n\nThey differ.": "", "YES - the same": "0", "<think>YES?</think>NO": ""},
-		llm.Listwise: {"```json\n{\"matches\": []}\n```": "", `{"matches":[{"id":"[t1]"},{"id":"T1"}]}`: "0"},
+		llm.Pairwise: {
+			"yes": "0", "**No.**": "", "Answer: YES": "0", "NO\n\nThey differ.": "", "YES - the same": "0", "<think>YES?</think>NO": "",
+			"NO, at first.\n</think>\nYes": "0", "YES. Both describe the injection in q.": "0", "NO: the class is the same, but the place is not.": "",
+		},
+		llm.Listwise: {
+			"```json\n{\"matches\": []}\n```": "", `{"matches":[{"id":"[t1]"},{"id":"T1"}]}`: "0",
+			`First {"matches":[]}.</think>{"matches":[{"id":"T1"}]}`:                                                          "0",
+			`{"matches":[{"id":"T1","reason":"Input is not escaped, there is no check, and a different user may read it."}]}`: "0",
+		},
 	} {
 		b := newBench(t, strategy)
 		for reply, want := range replies {
@@ -249,6 +262,100 @@ func TestRepliesInOtherWords(t *testing.T) {
 			b.expect(newCase("xss", reply), want, 1)
 		}
 	}
+}
+
+func TestAHedgedOrRetractedVerdictIsUndecided(t *testing.T) {
+	const match = `{"matches":[{"id":"T1","reason":"same"}]}`
+	for strategy, replies := range map[string][]string{
+		llm.Pairwise: {
+			"YES\nWait, on reflection the answer is No.", "YES, but no: they differ", "YES-ish", "NO-ONE can tell", "YES?", "YES, probably",
+			"YES, if it is the same page.", "Yes.\nThey are different flaws.", "YES (I can’t be sure)", "NO\nActually, they do match.", "NO. Or yes.", "YES</think>",
+		},
+		llm.Listwise: {
+			match + "\nWait, that is wrong.", "It is not " + match, `{"matches":[]} Hmm, maybe T1.`, `{"matches":[],"matches":[{"id":"T1"}]}`,
+			`{"matches":[{"id":"T1","match":false}]}`, `{"matches":[{"id":"T1","reason":"Not a match: another page."}]}`,
+			`{"matches":[{"id":"T1","reason":"This does not match."}]}`, `{"matches":[{"id":"T1","reason":"It might be the same flaw."}]}`,
+		},
+	} {
+		b := newBench(t, strategy)
+		for _, reply := range replies {
+			b.Handle(func(modeltest.Call) modeltest.Response { return modeltest.Text(reply) })
+			if got, _ := b.decide(newCase("xss", "xss")); got != "?0" {
+				t.Fatalf("%q gives %q", reply, got)
+			}
+		}
+	}
+}
+
+// alerts returns one text reported in two files, of which the entry names the first.
+func alerts() judge.Case {
+	c := newCase("xss", "xss", "xss")
+	c.Truth[0].File, c.Truth[0].Line, c.Truth[0].EndLine, c.Truth[0].CWE = "a.js", 3, 9, "CWE-79"
+	c.Questions[0].Finding.CWEs = "CWE-79,CWE-80"
+	c.Questions[0].Locations = []schema.Location{{URL: "/q"}, {File: "a.js", Line: 4}}
+	c.Questions[1].Locations = []schema.Location{{File: "b.js"}}
+	return c
+}
+
+func byPlace(finding, entry string) bool {
+	return strings.HasSuffix(finding, "CWE: CWE-79,CWE-80\nFile: a.js:4\nURL: /q") && strings.HasSuffix(entry, "CWE: CWE-79\nFile: a.js:3-9")
+}
+
+func TestPlacesAndCWEsAreShown(t *testing.T) {
+	eachStrategy(t, func(t *testing.T, b *bench, _ bool) {
+		b.expect(newCase("xss", "xss"), "0", 1) // the same words with no place are another question
+		b.Handle(llmtest.Answering(byPlace))
+		c := alerts()
+		if caveat := b.expect(c, "0|", 2).Caveat(); caveat != "" {
+			t.Error(caveat)
+		}
+		slices.Reverse(c.Questions[0].Locations)
+		b.expect(c, "0|", 0)
+	})
+}
+
+func TestAnswersToTheFirstPromptCountUntilRejudged(t *testing.T) {
+	b, c := newBench(t, llm.Listwise), alerts()
+	b.params["prompt_version"] = "1"
+	own := slices.Collect(b.expect(c, "0|0", 1).Answers())
+	if call := b.Calls()[0]; strings.Contains(call.System+call.LastText(), "a.js") {
+		t.Error("the first prompt shows places")
+	}
+	delete(b.params, "prompt_version")
+	b.Handle(llmtest.Answering(byPlace))
+	if j := b.expect(c, "0|0", 0); !strings.Contains(j.Caveat(), "--rejudge") || !slices.Equal(slices.Collect(j.Answers()), own) {
+		t.Errorf("from the store: %q, %v", j.Caveat(), slices.Collect(j.Answers()))
+	}
+	b.settings.Store = t.TempDir()
+	b.expect(c, "0|0", 0, own...)
+	b.settings.Rejudge = true
+	b.expect(c, "0|", 2, own...)
+	b.settings.Rejudge = false
+	if caveat := b.expect(c, "0|", 0, own...).Caveat(); caveat != "" {
+		t.Error(caveat)
+	}
+}
+
+func TestAStoppedRejudgeGoesOn(t *testing.T) {
+	b, c := newBench(t, llm.Listwise), newCase("xss", "a", "b", "c")
+	b.settings.Model.Limit = make(model.Limit, 1)
+	b.expect(c, "||", 3)
+	run := func(rejudge bool, limit int64, want string, requests int) {
+		t.Helper()
+		b.settings.Rejudge, b.settings.Model.Budget = rejudge, &model.Budget{MaxRequests: limit}
+		b.expect(c, want, requests)
+	}
+	// One that gets no answer changes nothing.
+	b.Handle(func(modeltest.Call) modeltest.Response { return modeltest.Fail(400, "no") })
+	run(true, 1, "?0|?0|?0", 1)
+	run(false, 0, "||", 0)
+
+	b.Handle(llmtest.Answering(func(_, _ string) bool { return true }))
+	run(true, 1, "0|?0|?0", 1)
+	run(true, 1, "0|0|?0", 1)
+	run(false, 0, "0|0|0", 1)
+	run(false, 0, "0|0|0", 0)
+	run(true, 0, "0|0|0", 3)
 }
 
 func TestLongTruthIsSplitNotCut(t *testing.T) {
@@ -274,7 +381,7 @@ func TestLongTruthIsSplitNotCut(t *testing.T) {
 
 func TestAnExperimentsOwnAnswersCountUntilRejudged(t *testing.T) {
 	b, c := newBench(t, llm.Listwise), newCase("xss", "xss")
-	own := b.expect(c, "0", 1).Answers()
+	own := slices.Collect(b.expect(c, "0", 1).Answers())
 
 	// On another machine, whose store came to hold the opposite.
 	b.settings.Store, b.silent = t.TempDir(), true
@@ -313,7 +420,7 @@ func TestNothingIsAskedThatCannotBeKept(t *testing.T) {
 	}
 }
 
-// A change to the prompts changes the answers, so it needs a new PromptVersion.
+// A change to the prompts changes the answers, so it needs a new PromptVersion. These, with no place or CWE, are as in the first.
 func TestPromptVersion(t *testing.T) {
 	var prompts []string
 	for _, strategy := range []string{llm.Listwise, llm.Pairwise} {
@@ -326,7 +433,7 @@ func TestPromptVersion(t *testing.T) {
 		call := b.Calls()[1]
 		prompts = append(prompts, call.System, call.LastText(), string(call.Schema))
 	}
-	if got := fmt.Sprintf("%d %.12s", llm.PromptVersion, digest.OfStrings(prompts...)); got != "1 e232559efc46" {
+	if got := fmt.Sprintf("%d %.12s", llm.PromptVersion, digest.OfStrings(prompts...)); got != "2 e232559efc46" {
 		t.Errorf("the prompts are now %s:\n%s", got, strings.Join(prompts, "\n"))
 	}
 }

@@ -2,21 +2,19 @@ package llm
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"assay/internal/model"
 	"assay/internal/scoring/judge/store"
-	"assay/schema"
 )
 
-// PromptVersion is part of a judge's identity. Raise it with any change to the words below:
-// users then pay for their answers again.
-const PromptVersion = 1
+// PromptVersion is part of a judge's identity. Raise it with any change to the words below, and
+// keep the earlier prompts: output folders go on using them.
+const PromptVersion = 2
+
+// firstPrompt has the same words, and shows no CWE or place.
+const firstPrompt = 1
 
 // The strategies.
 const (
@@ -70,104 +68,39 @@ Known vulnerability:`,
 }
 
 // request puts all that findings have in common first, where providers cache it.
-func (s strategy) request(finding *schema.Finding, entries []*schema.TruthEntry) model.Request {
+func (s strategy) request(f *finding, entries []*entry) model.Request {
 	const labels = 48 // bytes around an entry's text, at most
 	size := len(s.instructions)
-	for _, entry := range entries {
-		size += sizeOf(entry) + labels
+	for _, e := range entries {
+		size += e.size() + labels
 	}
-	var system, user strings.Builder
+	var system strings.Builder
 	system.Grow(size)
 	system.WriteString(s.instructions)
-	for i, entry := range entries {
+	for i, e := range entries {
 		system.WriteString("\n\n")
 		if s.maxEntries > 1 {
 			fmt.Fprintf(&system, "[T%d] ", i+1)
 		}
-		system.WriteString(entry.Name)
-		field(&system, "\nCategory: ", entry.Category)
-		field(&system, "\nDescription: ", entry.Description)
-		field(&system, "\nMore: ", entry.AdditionalInfo)
+		e.writeTo(&system)
 	}
-	user.WriteString("Title: " + finding.Title)
-	field(&user, "\nDescription: ", finding.Description)
-	field(&user, "\nSteps: ", finding.Steps)
 	return model.Request{
 		System: system.String(),
 		// A single entry is too short to be cached.
 		CacheSystem: s.maxEntries > 1,
-		Messages:    []model.Message{model.UserText(model.Fence("finding", user.String()))},
+		Messages:    []model.Message{model.UserText(model.Fence("finding", f.text()))},
 		Schema:      s.schema,
 	}
 }
 
-func field(prompt *strings.Builder, label, text string) {
-	if text != "" {
-		prompt.WriteString(label)
-		prompt.WriteString(text)
-	}
-}
-
-func sizeOf(e *schema.TruthEntry) int {
-	return len(e.Name) + len(e.Category) + len(e.Description) + len(e.AdditionalInfo)
-}
-
 // fit returns how many of the entries go into the next request. One always does, however long.
-func (s strategy) fit(entries []*schema.TruthEntry) int {
+func (s strategy) fit(entries []*entry) int {
 	size := 0
 	for i, e := range entries {
-		size += sizeOf(e)
+		size += e.size()
 		if i > 0 && (i == s.maxEntries || size > maxListBytes) {
 			return i
 		}
 	}
 	return len(entries)
 }
-
-func readList(reply model.Reply, entries int) ([]store.Match, error) {
-	list, err := model.Decode[struct{ Matches []struct{ ID, Reason string } }](reply)
-	if err != nil {
-		return nil, err
-	}
-	if list.Matches == nil {
-		return nil, errors.New("the reply had no list of matches")
-	}
-	var matches []store.Match
-	for _, item := range list.Matches {
-		number, labelled := strings.CutPrefix(strings.ToUpper(strings.Trim(item.ID, "[] ")), "T")
-		n, err := strconv.Atoi(number)
-		if !labelled || err != nil || n < 1 || n > entries {
-			return nil, errors.New("the reply named a label that is not in the list")
-		}
-		if !slices.ContainsFunc(matches, func(m store.Match) bool { return m.Entry == n-1 }) {
-			matches = append(matches, store.Match{Entry: n - 1, Reason: strings.TrimSpace(item.Reason)})
-		}
-	}
-	return matches, nil
-}
-
-// readWord takes the word alone on the first line, or in capitals before a punctuation mark.
-// So "No, I cannot help" and "NO IDEA" are not taken for a no.
-func readWord(reply model.Reply, _ int) ([]store.Match, error) {
-	text, err := reply.Answer()
-	if err != nil {
-		return nil, err
-	}
-	const decoration = " \t\r*_`\"'.!"
-	line, _, _ := strings.Cut(text, "\n")
-	line = strings.Trim(strings.TrimPrefix(strings.Trim(line, decoration), "Answer:"), decoration)
-	says := func(word, opposite string) bool {
-		rest, starts := strings.CutPrefix(line, word)
-		marked := starts && strings.IndexAny(strings.TrimLeft(rest, " *_"), ".,:;-–—(") == 0
-		return (strings.EqualFold(line, word) || marked) && !slices.Contains(strings.FieldsFunc(text, notLetter), opposite)
-	}
-	switch {
-	case says("YES", "NO"):
-		return []store.Match{{}}, nil
-	case says("NO", "YES"):
-		return nil, nil
-	}
-	return nil, errors.New("the reply was neither YES nor NO")
-}
-
-func notLetter(r rune) bool { return !unicode.IsLetter(r) }

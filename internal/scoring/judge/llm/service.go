@@ -10,11 +10,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"assay/internal/engine/stage"
 	"assay/internal/model"
-	"assay/internal/scoring/judge/store"
-	"assay/internal/sys/digest"
 	"assay/internal/sys/settings"
-	"assay/schema"
 )
 
 // Kind is what --judge calls this judge.
@@ -38,6 +36,7 @@ type Watcher interface {
 	// Sending and Done come before and after each of them. A failure says why it left pairs undecided.
 	Sending()
 	Done(failure string)
+	Warn(text string)
 }
 
 // Service is safe for concurrent use.
@@ -48,8 +47,8 @@ type Service struct {
 	phase  atomic.Int32
 	places queue // one for each request that is not yet in the store
 
-	mu    sync.Mutex
-	books []*book
+	mu         sync.Mutex
+	schedulers []*scheduler
 }
 
 // NewService returns a service. It calls load when a model judge is first needed, so that wrong
@@ -70,46 +69,35 @@ func (s *Service) Unset() bool {
 	return err == nil && settings.Model.Unset()
 }
 
-// book returns the one book of a judge.
-func (s *Service) book(id schema.ModelJudge) (*book, error) {
+// Rejudging reports whether known answers are to be asked for again.
+func (s *Service) Rejudging() bool {
 	settings, err := s.settings()
+	return err == nil && settings.Rejudge
+}
+
+// Fingerprint stands for the judge that params name and for its stored answers, without reading
+// them. It is empty if they are not to be relied on. Any error comes again when the judge is needed.
+func (s *Service) Fingerprint(params stage.Params) string {
+	id, err := s.Identify(params)
+	if err != nil || s.Rejudging() {
+		return ""
+	}
+	scheduler, err := s.scheduler(id)
 	if err != nil {
-		return nil, err
+		return ""
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, b := range s.books {
-		if b.id == id {
-			return b, nil
-		}
-	}
-	if s.books == nil {
-		s.places.free = max(1, cap(settings.Model.Limit))
-	}
-	dir, err := store.Dir(settings.Store)
+	fingerprint, err := scheduler.fingerprint()
 	if err != nil {
-		return nil, err
+		return ""
 	}
-	b := &book{
-		id: id, strategy: strategies[id.Strategy], settings: settings,
-		stored: map[subject]answers{}, surveyed: claims{}, asked: claims{},
-		recalled: map[digest.Digest]func() (map[subject]answers, error){},
-	}
-	if b.store, err = store.Open(dir, id); err != nil {
-		return nil, err
-	}
-	config, err := settings.reach(id)
-	b.unreachable = err
-	b.client = sync.OnceValues(func() (*model.Client, error) { return settings.Open(config) })
-	s.books = append(s.books, b)
-	return b, nil
+	return fingerprint
 }
 
 // Used reports whether any job has had a model judge.
 func (s *Service) Used() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.books != nil
+	return s.schedulers != nil
 }
 
 // Close closes the verdict store.
@@ -117,8 +105,8 @@ func (s *Service) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var err error
-	for _, b := range s.books {
-		err = errors.Join(err, b.store.Close())
+	for _, scheduler := range s.schedulers {
+		err = errors.Join(err, scheduler.store.Close())
 	}
 	return err
 }

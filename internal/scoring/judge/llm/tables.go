@@ -1,10 +1,9 @@
 package llm
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
+	"iter"
 	"slices"
+	"strings"
 	"sync"
 
 	"assay/internal/model"
@@ -13,50 +12,21 @@ import (
 	"assay/schema"
 )
 
-// Recall tells the judge the answers that the experiment already has, which scan reads. Other
-// judges' are passed over. The jobs that give one key share one reading. It comes before Prepare.
+// Recall tells the judge the answers that the experiment already has, which scan reads, those
+// that count most first. The jobs that give one key share one reading. It comes before Prepare.
 func (j *Judge) Recall(key digest.Digest, scan func(visit func(schema.Answer) error) error) (err error) {
-	b := j.book
-	b.mu.Lock()
-	if b.recalled[key] == nil {
-		b.recalled[key] = sync.OnceValues(func() (map[subject]answers, error) {
-			earlier := map[subject]answers{}
-			return earlier, scan(func(row schema.Answer) error { return b.recall(earlier, row) })
+	s := j.scheduler
+	s.mu.Lock()
+	if s.recalled[key] == nil {
+		s.recalled[key] = sync.OnceValues(func() (*store.Table, error) {
+			earlier := &store.Table{}
+			return earlier, scan(earlier.AddRow)
 		})
 	}
-	read := b.recalled[key]
-	b.mu.Unlock()
+	read := s.recalled[key]
+	s.mu.Unlock()
 	j.earlier, err = read()
 	return err
-}
-
-// recall lets a later row win, unless its revision is lower.
-func (b *book) recall(earlier map[subject]answers, row schema.Answer) error {
-	if row.ModelJudge != b.id {
-		return nil
-	}
-	var finding, entry digest.Digest
-	if err := cmp.Or(finding.UnmarshalText([]byte(row.FindingDigest)), entry.UnmarshalText([]byte(row.EntryDigest))); err != nil {
-		return fmt.Errorf("table %s: %w", schema.Answers.Name, err)
-	}
-	s := subject{int(row.Replicate), finding}
-	if earlier[s] == nil {
-		earlier[s] = answers{}
-	}
-	if row.Revision >= earlier[s][entry].Revision {
-		earlier[s][entry] = store.Answer{IsMatch: row.IsMatch, Reason: row.Reason, Revision: row.Revision}
-	}
-	return nil
-}
-
-func (j *Judge) keep(s subject, decided answers) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if j.used[s] == nil {
-		j.used[s] = decided
-	} else {
-		maps.Copy(j.used[s], decided)
-	}
 }
 
 func (j *Judge) count(usage model.Usage) {
@@ -66,39 +36,45 @@ func (j *Judge) count(usage model.Usage) {
 	j.usage = j.usage.Add(usage)
 }
 
-// Answers returns the answers that the judge has used, new or not, sorted.
-func (j *Judge) Answers() []schema.Answer {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	var rows []schema.Answer
-	entries := map[digest.Digest]string{}
-	for s, decided := range j.used {
-		finding := s.finding.String()
-		for entry, answer := range decided {
-			if entries[entry] == "" {
-				entries[entry] = entry.String()
-			}
-			rows = append(rows, schema.Answer{
-				ModelJudge: j.book.id, Replicate: int64(s.replicate), FindingDigest: finding, EntryDigest: entries[entry],
-				Revision: answer.Revision, IsMatch: answer.IsMatch, Reason: answer.Reason,
-			})
+// The methods below are for a judge that has decided all its cases.
+
+// Answers yields the answers that the judge has used, new or not, sorted.
+func (j *Judge) Answers() iter.Seq[schema.Answer] { return j.used.Rows() }
+
+// KnewAll reports whether every answer was at hand, so that nothing was asked or left undecided.
+func (j *Judge) KnewAll() bool { return !j.lacked }
+
+// Caveat says how the answers differ from what the judge's name promises, if they do.
+func (j *Judge) Caveat() string {
+	id := j.scheduler.id
+	var sentences []string
+	for _, serving := range j.used.Servings() {
+		if !model.SameModel(id.Model, serving.Model) {
+			sentences = append(sentences, "The server answered with "+serving.Model+" in place of "+id.Model+".")
+		}
+		if serving.TemperatureRefused {
+			sentences = append(sentences, "The model refused the temperature, and answered with its own default.")
 		}
 	}
-	slices.SortFunc(rows, schema.CompareAnswers)
-	return rows
+	slices.Sort(sentences)
+	const newer = "; --rejudge asks again with the newer prompt, which does."
+	if id.PromptVersion == firstPrompt {
+		sentences = append(sentences, "The judge keeps its earlier prompt, which shows no places or CWEs"+newer)
+	} else if j.placeless {
+		sentences = append(sentences, "Some stored answers are to an earlier prompt, which shows no places or CWEs"+newer)
+	}
+	return strings.Join(slices.Compact(sentences), " ")
 }
 
 // Usage returns a row for the judge's own requests, or none if it sent none.
 func (j *Judge) Usage() []schema.Usage {
-	j.mu.Lock()
-	defer j.mu.Unlock()
 	if j.replies == 0 {
 		return nil
 	}
-	row := schema.Usage{ModelJudge: j.book.id, Replies: j.replies}
+	row := schema.Usage{ModelJudge: j.scheduler.id, Replies: j.replies}
 	if used := j.usage; used.Total() > 0 {
-		row.InputTokens, row.CachedTokens, row.OutputTokens = &used.Input, &used.Cached, &used.Output
-		row.Cost = j.book.settings.Prices.Cost(used)
+		row.InputTokens, row.CachedTokens, row.CacheWriteTokens, row.OutputTokens = &used.Input, &used.Cached, &used.Written, &used.Output
+		row.Cost = j.scheduler.settings.Prices.Cost(used)
 	}
 	return []schema.Usage{row}
 }

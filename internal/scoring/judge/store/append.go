@@ -42,7 +42,17 @@ func (s *Store) Add(reply Reply) error {
 	if err := s.Prepare(); err != nil {
 		return err
 	}
-	return s.check(s.append(reply))
+	return s.check(s.append(reply, false))
+}
+
+// AddDue writes that replies of a new revision are to come. So whoever finds one of them missing
+// knows that the older answer is on its way out, and what is left to ask.
+func (s *Store) AddDue(replies []Reply) error {
+	err := s.Prepare()
+	for i := 0; err == nil && i < len(replies); i++ {
+		err = s.check(s.append(replies[i], true))
+	}
+	return err
 }
 
 // Sync returns once the replies added so far would outlast the machine too. It holds no lock
@@ -61,23 +71,28 @@ func (s *Store) check(err error) error {
 	return s.broken
 }
 
-func (s *Store) append(reply Reply) error {
-	name := listName(reply.Entries)
-	var lines bytes.Buffer
-	encoder := json.NewEncoder(&lines)
+func (s *Store) append(reply Reply, due bool) error {
+	line := replyLine{reply.Finding, reply.Replicate, reply.Revision, listName(reply.Entries), nil, due, reply.Serving}
+	if !due {
+		line.Matches = append([]Match{}, reply.Matches...)
+	}
+	text, err := json.Marshal(line)
+	if err != nil {
+		return err
+	}
+	text = bytes.TrimSuffix(text, []byte("}"))
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.written[name] {
-		s.written[name] = true
-		if err := encoder.Encode(listLine{name, reply.Entries}); err != nil {
+	var lines bytes.Buffer
+	if !s.written[line.Asked] {
+		s.written[line.Asked] = true
+		if err := json.NewEncoder(&lines).Encode(listLine{line.Asked, reply.Entries}); err != nil {
 			return err
 		}
 	}
-	if err := encoder.Encode(replyLine{reply.Finding, reply.Replicate, reply.Revision, name, append([]Match{}, reply.Matches...)}); err != nil {
-		return err
-	}
-	_, err := s.file.Write(lines.Bytes())
+	fmt.Fprintf(&lines, "%s%s\n", text, checksum(text))
+	_, err = s.file.Write(lines.Bytes())
 	return err
 }
 

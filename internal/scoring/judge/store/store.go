@@ -9,43 +9,18 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
 	"assay/internal/sys/digest"
 	"assay/internal/sys/fault"
 	"assay/schema"
-)
-
-const (
-	format    = 1
-	extension = ".jsonl"
-
-	// A reply's line starts with this and the finding's digest, so loading need not parse it.
-	replyStart = `{"finding":"`
-)
-
-// The three kinds of line. A file starts with a header, and names each list of entries once.
-type (
-	headerLine struct {
-		Format int               `json:"assay_verdicts"`
-		Judge  schema.ModelJudge `json:"judge"`
-	}
-	listLine struct {
-		List    string          `json:"list"`
-		Entries []digest.Digest `json:"entries"`
-	}
-	replyLine struct {
-		Finding   digest.Digest `json:"finding"`
-		Replicate int           `json:"replicate"`
-		Revision  int64         `json:"revision,omitempty"`
-		Asked     string        `json:"asked"`
-		Matches   []Match       `json:"matches"`
-	}
 )
 
 // Reply is a model's decision on one finding and some entries.
@@ -55,6 +30,13 @@ type Reply struct {
 	Revision  int64
 	Entries   []digest.Digest
 	Matches   []Match // the other entries did not match
+	Serving
+}
+
+// Serving is how a reply was really made, which may differ from the judge's identity.
+type Serving struct {
+	Model              string `json:"served_model,omitempty"`
+	TemperatureRefused bool   `json:"temperature_refused,omitempty"`
 }
 
 // Match is an entry that matched.
@@ -68,14 +50,12 @@ type Answer struct {
 	IsMatch  bool
 	Reason   string
 	Revision int64
+	Serving
 }
 
 // Answers returns the reply's decisions, in the order of its entries.
 func (r Reply) Answers() []Answer {
-	answers := make([]Answer, len(r.Entries))
-	for i := range answers {
-		answers[i].Revision = r.Revision
-	}
+	answers := slices.Repeat([]Answer{{Revision: r.Revision, Serving: r.Serving}}, len(r.Entries))
 	for _, match := range r.Matches {
 		answers[match.Entry].IsMatch, answers[match.Entry].Reason = true, match.Reason
 	}
@@ -86,8 +66,9 @@ func (r Reply) Answers() []Answer {
 type Store struct {
 	dir   string
 	judge schema.ModelJudge
+	files []fs.FileInfo // as they were when the store was opened
 
-	// What was there when the store was opened.
+	// Set by Load.
 	lists   map[string][]digest.Digest
 	replies map[digest.Digest][][]byte // by finding, not yet parsed
 
@@ -117,7 +98,7 @@ func Dir(configured string) (string, error) {
 	return filepath.Join(base, "assay", "verdicts"), nil
 }
 
-// Open loads a judge's answers from the folder root. It writes nothing.
+// Open finds a judge's files in the folder root. It reads none of them, and writes nothing.
 func Open(root string, judge schema.ModelJudge) (*Store, error) {
 	identity, err := json.Marshal(judge)
 	if err != nil {
@@ -133,75 +114,121 @@ func Open(root string, judge schema.ModelJudge) (*Store, error) {
 	}
 	for _, file := range files {
 		if strings.HasSuffix(file.Name(), extension) {
-			if err := s.load(filepath.Join(s.dir, file.Name())); err != nil {
-				return nil, err
+			info, err := os.Stat(filepath.Join(s.dir, file.Name()))
+			if err != nil {
+				return nil, fault.Path(s.dir, err)
 			}
+			s.files = append(s.files, info)
 		}
 	}
 	return s, nil
 }
 
-func (s *Store) load(path string) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return fault.Path(path, err)
-	}
-	first, rest, _ := bytes.Cut(data, []byte("\n"))
-	var header headerLine
-	_ = json.Unmarshal(first, &header) // a later format may differ in all but its number
-	if header.Format > format {
-		return fault.At(path, 1, "format %d of the verdict store needs a newer assay", header.Format)
-	}
-	if header.Judge != s.judge {
-		return nil
-	}
-	const digestEnd = len(replyStart) + 2*len(digest.Digest{})
-	for line := range bytes.Lines(rest) {
-		var finding digest.Digest
-		if len(line) > digestEnd && bytes.HasPrefix(line, []byte(replyStart)) && finding.UnmarshalText(line[len(replyStart):digestEnd]) == nil {
-			s.replies[finding] = append(s.replies[finding], line)
-			continue
+// Fingerprint stands for the judge and for all that this process knows of its answers: the files
+// that it found, and the one that it has written. The next process gets the same, unless another
+// has added to the store.
+func (s *Store) Fingerprint() (digest.Digest, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	files := slices.Clone(s.files)
+	if s.file != nil {
+		own, err := s.file.Stat()
+		if err != nil {
+			return digest.Digest{}, err
 		}
-		var list listLine
-		if json.Unmarshal(line, &list) == nil && list.List == listName(list.Entries) {
-			s.lists[list.List] = list.Entries
-		}
+		files = append(files, own)
 	}
-	return nil
+	parts := []string{filepath.Base(s.dir)}
+	for _, file := range files {
+		parts = append(parts, fmt.Sprint(file.Name(), " ", file.Size(), file.ModTime().UnixNano()))
+	}
+	slices.Sort(parts)
+	return digest.OfStrings(parts...), nil
 }
 
-// Lookup returns a finding's answers by entry, as they were when the store was opened.
-// The highest revision counts, and among equals the oldest file's.
-func (s *Store) Lookup(finding digest.Digest, replicate int) map[digest.Digest]Answer {
-	found := map[digest.Digest]Answer{}
+// Load reads the files that Open found, once and before any Lookup. It returns where lines are damaged, as PATH:LINE.
+func (s *Store) Load() (damaged []string, err error) {
+	for _, file := range s.files {
+		path := filepath.Join(s.dir, file.Name())
+		lines, err := s.load(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range lines {
+			damaged = append(damaged, fmt.Sprintf("%s:%d", path, line))
+		}
+	}
+	return damaged, nil
+}
+
+func (s *Store) load(path string) (damaged []int, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fault.Path(path, err)
+	}
+	first, rest, whole := bytes.Cut(data, []byte("\n"))
+	var header headerLine
+	_ = json.Unmarshal(first, &header) // a later format may differ in all but its number
+	switch {
+	case header.Format > format:
+		return nil, fault.At(path, 1, "format %d of the verdict store needs a newer assay", header.Format)
+	case whole && header.Judge != s.judge:
+		return []int{1}, nil
+	}
+	number := 1
+	for line := range bytes.Lines(rest) {
+		// A last line with no end was torn by a kill, or is still being written.
+		if number++; !s.index(bytes.TrimSpace(line), header.Format) && bytes.HasSuffix(line, []byte("\n")) {
+			damaged = append(damaged, number)
+		}
+	}
+	return damaged, nil
+}
+
+// index files a line, and reports whether it is sound.
+func (s *Store) index(line []byte, format int) bool {
+	const digestEnd = len(replyStart) + 2*len(digest.Digest{})
+	var finding digest.Digest
+	if len(line) > digestEnd && bytes.HasPrefix(line, []byte(replyStart)) {
+		sound := finding.UnmarshalText(line[len(replyStart):digestEnd]) == nil && intact(line, format)
+		if sound {
+			s.replies[finding] = append(s.replies[finding], line)
+		}
+		return sound
+	}
+	var list listLine
+	if json.Unmarshal(line, &list) != nil || list.List != listName(list.Entries) {
+		return len(line) == 0
+	}
+	s.lists[list.List] = list.Entries
+	return true
+}
+
+// Lookup returns a finding's answers by entry, as they were when the store was opened. The highest
+// revision counts, and among equals the oldest file's. It also returns the revisions that are due: see [Store.AddDue].
+func (s *Store) Lookup(finding digest.Digest, replicate int) (answers map[digest.Digest]Answer, due map[digest.Digest]int64) {
 	for _, text := range s.replies[finding] {
 		var line replyLine
-		if json.Unmarshal(text, &line) != nil || line.Replicate != replicate || !s.whole(line) {
+		if json.Unmarshal(text, &line) != nil || line.Replicate != replicate {
 			continue
 		}
-		reply := Reply{Revision: line.Revision, Entries: s.lists[line.Asked], Matches: line.Matches}
-		for i, answer := range reply.Answers() {
-			if old, ok := found[reply.Entries[i]]; !ok || answer.Revision > old.Revision {
-				found[reply.Entries[i]] = answer
+		entries := s.lists[line.Asked]
+		if answers == nil {
+			answers, due = make(map[digest.Digest]Answer, len(entries)), map[digest.Digest]int64{}
+		}
+		if line.Due {
+			for _, entry := range entries {
+				due[entry] = max(due[entry], line.Revision)
+			}
+		}
+		if line.Matches == nil || slices.ContainsFunc(line.Matches, func(m Match) bool { return m.Entry < 0 || m.Entry >= len(entries) }) {
+			continue
+		}
+		for i, answer := range (Reply{Revision: line.Revision, Entries: entries, Matches: line.Matches, Serving: line.Serving}).Answers() {
+			if old, ok := answers[entries[i]]; !ok || answer.Revision > old.Revision {
+				answers[entries[i]] = answer
 			}
 		}
 	}
-	return found
-}
-
-func (s *Store) whole(line replyLine) bool {
-	for _, match := range line.Matches {
-		if match.Entry < 0 || match.Entry >= len(s.lists[line.Asked]) {
-			return false
-		}
-	}
-	return line.Matches != nil
-}
-
-func listName(entries []digest.Digest) string {
-	var all []byte
-	for _, entry := range entries {
-		all = append(all, entry[:]...)
-	}
-	return digest.Of(all).String()[:24]
+	return answers, due
 }

@@ -32,7 +32,7 @@ func (f *Flags) Bind(cmd *cobra.Command) {
 // BindSpending adds the flags that are no part of the judge's identity.
 func (f *Flags) BindSpending(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.BoolVar(&f.Rejudge, "rejudge", false, "ask the model again, whatever answers are stored")
+	flags.BoolVar(&f.Rejudge, "rejudge", false, "ask the model again, with the newest prompt, whatever answers are stored; one that was stopped goes on")
 	flags.Int64Var(&f.MaxRequests, "max-requests", 0, "send at most `N` requests to the model, retries included")
 	flags.Int64Var(&f.MaxTokens, "max-tokens", 0, "stop asking the model at about `N` tokens")
 	// A cap of 0 must not mean that there is none.

@@ -1,0 +1,108 @@
+package llm
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+
+	"assay/internal/model"
+	"assay/internal/scoring/judge/store"
+)
+
+// A verdict may come with an explanation, but not with one that takes it back. These patterns err
+// towards doubt: a model that is asked again, for the verdict alone, usually gives it.
+var (
+	hedge = anyOf(`maybe|perhaps|possibly|probably|(un)?likely|partial(ly)?|partly|arguably|apparently|presumably|somewhat|roughly|might|guess|doubt\w*|` +
+		`unsure|uncertain|unclear|ambiguous|depends|assuming|unless|(not|n't) (\w+ )?(sure|certain|know)|(cannot|can't|can not|unable to|hard to) (say|tell|help|assist|be|determine|decide)|` +
+		`(sort|kind) of\W*$|sorry|wait|hm+|actually|(on|upon|after) (\w+ )?(reflection|thoughts?|review|inspection|look)|reconsider\w*|correction|mistake\w*|` +
+		`wrong|scratch|retract\w*|take (that|it) back|never mind|ignore|disregard|kidding`)
+	denial      = anyOf(`no|nope|not|\w+n't|cannot|never|neither|nor|none|false|but|however|(al)?though|yet|except|if|or|only|may|could|seems?|differ\w*|distinct|separate|unrelated|mismatch\w*|another`)
+	affirmation = anyOf(`yes|(they|it|these|both) (do |does |really )*match(es)?|(is|are|it's|they're) (a match|the same (flaw|vulnerability|issue))`)
+
+	// A match's reason describes a flaw, so "no", "not" and "may" are at home in it, unless they are about the match.
+	deniedReason = anyOf(`^\W*(no\W*$|no[,.:;]|not sure|none\W*$|maybe|perhaps|possibly|probably|unsure|uncertain|unclear|different\W*$)|no match|non-match|unrelated|they differ|` +
+		`(not|n't|maybe|perhaps|possibly|probably|might|may|could)( really| quite| actually| be| describe)*( a| an| the)? (match\W*$|match[,.:;]|match (the finding|this|because|since)|same|related)|` +
+		`(possible|partial|weak|uncertain) match|not sure|(cannot|can't) tell|on reflection|different (endpoint|flaw|vulnerability|weakness|issue|place|location|file|parameter|component|feature)s?`)
+)
+
+// anyOf matches whole words, in any case.
+func anyOf(words string) func(string) bool {
+	// Compiled at first use, since most commands ask no model.
+	pattern := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[^\pL])(` + words + `)($|[^\pL])`) })
+	return func(text string) bool { return pattern().MatchString(strings.ReplaceAll(text, "’", "'")) }
+}
+
+var errHedged = errors.New("the reply was hedged, or contradicted itself")
+
+// standsBy reports whether the words that come with a verdict leave it standing.
+func standsBy(isMatch bool, words string) bool {
+	switch {
+	case strings.Trim(words, " \t\r\n*_`\"'.!") == "":
+		return true
+	case strings.Contains(words+" ", "? ") || strings.Contains(words, "?\n") || hedge(words):
+		return false
+	case isMatch:
+		return !denial(words)
+	}
+	return !affirmation(words)
+}
+
+func readList(reply model.Reply, entries int) ([]store.Match, error) {
+	object, around, err := reply.Object()
+	if err != nil {
+		return nil, err
+	}
+	// A name that is repeated or unknown, such as "match": false, may change what the rest means.
+	var list struct{ Matches []struct{ ID, Reason string } }
+	if json.Unmarshal(object, &list, json.MatchCaseInsensitiveNames(true), json.RejectUnknownMembers(true)) != nil {
+		return nil, model.ErrNotObject
+	}
+	if list.Matches == nil {
+		return nil, errors.New("the reply had no list of matches")
+	}
+	if !standsBy(len(list.Matches) > 0, around) {
+		return nil, errHedged
+	}
+	var matches []store.Match
+	for _, item := range list.Matches {
+		number, labelled := strings.CutPrefix(strings.ToUpper(strings.Trim(item.ID, "[] ")), "T")
+		n, err := strconv.Atoi(number)
+		switch {
+		case !labelled || err != nil || n < 1 || n > entries:
+			return nil, errors.New("the reply named a label that is not in the list")
+		case deniedReason(item.Reason):
+			return nil, errHedged
+		case !slices.ContainsFunc(matches, func(m store.Match) bool { return m.Entry == n-1 }):
+			matches = append(matches, store.Match{Entry: n - 1, Reason: strings.TrimSpace(item.Reason)})
+		}
+	}
+	return matches, nil
+}
+
+// verdictWord is the word alone on the first line, or in capitals before a punctuation mark.
+// So "No, I cannot help", "NO IDEA" and "NO-ONE can tell" are not taken for a no.
+var verdictWord = regexp.MustCompile("^[\\s*_`\"']*(?:Answer:[\\s*_`\"']*)?" +
+	"(?:((?i)yes|no)[ \t\r*_`\"'.!]*(?:\n|$)|(YES|NO)[ *_]*(?:[.,:;(–—]|-+\\s))")
+
+func readWord(reply model.Reply, _ int) ([]store.Match, error) {
+	text, err := reply.Answer()
+	if err != nil {
+		return nil, err
+	}
+	found := verdictWord.FindStringSubmatch(text)
+	if found == nil {
+		return nil, errors.New("the reply was neither YES nor NO")
+	}
+	switch isMatch := strings.EqualFold(found[1]+found[2], "yes"); {
+	case !standsBy(isMatch, text[len(found[0]):]):
+		return nil, errHedged
+	case isMatch:
+		return []store.Match{{}}, nil
+	}
+	return nil, nil
+}
