@@ -50,13 +50,14 @@ func withModel(t *testing.T, params testscript.Params) testscript.Params {
 }
 
 var scriptFaults = map[string]modeltest.Response{
-	"429":     {Status: 429, RetryAfter: "0.001"},
-	"500":     modeltest.Fail(500, "the server broke on "+modeltest.Key),
-	"quota":   {Status: 429, Raw: `{"error":{"code":"insufficient_quota"}}`},
-	"hang":    {Hang: true},
-	"refusal": modeltest.Refusal(),
-	"cutoff":  modeltest.CutOff(`{"matches":[]}`),
-	"junk":    modeltest.Text("No, I would rather not say."),
+	"429":        {Status: 429, RetryAfter: "0.001"},
+	"500":        modeltest.Fail(500, "the server broke on "+modeltest.Key),
+	"quota":      {Status: 429, Raw: `{"error":{"code":"insufficient_quota"}}`},
+	"moderation": modeltest.Fail(403, "flagged for "+modeltest.Key),
+	"hang":       {Hang: true},
+	"refusal":    modeltest.Refusal(),
+	"cutoff":     modeltest.CutOff(`{"matches":[]}`),
+	"junk":       modeltest.Text("No, I would rather not say."),
 }
 
 func (m *scriptModel) do(ts *testscript.TestScript, args []string) {
