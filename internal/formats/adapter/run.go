@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"strings"
 
 	"github.com/itchyny/gojq"
 
@@ -44,9 +45,10 @@ func (a *Adapter) run(ctx context.Context, name string, r io.Reader, meter *mete
 			if errors.Is(err, errEndless) {
 				outcome = result{Line: doc.line, Cause: fmt.Sprintf("adapter %s was stopped after %d records: %v", a.Name, len(records), err)}
 			} else if err != nil {
-				cause := fmt.Sprintf("adapter %s failed at its record %d: %s", a.Name, len(records)+1, shorten(err.Error()))
+				why := shorten(strings.TrimPrefix(err.Error(), "error: "))
+				cause := fmt.Sprintf("adapter %s failed at its record %d: %s", a.Name, len(records)+1, why)
 				if doc.line > 0 {
-					cause = fmt.Sprintf("adapter %s failed on this record: %s", a.Name, shorten(err.Error()))
+					cause = fmt.Sprintf("adapter %s failed on this record: %s", a.Name, why)
 				}
 				outcome = result{Line: doc.line, Cause: cause, Skippable: doc.line > 0}
 			}

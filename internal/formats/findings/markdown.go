@@ -68,32 +68,30 @@ func isOverview(name string) bool {
 	return overviewName().MatchString(stem(name)) && !idFileName().MatchString(stem(name))
 }
 
-// isOneFinding reports whether a file by itself shows that it is one finding.
+// isOneFinding reports whether a file by itself shows that it is one finding: by its name, or by the labels under its title.
 func (d *document) isOneFinding() bool {
-	if isOverview(d.name) || len(d.headings) == 0 {
+	severities := d.count(severityLabel, 0, len(d.lines))
+	if isOverview(d.name) || severities > 1 || !d.isTitled() {
 		return false
 	}
-	if idFileName().MatchString(stem(d.name)) || holdsFindings(path.Dir(d.name)) {
-		return d.count(severityLabel, 0, len(d.lines)) <= 1
-	}
-	lead := len(d.lines)
-	if len(d.headings) > 1 {
-		lead = d.headings[1].line
-	}
-	return d.hasOneTitle() && d.count(severityLabel, 0, len(d.lines)) == 1 && d.count(severityLabel, 0, lead) == 1 &&
-		d.count(cweLabel, 0, lead)+d.count(idLabel, 0, lead)+d.count(placeLabel, 0, lead)+d.count(urlLabel, 0, lead)+d.count(fileLabel, 0, lead) > 0
+	leads := func(kind labelKind) bool { return d.count(kind, 0, d.lineOf(min(1, len(d.headings)))) > 0 }
+	return idFileName().MatchString(stem(d.name)) || holdsFindings(path.Dir(d.name)) ||
+		leads(severityLabel) && slices.ContainsFunc([]labelKind{cweLabel, idLabel, placeLabel, urlLabel, fileLabel}, leads)
 }
+
+func (d *document) isTitled() bool { return d.hasOneTitle() || d.count(titleLabel, 0, d.lineOf(0)) > 0 }
 
 // couldBeOneFinding is enough for a file among others of its kind.
 func (d *document) couldBeOneFinding() bool {
 	finding := d.asOneFinding()
 	return !isOverview(d.name) && d.count(severityLabel, 0, len(d.lines)) <= 1 && (holdsFindings(path.Dir(d.name)) && len(d.lines) > 0 ||
-		d.hasOneTitle() && (finding.severity != "" || finding.cwes != nil || finding.steps != "" || finding.remediation != "" || finding.places != nil))
+		d.isTitled() && (finding.severity != "" || finding.cwes != nil || finding.steps != "" || finding.remediation != "" || finding.places != nil))
 }
 
 // isNamedAfterFinding tells a file per finding, whose text may quote other ids, from a report.
 func (d *document) isNamedAfterFinding(headings []int) bool {
-	return len(headings) == 1 && headings[0] == 0 && d.hasOneTitle() || idFileName().MatchString(stem(d.name)) && d.isOneFinding()
+	onlyCVEs := !slices.ContainsFunc(headings, func(i int) bool { return d.headings[i].family() != "CVE" })
+	return len(headings) == 1 && headings[0] == 0 && d.hasOneTitle() || (onlyCVEs || idFileName().MatchString(stem(d.name))) && d.isOneFinding()
 }
 
 // takeMarkdown picks the written reports of a folder that has no other, each finding once.

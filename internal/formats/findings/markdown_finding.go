@@ -114,7 +114,7 @@ func (d *document) finding(title heading, from, to int) writtenFinding {
 	var places placeReader
 	for i := from; i < to; i++ {
 		line := d.lines[i]
-		if line.heading > 0 && i == title.line || !line.isCode && strings.Trim(line.text, "-=") == "" && line.text != "" {
+		if title.level > 0 && i == title.line || !line.isCode && strings.Trim(line.text, "-=") == "" && line.text != "" {
 			continue
 		}
 		if line.heading > 0 && (partLevel == 0 || line.heading <= partLevel) {
@@ -123,7 +123,7 @@ func (d *document) finding(title heading, from, to int) writtenFinding {
 		isText := true
 		for _, label := range line.labels {
 			if label.kind >= descriptionLabel {
-				if partLevel == 0 {
+				if partLevel == 0 || part == descriptionLabel {
 					part, partLevel = label.kind, line.heading
 				}
 				isText = label.value != "" || label.kind == descriptionLabel
@@ -132,7 +132,7 @@ func (d *document) finding(title heading, from, to int) writtenFinding {
 			if label.value == "" {
 				label.value = d.valueBelow(i, to)
 			}
-			if label.kind < targetLabel || part == descriptionLabel { // steps and advice name other places too
+			if label.kind < targetLabel || part == descriptionLabel || partLevel == 0 { // sections of steps and advice name other places too
 				f.set(label, &places)
 			}
 			isText = isText && (len(line.labels) > 1 || label.kind != idLabel && label.kind != timeLabel)

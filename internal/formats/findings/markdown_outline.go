@@ -6,8 +6,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	gmtext "github.com/yuin/goldmark/text"
 
 	"assay/internal/input"
@@ -49,7 +49,7 @@ func parseMarkdown(name string, source []byte) *document {
 	// Front matter's closing rule would make a heading of its lines, which are labels.
 	skipped := len(frontMatter().Find(source))
 	lineOf := func(segment gmtext.Segment) int { return sort.SearchInts(starts, skipped+segment.Start+1) - 1 }
-	root := goldmark.DefaultParser().Parse(gmtext.NewReader(source[skipped:]))
+	root := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(gmtext.NewReader(source[skipped:]))
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering || node.Type() == ast.TypeInline {
 			return ast.WalkSkipChildren, nil
@@ -124,7 +124,12 @@ func (d *document) lineOf(heading int) int {
 	return d.headings[heading].line
 }
 
-func (d *document) hasOneTitle() bool { return len(d.headings) > 0 && d.end(0) == len(d.headings) }
+// hasOneTitle reports whether the first heading stands above all others, except those such as "Impact".
+func (d *document) hasOneTitle() bool {
+	return len(d.headings) > 0 && !slices.ContainsFunc(d.headings[1:], func(h heading) bool {
+		return h.level <= d.headings[0].level && kindOfLabel(h.text) == noLabel
+	})
+}
 
 // findingHeadings returns the indexes of the headings that start a finding.
 func (d *document) findingHeadings() (found []int) {
@@ -147,7 +152,7 @@ type doubt struct {
 	cause string
 }
 
-var dismissed = lazyPattern(`(?i)false.positives?|not exploitable|non.exploitable|ruled out|dismissed|rejected`)
+var dismissed = lazyPattern(`(?i)^\PL*(false.positives?|not exploitable|non.exploitable|ruled out|dismissed|rejected)\b`)
 
 // divide returns a finding for each of the headings, and doubts about what lies between them.
 func (d *document) divide(headings []int) (findings []writtenFinding, doubts []doubt) {
@@ -176,7 +181,7 @@ func (d *document) divide(headings []int) (findings []writtenFinding, doubts []d
 			finding.severity = cmp.Or(finding.severity, bandIn(section.text))
 		}
 		key := finding.id + " " + finding.title
-		if earlier, twice := known[key]; len(above) > 0 && above[len(above)-1].line != d.headings[0].line && dismissed().MatchString(above[len(above)-1].text) {
+		if earlier, twice := known[key]; len(above) > 0 && dismissed().MatchString(above[len(above)-1].text) {
 			doubts = append(doubts, doubt{h.line + 1, input.Quote(h.text) + " stands under " + input.Quote(above[len(above)-1].text) + ", so it is not read as a finding"})
 		} else if !twice {
 			known[key], findings = len(findings), append(findings, finding)
@@ -189,7 +194,7 @@ func (d *document) divide(headings []int) (findings []writtenFinding, doubts []d
 }
 
 func (d *document) asOneFinding() writtenFinding {
-	if len(d.headings) == 0 || kindOfLabel(d.headings[0].text) != noLabel {
+	if len(d.headings) == 0 || kindOfLabel(d.headings[0].text) != noLabel || d.count(titleLabel, 0, d.lineOf(0)) > 0 {
 		finding := d.finding(heading{}, 0, len(d.lines))
 		finding.title = cmp.Or(finding.title, stem(d.name))
 		return finding

@@ -87,8 +87,7 @@ func (p *picking) note(name string, line int, format string, args ...any) {
 func (p *picking) consider(name string, all []string) error {
 	if p.Adapter != nil {
 		// A report under a name such as scan.out is read if there is no likelier one.
-		head, _ := p.head(name) // an error comes back when it is read
-		if list, _ := adapter.ListIn(name, head); adapter.Reads(name) || list != "" && !slices.ContainsFunc(all, adapter.Reads) {
+		if adapter.Reads(name) || !slices.ContainsFunc(all, adapter.Reads) && p.startsLikeJSON(name) {
 			p.scans = append(p.scans, []string{name})
 		} else if len(p.statusFiles) == 0 || !isMarkdown(name) {
 			p.passOver(name, fault.At(name, 0, "adapter %s takes JSON, JSON Lines, YAML or CSV", p.Adapter.Name))
@@ -155,11 +154,12 @@ func (rd *Reader) identify(name string) (reader, error) {
 	return file.identify()
 }
 
-func (rd *Reader) head(name string) ([]byte, error) {
+func (rd *Reader) startsLikeJSON(name string) bool {
 	r, err := rd.Open(name)
 	if err != nil {
-		return nil, input.Place(name, 0, err)
+		return true // reading it gives the error
 	}
 	defer r.Close()
-	return input.Open(r).Head(input.HeadSize)
+	seen, _ := open(name, r).sample(input.HeadSize)
+	return seen != nil && (len(seen.keys) > 0 || seen.emptyList)
 }
