@@ -106,12 +106,17 @@ func readFindings(ctx context.Context, job *stage.Job, files folder, attempt *sc
 		return nil, err
 	}
 	var all []findings.Finding
+	failed := false
 	for _, name := range reports {
 		part, err := artifact.Parse(files[name], func(name string, r io.Reader) (part []findings.Finding, _ error) {
 			for finding, err := range reader.Read(ctx, name, r) {
 				switch {
 				case ctx.Err() != nil:
 					return nil, ctx.Err()
+				case findings.ScanFailed(err):
+					failure, _ := errors.AsType[*fault.Input](err)
+					job.Report(failure)
+					failed = true
 				case err != nil:
 					if err := skip(job, attempt, err, input.Skippable(err)); err != nil {
 						return nil, err
@@ -139,6 +144,8 @@ func readFindings(ctx context.Context, job *stage.Job, files folder, attempt *sc
 	switch attempt.Findings, attempt.Unmatchable = int64(len(all)), &unmatchable; {
 	case reports == nil:
 		attempt.Status = schema.StatusMissing
+	case all == nil && failed:
+		attempt.Status = schema.StatusFailed
 	case all == nil:
 		attempt.Status = schema.StatusEmpty
 	default:

@@ -15,7 +15,7 @@ import (
 // Stage ties the entries of the truth's files to the dataset's targets.
 var Stage = stage.Stage{
 	Name:    "truth",
-	Version: 3,
+	Version: 4,
 	Summary: "Read a dataset and its ground truth",
 	Params:  []stage.Param{{Name: "targets", Type: stage.String, Help: "keep only these targets, separated by commas"}},
 	Inputs:  []stage.Port{stage.Files("dataset"), stage.Files("truth"), stage.Files("overrides")},

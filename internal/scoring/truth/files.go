@@ -3,6 +3,7 @@ package truth
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -128,7 +129,12 @@ func (l *loader) folderTarget(name string) string {
 
 // parseFile also warns of the columns that nothing reads.
 func (l *loader) parseFile(file artifact.File, parse Parser) ([]dataset.Entry, error) {
-	entries, err := artifact.Parse(file, parse)
+	entries, err := artifact.Parse(file, func(name string, r io.Reader) ([]dataset.Entry, error) {
+		text := input.Open(r)
+		entries, err := parse(name, text)
+		l.Warnings = append(l.Warnings, text.Doubts(name)...)
+		return entries, err
+	})
 	var unread []string
 	seen := map[string]bool{}
 	for _, entry := range entries {
