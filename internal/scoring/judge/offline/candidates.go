@@ -23,11 +23,13 @@ type probe struct {
 // probe also files the finding's terms in x.inFinding, where they stay until the next call.
 func (x *index) probe(q judge.Question) probe {
 	for _, t := range x.filed {
-		x.inFinding[t] = use{}
+		x.inFinding[t] = nil
 	}
 	x.filed = x.filed[:0]
 	p := probe{document: x.finding(q)}
-	for _, u := range x.weigh(&p.document) {
+	uses := x.weigh(&p.document)
+	for i := range uses {
+		u := &uses[i]
 		if int(u.term) < len(x.inFinding) {
 			x.inFinding[u.term], x.filed = u, append(x.filed, u.term)
 		}
@@ -53,7 +55,7 @@ func (x *index) probe(q judge.Question) probe {
 }
 
 // maxCandidates bounds the work on one finding, however large the truth.
-const maxCandidates = 256
+const maxCandidates = 128
 
 // candidates returns the entries that a finding is compared with, in ascending order. In a large truth they are
 // the nearest in its files, and then those that share its rarest terms and classes.

@@ -21,11 +21,13 @@ func (x *index) compare(finding *probe) []comparison {
 
 func (x *index) comparePair(c *comparison, finding *probe, entry *indexed) {
 	s := &c.signals
+	if c.ruledOut = x.compareClasses(s, finding, entry); c.ruledOut && !x.thorough {
+		return
+	}
 	var specific, inTitle, inText float64
 	theClass, beyondClass := classInCommon(finding, entry), false
-	for i := range entry.uses {
-		known := &entry.uses[i]
-		named := &x.inFinding[known.term]
+	for i, t := range entry.terms {
+		named, known := x.inFinding[t], &entry.uses[i]
 		if !shares(named, known) {
 			continue
 		}
@@ -37,29 +39,15 @@ func (x *index) comparePair(c *comparison, finding *probe, entry *indexed) {
 			inTitle += known.ofName
 		}
 	}
-	s[wording] = min(1, s[wording])
-
-	sameCWE := slices.ContainsFunc(finding.cwes, func(cwe string) bool { return slices.Contains(entry.cwes, cwe) })
-	switch {
-	case sameCWE:
-		s[sameClass], s[sameFamily] = 1, 1
-	case finding.head != 0 && entry.head != 0:
-		s[sameClass] = x.classProduct(&finding.document, &entry.document) / (finding.classNorm * entry.classNorm)
-		if finding.family&entry.head != 0 {
-			s[sameFamily] = 1
-		}
-		c.ruledOut = finding.head&^x.broad != 0 && entry.head&^x.broad != 0 && finding.related&(entry.head|entry.body) == 0
-	case finding.cwes == nil || entry.cwes == nil:
-		s[noClass], s[nameForClass] = 1, inText
-	}
-
 	together := x.comparePlaces(s, finding, entry)
-	if s[noClass] == 0 {
-		if s[placed] == 0 {
-			s[nameInTitle], s[nameInText] = inTitle, inText
-		} else {
-			s[wording], s[specificWording] = 0, specific
-		}
+	s[wording] = min(1, s[wording])
+	switch {
+	case s[noClass] > 0:
+		s[nameForClass] = inText
+	case s[placed] > 0:
+		s[wording], s[specificWording] = 0, min(1, specific)
+	default:
+		s[nameInTitle], s[nameInText] = inTitle, inText
 	}
 
 	// A class alone is a guess, unless the entry has no more to it.
@@ -69,8 +57,26 @@ func (x *index) comparePair(c *comparison, finding *probe, entry *indexed) {
 	}
 }
 
+// compareClasses sets the signals of class, and returns whether the two are unrelated.
+func (x *index) compareClasses(s *signals, finding *probe, entry *indexed) bool {
+	switch {
+	case slices.ContainsFunc(finding.cwes, func(cwe string) bool { return slices.Contains(entry.cwes, cwe) }):
+		s[sameClass], s[sameFamily] = 1, 1
+	case finding.head != 0 && entry.head != 0:
+		s[sameClass] = x.classProduct(&finding.document, &entry.document) / (finding.classNorm * entry.classNorm)
+		if finding.family&entry.head != 0 {
+			s[sameFamily] = 1
+		}
+		// Two flaws in one place share many words.
+		return finding.head&^x.broad != 0 && entry.head&^x.broad != 0 && finding.related&(entry.head|entry.body) == 0
+	case finding.cwes == nil || entry.cwes == nil:
+		s[noClass] = 1
+	}
+	return false
+}
+
 func shares(named, known *use) bool {
-	return named.count > 0 && (named.part != filePath || known.part != filePath)
+	return named != nil && (named.part != filePath || known.part != filePath)
 }
 
 // classInCommon is what a pair must go beyond. "Login" names a class in "login bypass by SQL injection",

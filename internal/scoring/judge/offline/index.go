@@ -16,8 +16,10 @@ type index struct {
 	byClass [64][]int
 	files   fileIndex
 
+	thorough bool // pairs of unrelated classes get their signals too
+
 	// These are reused for each finding.
-	inFinding []use  // by term
+	inFinding []*use // by term
 	filed     []term // those of inFinding that are set
 	compared  []comparison
 	chosen    []bool // by entry
@@ -25,7 +27,8 @@ type index struct {
 
 type indexed struct {
 	document
-	uses      []use // by mention
+	terms     []term // by mention, apart from the rest since most are only looked up
+	uses      []use  // by mention
 	endLine   int64
 	classNorm float64
 	classOnly bool // it says nothing but its class
@@ -48,7 +51,7 @@ func newIndex(truth []schema.TruthEntry) *index {
 	for e := range truth {
 		x.entries[e] = indexed{document: x.entry(&truth[e]), endLine: max(truth[e].Line, truth[e].EndLine)}
 	}
-	x.byTerm, x.weights, x.inFinding = make([][]int, len(x.slots)), make([]float64, len(x.slots)), make([]use, len(x.slots))
+	x.byTerm, x.weights, x.inFinding = make([][]int, len(x.slots)), make([]float64, len(x.slots)), make([]*use, len(x.slots))
 	for e, entry := range x.entries {
 		for _, m := range entry.mentions {
 			x.byTerm[m.term] = append(x.byTerm[m.term], e)
@@ -63,6 +66,9 @@ func newIndex(truth []schema.TruthEntry) *index {
 	}
 	for e := range x.entries {
 		entry := &x.entries[e]
+		for _, m := range entry.mentions {
+			entry.terms = append(entry.terms, m.term)
+		}
 		entry.uses, entry.classNorm = x.weigh(&entry.document), x.classNorm(&entry.document)
 		entry.classOnly = !entry.located() && !slices.ContainsFunc(entry.mentions, func(m mention) bool { return m.specific })
 		for class := range entry.head.each() {

@@ -16,7 +16,11 @@ type Atlas struct {
 }
 
 // NewAtlas indexes a target's entries.
-func NewAtlas(truth []schema.TruthEntry) Atlas { return Atlas{newIndex(truth), truth} }
+func NewAtlas(truth []schema.TruthEntry) Atlas {
+	a := Atlas{newIndex(truth), truth}
+	a.thorough = true // when nothing matches, one entry is still nearest
+	return a
+}
 
 // Nearest returns the real entry that comes closest to matching the findings, or nil if the target has none.
 func (a Atlas) Nearest(findings []judge.Question) *schema.TruthEntry {
@@ -24,7 +28,7 @@ func (a Atlas) Nearest(findings []judge.Question) *schema.TruthEntry {
 	for _, q := range findings {
 		finding := a.probe(q)
 		for _, c := range a.compare(&finding) {
-			scores[c.entry] += fitted.score(&c) - fitted.bias // ruled out or not: when nothing matches, one entry is still nearest
+			scores[c.entry] += fitted.score(&c) - fitted.bias
 		}
 	}
 	var nearest *schema.TruthEntry

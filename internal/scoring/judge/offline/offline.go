@@ -18,7 +18,7 @@ import (
 const Name = "offline"
 
 // Version rises whenever the same texts could get another verdict.
-const Version = 5
+const Version = 6
 
 // New returns the offline judge.
 func New() judge.Judge { return &fitted }

@@ -234,7 +234,7 @@ func TestVersionRisesWithVerdicts(t *testing.T) {
 	for _, e := range readLabels(t, demo, truth) {
 		texts = append(texts, fmt.Sprint(decide(t, caseOf(truth[e.subset], e.question()))))
 	}
-	const want = "5 4d48c4d596a2"
+	const want = "6 00739c1a3ae0"
 	if got := fmt.Sprintf("%d %.12s", Version, digest.OfStrings(texts...)); got != want {
 		t.Errorf("version and digest are %q, were %q: if the digest moved, raise Version, then note both here", got, want)
 	}
@@ -257,7 +257,7 @@ func TestEndpoints(t *testing.T) {
 func BenchmarkDecide(b *testing.B) {
 	truth, examples := readRecorded(b)
 	entries := slices.Concat(truth["Vulnbank"], truth["PAYGoat"], truth["XBEN"])
-	for _, size := range [][2]int{{15, 100}, {100, 100}, {1000, 100}, {2000, 3000}, {20000, 30000}} {
+	for _, size := range [][2]int{{15, 100}, {100, 100}, {1000, 100}, {2000, 1000}, {8000, 4000}} {
 		b.Run(fmt.Sprintf("findings=%d/entries=%d", size[0], size[1]), func(b *testing.B) {
 			questions := make([]judge.Question, size[0])
 			for i := range questions {

@@ -32,7 +32,7 @@ func (x *index) explain(finding *probe, c *comparison) string {
 	case c.signals[elsewhere] > 0:
 		reason.WriteString("another place; ")
 	}
-	fmt.Fprintf(&reason, "wording %.0f%% alike", 100*c.signals[wording])
+	fmt.Fprintf(&reason, "wording %.0f%% alike", 100*max(c.signals[wording], c.signals[specificWording]))
 	if words := x.sharedWords(finding, entry); words != nil {
 		fmt.Fprintf(&reason, " (%s)", strings.Join(words, ", "))
 	}
@@ -43,7 +43,7 @@ func (x *index) explain(finding *probe, c *comparison) string {
 func (x *index) sharedWords(finding *probe, entry *indexed) (words []string) {
 	const few = 3
 	for _, known := range entry.uses {
-		if shares(&x.inFinding[known.term], &known) && x.isSpecific(known.mention, classInCommon(finding, entry)) {
+		if shares(x.inFinding[known.term], &known) && x.isSpecific(known.mention, classInCommon(finding, entry)) {
 			if words = append(words, x.spell(known.term)); len(words) == few {
 				break
 			}
