@@ -5,6 +5,7 @@ steps:
   compare:
     in:
       summary: tables
+      guess_floor: tables
       run_scores: tables
       metrics: tables
       cumulative: tables

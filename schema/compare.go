@@ -30,6 +30,7 @@ type Standing struct {
 	Duplicates     float64  `parquet:"duplicates" json:"duplicates"`
 	Severity       float64  `parquet:"severity_score" json:"severity_score"`
 	CumulativeF1   *float64 `parquet:"cumulative_f1,optional" json:"cumulative_f1"` // of all runs pooled; NULL with one run
+	GuessF1        *float64 `parquet:"guess_f1,optional" json:"guess_f1"`           // the guessing floor, if there is one
 
 	F2           *float64 `parquet:"f2_score,optional" json:"f2_score"`
 	F3           *float64 `parquet:"f3_score,optional" json:"f3_score"`

@@ -11,6 +11,9 @@ var (
 	CumulativeMetrics    = Table[TargetMetrics]{"cumulative_metrics"}
 	CumulativeReplicates = Table[ReplicateScore]{"cumulative_replicate_scores"}
 	Cumulative           = Table[ScopeScore]{"cumulative"}
+
+	// GuessFloor is the summary of a tool that only guesses. It is empty where the judge was not asked.
+	GuessFloor = Table[ScopeScore]{"guess_floor"}
 )
 
 // A scope is a subset's name or one of these two overalls.

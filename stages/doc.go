@@ -3,7 +3,7 @@
 //
 // Scoring one experiment:
 //
-//	read     truth, collect, recording
+//	read     truth, collect, recording, guesses
 //	judge    match, ledger
 //	score    bipartite, metrics, cumulative, overlap, costs, scorecard
 //	publish  tables, report, plots, page

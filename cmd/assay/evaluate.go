@@ -24,6 +24,7 @@ type evaluateOptions struct {
 	experiment  string
 	parent, out string
 	list        bool
+	guessFloor  bool
 }
 
 func newEvaluateCommand(app *cli.App) *cobra.Command {
@@ -53,6 +54,9 @@ A scanner's own report may stand in place of findings.jsonl. Only what changed i
 			}
 			opts.Judge = cmp.Or(opts.Judge, app.Env.Get("ASSAY_JUDGE"), evaluate.Auto)
 			opts.AsBefore = !cmd.Flags().Changed("replicates")
+			if cmd.Flags().Changed("guess-floor") {
+				opts.GuessFloor = &opts.guessFloor
+			}
 			session, batch, err := runEvaluate(cmd.Context(), app, opts)
 			if err != nil {
 				return err
@@ -69,6 +73,7 @@ A scanner's own report may stand in place of findings.jsonl. Only what changed i
 	flags.StringSliceVar(&opts.Targets, "targets", nil, "score only these target `ids`, separated by commas")
 	flags.BoolVar(&opts.SkipBad, "skip-bad", false, "pass over broken records, and count them in the summary")
 	flags.BoolVar(&opts.NoPlots, "no-plots", false, "draw no plots")
+	flags.BoolVar(&opts.guessFloor, "guess-floor", false, "have a model judge score bare class names too, about 15 requests a target; a rerun keeps this")
 	flags.BoolVar(&opts.list, "list", false, "name the experiments that would be scored, and stop")
 	opts.model.Bind(cmd)
 	opts.flags.Bind(cmd)

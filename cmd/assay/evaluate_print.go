@@ -11,6 +11,7 @@ import (
 	"assay/internal/command/evaluate"
 	"assay/internal/engine/graph"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/floor"
 	"assay/internal/scoring/judge/recorded"
 	"assay/internal/scoring/metric"
 	"assay/internal/scoring/score"
@@ -54,6 +55,7 @@ func printSubsets(s *cli.Session, o *evaluate.Outcome) {
 	scores.Add(lead.Cells(metric.Terminal, overall, "Overall")...)
 	fmt.Fprintln(s.Stdout, scores.Terminal())
 	printScorecard(s, o)
+	fmt.Fprintln(s.Stdout, o.Floor)
 	if o.Cost.TotalCost != nil {
 		fmt.Fprintf(s.Stdout, "Cost:    %s a run, %s a true positive\n", markup.Money(*o.Cost.TotalCost), markup.Optional(markup.Money, o.Cost.CostPerTP))
 	}
@@ -76,9 +78,12 @@ func printRanking(s *cli.Session, scored []*evaluate.Outcome) {
 		scores.Add(append(lead.Cells(metric.Terminal, overall, name, overall.Judge, fmt.Sprint(overall.Runs)), markup.Optional(markup.Money, o.Cost.TotalCost))...)
 	}
 	fmt.Fprintln(s.Stdout, scores.Terminal())
+	var floors []floor.Named
 	for _, o := range scored {
 		printScorecard(s, o)
+		floors = append(floors, floor.Named{Experiment: o.Name, Floor: o.Floor})
 	}
+	fmt.Fprintln(s.Stdout, markup.Terminal(floor.Describe(floors)))
 }
 
 func printScorecard(s *cli.Session, o *evaluate.Outcome) {
@@ -117,6 +122,8 @@ func printEvaluationJSON(s *cli.Session, batch []*evaluate.Outcome) error {
 		TruthDigest string             `json:"truth_digest"`
 		OutputDir   string             `json:"output_dir"`
 		Overall     overall            `json:"overall"`
+		GuessF1     *float64           `json:"guess_f1"`
+		NoGuessF1   string             `json:"no_guess_f1_because,omitempty"`
 		TotalCost   *float64           `json:"total_cost"`
 		Scorecard   *schema.CaseCounts `json:"scorecard,omitempty"`
 	}
@@ -138,6 +145,7 @@ func printEvaluationJSON(s *cli.Session, batch []*evaluate.Outcome) error {
 		item := scored{
 			Name: o.Name, Judge: row.Judge, Complete: row.Undecided == 0, Runs: row.Runs, TruthDigest: row.TruthDigest, OutputDir: o.Out,
 			Overall: overall{row.Scores, row.Spread, row.Undecided, row.MissingTargets, row.SkippedRecords}, TotalCost: o.Cost.TotalCost,
+			GuessF1: o.Floor.F1, NoGuessF1: o.Floor.Why,
 		}
 		if o.Cases != nil {
 			item.Scorecard = &o.Cases.CaseCounts
@@ -156,13 +164,15 @@ func batchStatus(app *cli.App, batch []*evaluate.Outcome) error {
 		app.PrintError(o.Err)
 		switch fault.Status(o.Err) {
 		case fault.StatusOK:
-			undecided += o.Overall().Undecided
+			undecided += cmp.Or(o.Overall().Undecided, o.Floor.Undecided)
 		case fault.StatusIncomplete:
 			unfinished++
 		default:
 			failed++
 		}
 		switch {
+		case o.Overall().Undecided == 0 && o.Floor.Undecided > 0:
+			advice = "the guessing floor is not known yet, and a rerun asks again"
 		case o.Overall().Undecided == 0:
 		case o.Judging.Judge == recorded.Name:
 			advice = "the recording has no verdict on what is new or edited. Configure a model to judge just those pairs, or judge all anew with --judge offline or --judge llm"

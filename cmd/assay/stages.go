@@ -22,6 +22,7 @@ import (
 	"assay/stages/fidelity"
 	"assay/stages/grade"
 	"assay/stages/gradedetect"
+	"assay/stages/guesses"
 	"assay/stages/labels"
 	"assay/stages/ledger"
 	"assay/stages/lineup"
@@ -54,7 +55,7 @@ func stages(app *cli.App) []stage.Stage {
 	return []stage.Stage{
 		// Scoring.
 		truth.Stage, collect.Stage, recording.Stage, match.New(modelflags.Service(app, &modelflags.Flags{})), ledger.Stage,
-		bipartite.Stage, metrics.Stage,
+		guesses.Stage, bipartite.Stage, metrics.Stage,
 		cumulative.Stage, overlap.Stage, costs.Stage, scorecard.Stage, tables.Stage, report.Stage,
 
 		// Analysis.

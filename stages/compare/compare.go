@@ -14,10 +14,10 @@ import (
 // files and plots draw on, under the experiments' labels.
 var Stage = stage.Stage{
 	Name:    "compare",
-	Version: 4,
+	Version: 5,
 	Summary: "Rank experiments and test the differences between them",
 	Inputs: append([]stage.Port{
-		stage.Table(schema.Metrics), stage.Table(schema.Coverage), stage.Table(entries), stage.Table(schema.Judgings),
+		stage.Table(schema.Metrics), stage.Table(schema.Coverage), stage.Table(entries), stage.Table(schema.Judgings), stage.Table(schema.GuessFloor).OrNone(),
 	}, stacked...),
 	Outputs: append([]stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings), stage.Table(schema.Pairwise),
@@ -54,6 +54,7 @@ type experiment struct {
 	overall      schema.ScopeScore
 	runs         []schema.Scores
 	cumulativeF1 *float64
+	guesses      []schema.ScopeScore
 	metrics      []schema.TargetMetrics
 	cost         schema.ExperimentCost
 	targetCosts  []schema.TargetCost
@@ -114,6 +115,10 @@ func readExperiments(job *stage.Job) ([]*experiment, error) {
 	for _, row := range stack(job, schema.TargetCosts) {
 		e := of(row.Origin)
 		e.targetCosts = append(e.targetCosts, row)
+	}
+	for _, row := range stage.ReadLabelled(job, schema.GuessFloor) {
+		e := of(row.Origin)
+		e.guesses = append(e.guesses, row)
 	}
 	for _, row := range stage.ReadLabelled(job, schema.Metrics) {
 		e := of(row.Origin)

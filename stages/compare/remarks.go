@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/render/markup"
+	"assay/internal/scoring/floor"
 	"assay/internal/scoring/metric"
 	"assay/internal/stats/inference"
 	"assay/schema"
@@ -29,6 +30,7 @@ func remarks(ranked []*experiment, table []schema.Standing, tests []schema.PairT
 	}
 	add(schema.RemarkWarning, warnings(ranked)...)
 	add(schema.RemarkConclusion, lead(by, table, leading[:len(table)-1]), leading[0].Sentence, tally(by, leading), frontier(by, table))
+	add(schema.RemarkConclusion, guessingFloor(ranked))
 	add(schema.RemarkMethod, method...)
 	return rows
 }
@@ -127,4 +129,12 @@ func labels(table []schema.Standing, keep func(schema.Standing) bool) (kept []st
 		}
 	}
 	return kept
+}
+
+func guessingFloor(ranked []*experiment) string {
+	floors := make([]floor.Named, len(ranked))
+	for i, e := range ranked {
+		floors[i] = floor.Named{Experiment: e.label, Floor: floor.Of(e.overall, e.guesses)}
+	}
+	return floor.Describe(floors)
 }

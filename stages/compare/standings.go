@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"assay/internal/scoring/floor"
 	"assay/internal/scoring/metric"
 	"assay/internal/stats/inference"
 	"assay/internal/sys/natural"
@@ -70,7 +71,7 @@ func beats(a, b *schema.Standing) bool {
 func (e *experiment) standing() schema.Standing {
 	s := e.overall
 	row := schema.Standing{
-		Experiment: e.label, Runs: s.Runs,
+		Experiment: e.label, Runs: s.Runs, GuessF1: floor.Of(s, e.guesses).F1,
 		CumulativeF1: e.cumulativeF1, TotalCost: e.cost.TotalCost, MissingTargets: s.MissingTargets, FailedAttempts: s.FailedAttempts, Basis: s.Basis,
 	}
 	for _, name := range numfield.Names[schema.Scores]() {

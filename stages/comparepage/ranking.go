@@ -68,6 +68,9 @@ func (c comparison) ranking() g.Group {
 	for _, m := range metric.F1.Before(metric.Rates(metric.Ranking), metric.Counts(metric.Ranking))[1:] {
 		columns = append(columns, c.metricColumn(m))
 	}
+	if slices.ContainsFunc(c.standings, func(s standing) bool { return s.GuessF1 != nil }) {
+		columns = append(columns, plain("F1 of guessing", func(s standing) string { return markup.Optional(markup.Percent, s.GuessF1) }))
+	}
 	columns = append(columns, plain("Runs", func(s standing) string { return fmt.Sprint(s.Runs) }))
 	if len(c.judges()) > 1 {
 		columns = append(columns, webpage.Col("Judge", func(s standing) webpage.Cell { return webpage.Name(s.Judge, "") }))

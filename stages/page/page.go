@@ -19,13 +19,13 @@ import (
 // Stage writes report.html.
 var Stage = stage.Stage{
 	Name:    "page",
-	Version: 2,
+	Version: 3,
 	Summary: "Write an experiment's report.html",
 	Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the name in the title"}},
 	Inputs: []stage.Port{
 		stage.Table(schema.Summary), stage.Table(schema.RunScores), stage.Table(schema.Metrics),
 		stage.Table(schema.Truth), stage.Table(schema.Findings), stage.Table(schema.Verdicts), stage.Table(schema.Assignments),
-		stage.Table(schema.Judgings).OrNone(), stage.Table(schema.Locations).OrNone(),
+		stage.Table(schema.Judgings).OrNone(), stage.Table(schema.Locations).OrNone(), stage.Table(schema.GuessFloor).OrNone(),
 		stage.Table(schema.Cumulative).OrNone(), stage.Table(schema.CumulativeAssignments).OrNone(),
 		stage.Table(schema.Overlap).OrNone(), stage.Table(schema.Coverage).OrNone(),
 		stage.Table(schema.CostSummary).OrNone(), stage.Table(schema.TargetCosts).OrNone(),
@@ -48,6 +48,7 @@ var (
 type results struct {
 	overall     schema.ScopeScore
 	scopes      []schema.ScopeScore
+	guesses     []schema.ScopeScore
 	runs        []schema.RunScore
 	attempts    []schema.TargetMetrics
 	pooled      []schema.ScopeScore
@@ -65,6 +66,7 @@ type results struct {
 func run(_ context.Context, job *stage.Job) error {
 	r := results{
 		scopes:        stage.Read(job, schema.Summary),
+		guesses:       stage.Read(job, schema.GuessFloor),
 		runs:          stage.Read(job, schema.RunScores),
 		attempts:      stage.Read(job, schema.Metrics),
 		pooled:        stage.Read(job, schema.Cumulative),

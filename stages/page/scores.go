@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
+	"assay/internal/scoring/floor"
 	"assay/internal/scoring/metric"
 	"assay/schema"
 )
@@ -124,6 +125,7 @@ func (r results) overview() g.Group {
 			webpage.Tile{Title: "Recall", Value: percent(o.Recall, o.RecallStd), Note: "of known entries are found", Link: all.behind("recall")},
 			webpage.Tile{Title: "Severity score", Value: markup.MeanStd(markup.Count, o.Severity, o.SeverityStd), Note: "range " + severityRange(o.Scores), Link: all.behind("severity_score")},
 			cost),
+		webpage.Note(floor.Of(o, r.guesses).String()),
 		h.Div(h.Class("halves"),
 			webpage.Breakdown("Findings in a run",
 				all.part("true", showTP, o.TruePositives), all.part("duplicate", showDuplicate, o.Duplicates),

@@ -21,11 +21,11 @@ import (
 // Stage computes nothing: it formats what the tables hold.
 var Stage = stage.Stage{
 	Name:    "report",
-	Version: 2,
+	Version: 3,
 	Summary: "Write EthiBench's JSON files and summary.md",
 	Inputs: []stage.Port{
 		stage.Table(schema.Findings), stage.Table(schema.Verdicts), stage.Table(schema.Judgings), stage.Table(schema.Assignments),
-		stage.Table(schema.ReplicateScores), stage.Table(schema.RunScores), stage.Table(schema.Summary),
+		stage.Table(schema.ReplicateScores), stage.Table(schema.RunScores), stage.Table(schema.Summary), stage.Table(schema.GuessFloor).OrNone(),
 		stage.Table(schema.CumulativeAssignments), stage.Table(schema.CumulativeReplicates), stage.Table(schema.Cumulative),
 		stage.Table(schema.Coverage), stage.Table(schema.Jaccard), stage.Table(schema.Overlap),
 		stage.Table(schema.TargetCosts), stage.Table(schema.CostSummary),

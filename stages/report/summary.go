@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/floor"
 	"assay/internal/scoring/metric"
 	"assay/internal/scoring/score"
 	"assay/schema"
@@ -25,6 +26,7 @@ func (r results) markdown() []byte {
 		intro += "\nFigures are means over runs; ± is their standard deviation."
 	}
 	doc.Raw(intro)
+	doc.Paragraph(floor.Of(overall, stage.Read(r.job, schema.GuessFloor)).String())
 	for _, note := range score.Caveats(overall, r.cost, r.judgings) {
 		doc.Quote(note)
 	}

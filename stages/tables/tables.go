@@ -16,7 +16,7 @@ var Stage = newStage(
 	labelled(schema.Targets), labelled(schema.Truth), labelled(schema.Overrides), labelled(schema.Attempts),
 	labelled(schema.Findings), labelled(schema.Locations),
 	labelled(schema.Verdicts), labelled(schema.Judgings), labelled(schema.Assignments),
-	labelled(schema.Metrics), labelled(schema.ReplicateScores), labelled(schema.RunScores), labelled(schema.Summary),
+	labelled(schema.Metrics), labelled(schema.ReplicateScores), labelled(schema.RunScores), labelled(schema.Summary), labelled(schema.GuessFloor),
 	labelled(schema.CumulativeAssignments), labelled(schema.CumulativeMetrics), labelled(schema.CumulativeReplicates), labelled(schema.Cumulative),
 	labelled(schema.Coverage), labelled(schema.Jaccard), labelled(schema.Overlap),
 	labelled(schema.Costs), labelled(schema.RunCosts), labelled(schema.TargetCosts), labelled(schema.CostSummary),
@@ -32,7 +32,7 @@ type copier struct {
 func newStage(copiers ...copier) stage.Stage {
 	s := stage.Stage{
 		Name:    "tables",
-		Version: 3,
+		Version: 4,
 		Summary: "Stack the runs' tables and name their experiment",
 		Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the experiment's name"}},
 		Run: func(_ context.Context, job *stage.Job) error {

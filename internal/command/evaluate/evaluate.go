@@ -16,6 +16,7 @@ import (
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
 	"assay/internal/engine/table"
+	"assay/internal/scoring/floor"
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/scoring/score"
 	"assay/internal/sys/digest"
@@ -28,6 +29,7 @@ type Outcome struct {
 	Err error
 
 	Summary   []schema.ScopeScore
+	Floor     floor.Floor
 	Judging   schema.Judging // of the first run
 	Cost      schema.ExperimentCost
 	Scorecard []schema.CategoryScore
@@ -123,7 +125,11 @@ func (d *Dataset) Evaluate(ctx context.Context, s *cli.Session, batch []*Outcome
 		if o.request, o.settings, err = d.request(o.Experiment, opts); err != nil {
 			return err
 		}
-		return o.addModel(ctx, rehearsal, opts)
+		if err := o.addModel(ctx, rehearsal, opts); err != nil {
+			return err
+		}
+		o.addFloor(opts)
+		return nil
 	})
 	estimates := survey(ctx, rehearsal, batch, opts)
 	if err := cmp.Or(ctx.Err(), announce(s, estimates, opts)); err != nil {
@@ -179,10 +185,12 @@ func (o *Outcome) read(result *graph.Result) error {
 	judgings, errJudgings := graph.Rows(result, "tables", schema.Judgings)
 	costs, errCosts := graph.Rows(result, "tables", schema.CostSummary)
 	cases, errCases := graph.Rows(result, "tables", schema.ScorecardSummary)
-	err := errors.Join(errSummary, errJudgings, errCosts, errCases)
+	guesses, errGuesses := graph.Rows(result, "tables", schema.GuessFloor)
+	err := errors.Join(errGuesses, errSummary, errJudgings, errCosts, errCases)
 	if err != nil {
 		return err
 	}
+	o.Floor = floor.Of(score.Overall(summary), guesses)
 	if o.Summary, o.Judging, o.Cost = summary, judgings[0], costs[0]; len(cases) > 0 {
 		o.Cases = &cases[0]
 		o.Scorecard, err = graph.Rows(result, "tables", schema.Scorecard)

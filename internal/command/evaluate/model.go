@@ -66,7 +66,7 @@ func (o *Outcome) chooseModel(ctx context.Context, s *cli.Session, opts Options)
 }
 
 func matchOnly(req graph.Request) graph.Request {
-	req.Only, req.Rehearsal = []string{"match"}, true
+	req.Only, req.Rehearsal = []string{"match", guessMatch}, true
 	return req
 }
 

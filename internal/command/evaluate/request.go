@@ -28,6 +28,8 @@ type Options struct {
 
 	Models   *llm.Service // the match stage's; nil to ask no model
 	Strategy string       // empty for the usual one
+
+	GuessFloor *bool // whether a model also judges the guesses; nil for as in the last run
 }
 
 // Check finds the mistakes that need no file to tell.
@@ -76,7 +78,7 @@ func (d *Dataset) request(e *Experiment, opts Options) (graph.Request, map[strin
 			return req, nil, fault.At(e.Dir, 0, "has no verdicts recorded by EthiBench, in %s or %s; choose another --judge", OutputsDir, RecordedDir)
 		}
 		req.Sources = append(req.Sources, graph.Source{Name: "recorded", Partition: graph.Partition{Experiment: e.Name}, Files: files})
-		opts.Replicates = 1
+		opts.Replicates, req.Skip = 1, append(req.Skip, floorSteps...)
 	} else {
 		req.Skip = append(req.Skip, "recording")
 	}

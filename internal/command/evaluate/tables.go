@@ -43,6 +43,7 @@ func (d *Dataset) Tables(ctx context.Context, s *cli.Session, batch []*Outcome, 
 		if err := o.addModel(ctx, s, opts); err != nil {
 			return err
 		}
+		o.addFloor(opts)
 		o.request.Only = []string{"tables"}
 		result, err := s.Run(ctx, o.request)
 		if err == nil && publishing {
