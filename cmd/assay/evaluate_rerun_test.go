@@ -82,7 +82,7 @@ func TestAChangeRerunsOnlyWhatDependsOnIt(t *testing.T) {
 			"costs cumulative metrics overlap page report scorecard tables"},
 		{"editing the truth", func() {
 			w.edit("gt/bookshop_gt.jsonl", func(data []byte) []byte { return bytes.Replace(data, []byte("9.8"), []byte("2.0"), 1) })
-		}, "bipartite bipartite costs cumulative match match metrics overlap page report scorecard tables truth"},
+		}, "bipartite bipartite bipartite costs cumulative match match match metrics metrics overlap page report scorecard tables truth"},
 	} {
 		step.change()
 		if got := w.stagesRun(); got != step.want {

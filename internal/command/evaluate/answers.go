@@ -103,8 +103,8 @@ func (o *Outcome) publishWithAnswers(ctx context.Context, s *cli.Session, result
 			return err
 		}
 		merged, err := s.Runner.Run(ctx, graph.Request{
-			Graph: o.request.Graph, Only: []string{"ledger"}, Skip: []string{"match"},
-			Sources: []graph.Source{{Name: "earlier", Partition: graph.Partition{Experiment: o.Name}, Files: append(result.Files("match"), now.files...)}},
+			Graph: o.request.Graph, Only: []string{"ledger"}, Skip: []string{"match", guessMatch},
+			Sources: []graph.Source{{Name: "earlier", Partition: graph.Partition{Experiment: o.Name}, Files: slices.Concat(result.Files("match"), result.Files(guessMatch), now.files)}},
 		})
 		if err != nil {
 			return err

@@ -130,7 +130,7 @@ func linesApart(finding *probe, entry *indexed) (lines int64, inFile bool) {
 				continue
 			}
 			inFile = true
-			if apart := max(0, known.line-named.line, named.line-entry.endLine); known.line > 0 && named.line > 0 && (lines < 0 || apart < lines) {
+			if apart := max(0, known.line-named.line, named.line-max(known.line, entry.endLine)); known.line > 0 && named.line > 0 && (lines < 0 || apart < lines) {
 				lines = apart
 			}
 		}

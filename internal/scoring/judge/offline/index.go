@@ -49,7 +49,7 @@ const imaginedEntries = 10
 func newIndex(truth []schema.TruthEntry) *index {
 	x := &index{reader: newReader(builtIn()), entries: make([]indexed, len(truth)), chosen: make([]bool, len(truth))}
 	for e := range truth {
-		x.entries[e] = indexed{document: x.entry(&truth[e]), endLine: max(truth[e].Line, truth[e].EndLine)}
+		x.entries[e] = indexed{document: x.entry(&truth[e]), endLine: truth[e].EndLine}
 	}
 	x.byTerm, x.weights, x.inFinding = make([][]int, len(x.slots)), make([]float64, len(x.slots)), make([]*use, len(x.slots))
 	for e, entry := range x.entries {

@@ -73,7 +73,7 @@ func TestVerdicts(t *testing.T) {
 		return judge.Question{Finding: &schema.Finding{Title: "B608", CWE: "CWE-89"}, Locations: []schema.Location{{File: file}}}
 	}
 	twoLines := []schema.TruthEntry{
-		{Name: "SQL injection", File: "app/db.py", Line: 10, IsVulnerable: true},
+		{Name: "SQL injection", File: "app/db.py:10", IsVulnerable: true},
 		{Name: "SQL injection", File: "app/db.py", Line: 85, EndLine: 90, IsVulnerable: true},
 	}
 	at := func(file string, line int64) judge.Question {

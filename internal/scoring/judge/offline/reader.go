@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/input"
 	"assay/internal/scoring/judge"
 	"assay/schema"
 )
@@ -81,7 +82,8 @@ func (r *reader) entry(e *schema.TruthEntry) document {
 	d.head |= r.read(&d, title, e.Name)
 	d.head |= r.read(&d, category, e.Category)
 	d.body = r.read(&d, description, e.Description)
-	r.locate(&d, e.URL, e.File, e.Line)
+	file, lines := input.FileAndLines(e.File)
+	r.locate(&d, e.URL, file, cmp.Or(append([]int64{e.Line}, lines...)...))
 	r.read(&d, description, e.TestCase)
 	r.read(&d, steps, e.AdditionalInfo)
 	return r.close(d)
