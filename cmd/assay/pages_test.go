@@ -71,7 +71,7 @@ func TestPages(t *testing.T) {
 	b := browsertest.Start(t)
 	w := judgedResults(t)
 	for _, check := range []func(*workspace, *browsertest.Browser){
-		countsLeadToTheirRows, aRowShowsItsEvidence, filtersCombine, theAddressIsTheState, twoToolsHeadToHead, onAPhone, theWayThereAndBack,
+		countsLeadToTheirRows, aRowShowsItsEvidence, filtersCombine, theAddressIsTheState, twoToolsHeadToHead, onAPhone, otherScoringRules, theWayThereAndBack,
 	} {
 		check(w, b)
 	}
@@ -201,7 +201,7 @@ func theAddressIsTheState(w *workspace, b *browsertest.Browser) {
 
 func twoToolsHeadToHead(w *workspace, b *browsertest.Browser) {
 	b.Visit(w.path(comparison), "")
-	b.ExpectWithin(".lead", "beta scores highest, with an F1 of")
+	b.ExpectWithin(".lead", "beta scores highest (F1 ")
 	b.ExpectTrue(`document.querySelector("main section h2 + *").matches("#ranking .scroll")`)
 	b.ExpectInView("#ranking tr:last-child")
 	b.Expect("#pairs .chips .only-a", "Only A 1")
@@ -232,6 +232,17 @@ func onAPhone(w *workspace, b *browsertest.Browser) {
 	b.ExpectInView("#ranking td.pinned")
 	b.Click(`nav [href="#pairs"]`)
 	b.ExpectInView("#pairs .row")
+}
+
+func otherScoringRules(w *workspace, b *browsertest.Browser) {
+	w.write("strict.yaml", "scoring: {rank_by: f3, duplicates: false_positive, failed_runs: skip}\nsubsets: [{subset: All, targets: [{target_id: shop}, {target_id: blog}]}]\n")
+	w.write("scanner/run_1/blog/findings.csv", "title,cwe,file\nE,352,comment.py\nF,352,comment.py\n")
+	w.write("scanner/run_2/blog/metrics.json", `{"status": "timeout"}`)
+	w.assay("evaluate", "scanner", "-d", "strict.yaml", "--judge", "rules", "--no-plots")
+	b.Visit(w.path("scanner/evaluation_outputs/report.html"), "")
+	b.ExpectWithin("#overview .tiles a:first-child", "F3")
+	// The shop's three false positives are halved over two runs. The blog's duplicate, in its one completed attempt, is not.
+	wantCounts(w, b.WalkCounts(), []browsertest.Count{{Link: "#findings?show=duplicate,fp", Text: "2.5", Rows: 4}})
 }
 
 func theWayThereAndBack(w *workspace, b *browsertest.Browser) {

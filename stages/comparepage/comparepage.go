@@ -45,6 +45,7 @@ type comparison struct {
 	standings []schema.Standing
 	targets   []schema.TargetStanding
 	remarks   []schema.Remark
+	lead      metric.Metric     // what the ranking goes by
 	place     map[string]int    // an experiment's index in standings
 	pages     map[string]string // the path of its own page, if it has one
 }
@@ -62,6 +63,7 @@ func run(_ context.Context, job *stage.Job) error {
 	if err := json.Unmarshal([]byte(cmp.Or(job.Params["pages"], "{}")), &c.pages); err != nil {
 		return fmt.Errorf("the parameter pages: %w", err)
 	}
+	c.lead = metric.Lead(c.standings...)
 	tests := c.readTests(job)
 	found, err := c.readFound(job)
 	if err != nil {
@@ -75,7 +77,7 @@ func run(_ context.Context, job *stage.Job) error {
 		Warnings: c.remarksOf(schema.RemarkWarning),
 		Sections: []webpage.Section{
 			{ID: "ranking", Title: "Ranking", Body: c.ranking()},
-			{ID: "cost", Title: "F1 and cost", Body: c.frontier()},
+			{ID: "cost", Title: c.lead.Title + " and cost", Body: c.frontier()},
 			{ID: "targets", Title: "By target", Body: c.byTarget()},
 			{ID: "pairs", Title: "Head to head", Body: g.Group{
 				webpage.Note("Choose any two experiments. An entry counts as found if any run found it; open it for the findings that did."),
@@ -86,7 +88,7 @@ func run(_ context.Context, job *stage.Job) error {
 		},
 		Data: []g.Node{
 			webpage.Items("experiments", found.experiments), webpage.Items("entries", found.entries), webpage.Items("tests", tests.rows),
-			webpage.Items("figures", figureTitles()),
+			webpage.Items("figures", c.figureTitles()),
 		},
 		Script: script,
 	}.Write)
@@ -109,7 +111,11 @@ func (c comparison) facts() []string {
 	for _, s := range c.standings {
 		runs += s.Runs
 	}
-	return []string{"Judge: " + strings.Join(c.judges(), ", "), markup.Plural(runs, "run") + " in all", markup.Plural(len(c.targetNames()), "target")}
+	facts := []string{"Judge: " + strings.Join(c.judges(), ", "), markup.Plural(runs, "run") + " in all", markup.Plural(len(c.targetNames()), "target")}
+	if rules := column.Distinct(c.standings, func(s schema.Standing) string { return string(s.Scoring) }); len(rules) == 1 && rules[0] != "" {
+		facts = append(facts, c.standings[0].Scoring.Words())
+	}
+	return facts
 }
 
 func (c comparison) remarksOf(kind schema.RemarkKind) []string {
@@ -122,11 +128,11 @@ func (c comparison) remarksOf(kind schema.RemarkKind) []string {
 	return texts
 }
 
-// support quotes the F1 tests among the leaders.
+// support quotes the tests of the leading metric among the leaders.
 func (c comparison) support(tests tests) g.Group {
 	var items g.Group
 	for _, t := range tests.rows {
-		if t.Metric == metric.F1.Title && max(t.A, t.B) < schema.Leaders {
+		if t.Metric == c.lead.Title && max(t.A, t.B) < schema.Leaders {
 			items = append(items,
 				h.Dt(h.Class("tag "+string(t.support)), g.Text(string(t.support))),
 				h.Dd(webpage.Text(t.Sentence+" "), h.A(h.Href(c.pairLink(t.A, t.B, "")), g.Text("Head\u00a0to\u00a0head")), g.If(t.Interval != "", h.Div(h.Class("note"), webpage.Text(t.Interval)))))

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"assay/internal/render/markup"
-	"assay/internal/scoring/metric"
 	"assay/schema"
 )
 
@@ -19,17 +18,18 @@ func (c comparison) headline(tests tests) string {
 	if len(top) == 0 {
 		return ""
 	}
-	f1 := markup.Percent(c.standings[0].F1)
+	mean, _ := c.lead.OfStanding(&c.standings[0])
+	best := c.lead.Title + " " + c.lead.Format(mean)
 	if len(top) > 1 {
-		return fmt.Sprintf("%s share the highest score, an F1 of %s.", markup.List(top), f1)
+		return fmt.Sprintf("%s share the highest score (%s).", markup.List(top), best)
 	}
 	rivals := map[schema.Support][]string{}
 	for _, t := range tests.rows {
-		if t.A == 0 && t.Metric == metric.F1.Title {
+		if t.A == 0 && t.Metric == c.lead.Title {
 			rivals[t.support] = append(rivals[t.support], c.standings[t.B].Experiment)
 		}
 	}
-	first := fmt.Sprintf("%s scores highest, with an F1 of %s", top[0], f1)
+	first := fmt.Sprintf("%s scores highest (%s)", top[0], best)
 	switch {
 	case rivals[schema.Incomparable] != nil:
 		return fmt.Sprintf("%s, but its score cannot be compared with that of %s.", first, markup.List(rivals[schema.Incomparable]))

@@ -38,18 +38,18 @@ type tests struct {
 
 func (c comparison) readTests(job *stage.Job) tests {
 	pairs := len(c.standings) * (len(c.standings) - 1) / 2
-	onlyF1 := pairs*len(metric.Rates(metric.Tests)) > maxTests
+	onlyLead := pairs*len(metric.Rates(metric.Tests)) > maxTests
 	var t tests
 	stage.Scan(job, schema.Pairwise, func(p schema.PairTest) error {
-		if len(t.rows) < maxTests && (!onlyF1 || p.Metric == metric.F1.Column) {
+		if len(t.rows) < maxTests && (!onlyLead || p.Metric == c.lead.Column) {
 			row := test{A: c.place[p.ExperimentA], B: c.place[p.ExperimentB], Metric: metric.Named(p.Metric).Title, Sentence: p.Sentence, support: p.Support}
 			row.Interval = interval(p)
 			t.rows = append(t.rows, row)
 		}
 		return nil
 	})
-	if onlyF1 {
-		t.omitted = fmt.Sprintf("With so many experiments this page holds only the tests of F1, for %d of %d pairs. All tests are in tables/pairwise.parquet.", len(t.rows), pairs)
+	if onlyLead {
+		t.omitted = fmt.Sprintf("With so many experiments this page holds only the tests of %s, for %d of %d pairs. All tests are in tables/pairwise.parquet.", c.lead.Title, len(t.rows), pairs)
 	}
 	return t
 }
@@ -100,18 +100,20 @@ type figures struct {
 	Texts  []string `json:"texts"`
 }
 
-var figureMetrics = metric.F1.Before(metric.Rates(metric.Ranking))
+func (c comparison) figureMetrics() []metric.Metric {
+	return c.lead.Before(metric.Rates(metric.Ranking))
+}
 
-func figureTitles() (titles []string) {
-	for _, m := range figureMetrics {
+func (c comparison) figureTitles() (titles []string) {
+	for _, m := range c.figureMetrics() {
 		titles = append(titles, m.Title)
 	}
 	return titles
 }
 
-func figuresOf(target string, value func(metric.Metric) float64) figures {
+func (c comparison) figuresOf(target string, value func(metric.Metric) float64) figures {
 	f := figures{Target: target}
-	for _, m := range figureMetrics {
+	for _, m := range c.figureMetrics() {
 		f.Texts = append(f.Texts, m.Format(value(m)))
 	}
 	return f
@@ -148,7 +150,7 @@ func (c comparison) readFound(job *stage.Job) (found, error) {
 	for _, s := range c.standings {
 		f.experiments = append(f.experiments, experiment{
 			Name: s.Experiment, Runs: s.Runs, Page: c.pageLink(s.Experiment, ""),
-			Figures: []figures{figuresOf("", func(m metric.Metric) float64 {
+			Figures: []figures{c.figuresOf("", func(m metric.Metric) float64 {
 				mean, _ := m.OfStanding(&s)
 				return mean
 			})},
@@ -157,7 +159,7 @@ func (c comparison) readFound(job *stage.Job) (found, error) {
 	for _, t := range c.targets {
 		if place, ranked := c.place[t.Experiment]; ranked {
 			e := &f.experiments[place]
-			e.Figures = append(e.Figures, figuresOf(t.Target, func(m metric.Metric) float64 { return m.Of(&t.Scores) }))
+			e.Figures = append(e.Figures, c.figuresOf(t.Target, func(m metric.Metric) float64 { return m.Of(&t.Scores) }))
 		}
 	}
 	type entryKey struct{ target, id string }

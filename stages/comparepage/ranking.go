@@ -45,11 +45,14 @@ func plain(title string, text func(schema.Standing) string) webpage.Column[schem
 func (c comparison) metricColumn(m metric.Metric) webpage.Column[schema.Standing] {
 	return webpage.Col(m.Title, func(s schema.Standing) webpage.Cell {
 		mean, std := m.OfStanding(&s)
+		if m != c.lead {
+			std = 0
+		}
 		cell := webpage.Cell{Text: m.Text(mean, std)}
-		if evidence := m.Evidence(); evidence != nil {
+		if evidence := m.Evidence(s.Scoring); evidence != nil {
 			cell.Link = c.pageLink(s.Experiment, webpage.Link("findings", evidence...))
 		}
-		if m == metric.F1 {
+		if m == c.lead {
 			cell.Bar = &webpage.Bar{Rate: mean}
 			if !math.IsNaN(std) {
 				cell.Bar.Spread = std
@@ -62,10 +65,10 @@ func (c comparison) metricColumn(m metric.Metric) webpage.Column[schema.Standing
 func (c comparison) ranking() g.Group {
 	type standing = schema.Standing
 	columns := []webpage.Column[standing]{
-		plain("#", func(s standing) string { return fmt.Sprint(s.Rank) }), c.nameColumn(), c.metricColumn(metric.F1),
+		plain("#", func(s standing) string { return fmt.Sprint(s.Rank) }), c.nameColumn(), c.metricColumn(c.lead),
 		plain("Cost of a run", func(s standing) string { return markup.Optional(markup.Money, s.TotalCost) }),
 	}
-	for _, m := range metric.F1.Before(metric.Rates(metric.Ranking), metric.Counts(metric.Ranking))[1:] {
+	for _, m := range c.lead.Before(metric.Rates(metric.Ranking), metric.Counts(metric.Ranking))[1:] {
 		columns = append(columns, c.metricColumn(m))
 	}
 	if slices.ContainsFunc(c.standings, func(s standing) bool { return s.GuessF1 != nil }) {
@@ -81,7 +84,7 @@ func (c comparison) ranking() g.Group {
 	}
 	return g.Group{
 		webpage.Table(schema.Standings.Name, c.standings, columns...),
-		webpage.Note(metric.F1Meaning + " Figures are unweighted means over runs, ± one standard deviation. " + way),
+		webpage.Note(c.lead.Meaning() + " Figures are unweighted means over runs, ± one standard deviation. " + way),
 	}
 }
 
@@ -91,7 +94,7 @@ func (c comparison) frontier() g.Group {
 		return g.Group{webpage.Note("No experiment reported the cost of all its targets.")}
 	}
 	return g.Group{
-		webpage.Plot("F1 against the cost of a run, with a point for each experiment. The ranking has the same figures.", chart.Figure{Panels: []chart.Panel{plot}}),
+		webpage.Plot(c.lead.Title+" against the cost of a run, with a point for each experiment. The ranking has the same figures.", chart.Figure{Panels: []chart.Panel{plot}}),
 		webpage.Note("The frontier goes by the means alone: a lead that the runs do not support may not hold."),
 	}
 }
@@ -118,8 +121,9 @@ func (c comparison) byTarget() g.Group {
 				if t == nil {
 					return webpage.Name(markup.Unknown, "")
 				}
-				cell := webpage.Cell{Text: markup.MeanStd(markup.Percent, t.F1, t.F1Std), Link: c.rivalLink(s.Experiment, target)}
-				cell.Bar = &webpage.Bar{Rate: t.F1, Spread: t.F1Std}
+				mean, std := c.lead.MeanStd(&t.Scores, &t.Spread)
+				cell := webpage.Cell{Text: c.lead.Text(mean, std), Link: c.rivalLink(s.Experiment, target)}
+				cell.Bar = &webpage.Bar{Rate: mean, Spread: std}
 				if t.MissingRuns > 0 {
 					cell.Text += fmt.Sprintf(" (%d missing)", t.MissingRuns)
 				}
@@ -132,7 +136,7 @@ func (c comparison) byTarget() g.Group {
 		tables = append(tables, webpage.Note(fmt.Sprintf("These are the first %d of %d targets. All are in tables/target_standings.parquet.", shown, len(names))))
 	}
 	if shown*len(c.standings) > 100 {
-		return g.Group{webpage.Folded("targets", "F1 on each target", tables)}
+		return g.Group{webpage.Folded("targets", c.lead.Title+" on each target", tables)}
 	}
-	return g.Group{webpage.Note("F1 on each target. A figure leads to that target head to head."), tables}
+	return g.Group{webpage.Note(c.lead.Title + " on each target. A figure leads to that target head to head."), tables}
 }

@@ -13,7 +13,8 @@ const distinct = (values) => [...new Set(values)];
 const runs = distinct(attempts.map((a) => a.run)).sort(natural);
 const replicatesOf = new Map(attempts.map((a) => [a.run, a.replicates]));
 const replicates = Array.from({ length: Math.max(1, ...replicatesOf.values()) }, (_, i) => String(i + 1));
-const statuses = new Map(attempts.map((a) => [a.run + "\n" + a.target, a.status]));
+const attemptAt = new Map(attempts.map((a) => [a.run + "\n" + a.target, a]));
+const attemptOf = (run, target) => attemptAt.get(run + "\n" + target);
 
 // A trial is what is assigned in one go: a run in a replicate, or all runs pooled.
 const trialOf = ({ pooled, run, replicate }) => (pooled ? `${replicate}` : `${replicate}/${run}`);
@@ -45,11 +46,10 @@ const rowKey = (row) => (row.key ??= [row.run, row.replicate, ...(row.finding ? 
 const entryLink = (entry) => (entry.link ??= !entry.trap && byId("entries") && address.to("entries", { target: entry.target, open: entryKey(entry) }));
 const rowLink = (row) => (row.link ??= address.to("findings", { runs: row.pooled && "pooled", target: (row.finding ?? row.entry).target, open: rowKey(row) }));
 
-function statusText(run, target) {
-  const status = statuses.get(run + "\n" + target) ?? "ok";
-  return status !== "ok" && ({ missing: "The run left no findings file for this target.", empty: "The run reported nothing on this target." }[status] ??
-    `The run's status on this target: ${status}.`);
-}
+const statusText = (run, target) => ({
+  missing: "The run left no findings file for this target.", empty: "The run reported nothing on this target.",
+  failed: "The run failed on this target.", timeout: "The run timed out on this target.",
+})[attemptOf(run, target)?.status];
 
 // claimCards lists the findings that have a verdict on an entry.
 function claimCards(claims) {
@@ -73,8 +73,8 @@ function meanOver(items, chosen, weight = () => 1) {
   };
 }
 
-function meanSummary(items, chosen) {
-  const { mean, over } = meanOver(items, chosen);
+function meanSummary(items, chosen, weight) {
+  const { mean, over } = meanOver(items, chosen, weight);
   return over ? [` over ${over}, a mean of `, el("b", "", count(mean))] : [];
 }
 

@@ -106,14 +106,6 @@ type entry struct {
 	FoundBy     []string `json:"foundBy,omitempty"`
 }
 
-type attempt struct {
-	Run        string        `json:"run"`
-	Subset     string        `json:"subset"`
-	Target     string        `json:"target"`
-	Status     schema.Status `json:"status"`
-	Replicates int64         `json:"replicates"`
-}
-
 func readListing(job *stage.Job) *listing {
 	l := &listing{findings: map[findingKey]*finding{}, truth: stage.Read(job, schema.Truth), numbers: map[entryKey]int{}, foundBy: map[int][]string{}}
 	for i, e := range l.truth {
@@ -284,9 +276,8 @@ func (l *listing) textLimit(job *stage.Job) int {
 }
 
 // data streams the findings' text from their table into the page.
-func (l *listing) data(job *stage.Job, metrics []schema.TargetMetrics) []g.Node {
+func (l *listing) data(job *stage.Job) []g.Node {
 	return []g.Node{
-		webpage.Items("attempts", attemptsOf(metrics)),
 		webpage.Items("rows", l.rows),
 		webpage.Data("findings", func(add func(finding)) {
 			limit, near := l.textLimit(job), newNeighbours(l.truth)
@@ -318,17 +309,4 @@ func (l *listing) data(job *stage.Job, metrics []schema.TargetMetrics) []g.Node 
 			}
 		}),
 	}
-}
-
-func attemptsOf(metrics []schema.TargetMetrics) (attempts []attempt) {
-	replicates := map[string]int64{}
-	for _, m := range metrics {
-		replicates[m.Run] = max(replicates[m.Run], m.Replicate)
-	}
-	for _, m := range metrics {
-		if m.Replicate == 1 {
-			attempts = append(attempts, attempt{m.Run, m.Subset, m.Target, m.Status, replicates[m.Run]})
-		}
-	}
-	return attempts
 }

@@ -61,6 +61,7 @@ type results struct {
 	allCategories []schema.ScorecardTotal
 	replicates    int64
 	hasCoverage   bool
+	skipped       map[[2]string]bool
 }
 
 func run(_ context.Context, job *stage.Job) error {
@@ -91,6 +92,8 @@ func run(_ context.Context, job *stage.Job) error {
 		return fmt.Errorf("the summary table has no %s row", schema.Unweighted)
 	}
 
+	r.skipped = r.skippedAttempts()
+
 	// To add a section, give its table an optional port and a field of results, and list it here.
 	job.Create("report.html", webpage.Page{
 		Kind:     "assay report",
@@ -108,9 +111,9 @@ func run(_ context.Context, job *stage.Job) error {
 			{ID: "findings", Title: "Findings and misses", Body: g.Group{
 				webpage.Note("Open a row to check it against the truth. A text that ends in […] is cut; tables/ has all of it."), webpage.List("findings")}},
 			{ID: "cases", Title: "Cases", Body: r.cases()},
-			{ID: "terms", Title: "Terms", Body: terms()},
+			{ID: "terms", Title: "Terms", Body: r.terms()},
 		},
-		Data:   list.data(job, r.attempts),
+		Data:   append(list.data(job), webpage.Items("attempts", r.listedAttempts())),
 		Script: evidenceScript + rowsScript + entriesScript,
 	}.Write)
 	return nil
@@ -129,6 +132,9 @@ func (r results) facts() []string {
 	if r.replicates > 1 {
 		facts = append(facts, markup.Plural(r.replicates, "replicate"))
 	}
+	if r.overall.Scoring != "" {
+		facts = append(facts, r.overall.Scoring.Words())
+	}
 	return append(facts, fmt.Sprintf("truth %.12s", r.overall.TruthDigest))
 }
 
@@ -141,19 +147,4 @@ func (r results) entries() g.Group {
 		g.If(r.replicates > 1, webpage.Note("A run has found an entry if it is credited with it in at least half of the judge's replicates.")),
 		webpage.List("entries"),
 	}
-}
-
-// missing names the targets for which a run left no findings file.
-func (r results) missing() []string {
-	var names []string
-	for _, a := range r.attempts {
-		switch {
-		case a.Status != schema.StatusMissing || a.Replicate > 1:
-		case r.overall.Runs > 1:
-			names = append(names, a.Target+" in "+a.Run)
-		default:
-			names = append(names, a.Target)
-		}
-	}
-	return names
 }

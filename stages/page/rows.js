@@ -61,10 +61,17 @@
     ];
   }
 
+  // Where the dataset skips failed attempts, their misses are no rows, and the target's other runs stand for them.
+  const skipped = new Map();
+  for (const { target } of attempts.filter((a) => a.skipped)) skipped.set(target, (skipped.get(target) ?? 0) + 1);
+  const counted = (row) => row.finding || !attemptOf(row.run, row.entry.target)?.skipped;
+
   function summary(items, chosen) {
-    const words = meanSummary(items, chosen);
+    const scaled = skipped.size > 0 && !chosen.run.length && !chosen.runs;
+    const share = (row) => (scaled ? runs.length / (runs.length - (skipped.get(placeOf(row).target) ?? 0)) : 1);
+    const words = [...meanSummary(items, chosen, share), scaled && " over each target's completed attempts"];
     if (items.every((row) => row.kind === "tp")) {
-      words.push(", for a severity score of ", el("b", "", count(meanOver(items, chosen, (row) => row.entry.points).mean)));
+      words.push(", for a severity score of ", el("b", "", count(meanOver(items, chosen, (row) => share(row) * row.entry.points).mean)));
     }
     return words;
   }
@@ -84,7 +91,7 @@
   list({
     id: "findings", hint: "title, text, entry, CWE or run",
     settings: [{ name: "runs", label: "Runs", choices: [["", "Each alone"], ...(rows.some((row) => row.pooled) ? [["pooled", "Pooled"]] : [])] }],
-    items: (chosen) => rows.filter((row) => !!row.pooled === (chosen.runs === "pooled")),
+    items: (chosen) => rows.filter((row) => !!row.pooled === (chosen.runs === "pooled") && counted(row)),
     key: rowKey,
     facets: [
       { name: "show", label: "Outcome", chips: true, of: (row) => row.kind, choices: [...outcomes], note: missesOnce },

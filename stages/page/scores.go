@@ -29,12 +29,13 @@ const (
 type filter struct {
 	runs, run, replicate, subset, target, category string
 
-	weighted bool // its counts are scaled, and so count no rows
+	scoring schema.Scoring
+	derived bool // its counts are weighted or borrowed from other runs, and so count no rows
 }
 
 // to leads to those rows in a section's list, under more filters.
 func (f filter) to(section string, more ...string) string {
-	if f.weighted {
+	if f.derived {
 		return ""
 	}
 	return webpage.Link(section, append([]string{
@@ -43,7 +44,7 @@ func (f filter) to(section string, more ...string) string {
 
 // behind leads to the rows that a metric is made of, if there are such.
 func (f filter) behind(column string) string {
-	if evidence := metric.Named(column).Evidence(); evidence != nil {
+	if evidence := metric.Named(column).Evidence(f.scoring); evidence != nil {
 		return f.to("findings", evidence...)
 	}
 	return ""
@@ -57,11 +58,12 @@ type line struct {
 	schema.Spread
 }
 
-func metricColumn(m metric.Metric) webpage.Column[line] {
+func (r results) metricColumn(m metric.Metric) webpage.Column[line] {
 	return webpage.Col(m.Title, func(l line) webpage.Cell {
+		l.scoring = r.overall.Scoring
 		mean, std := m.MeanStd(&l.Scores, &l.Spread)
 		cell := webpage.Cell{Text: m.Text(mean, std), Link: l.behind(m.Column)}
-		if m == metric.F1 {
+		if m == metric.Lead(r.overall) {
 			cell.Bar = &webpage.Bar{Rate: mean, Spread: std}
 		}
 		return cell
@@ -72,10 +74,10 @@ func nameColumn(title string) webpage.Column[line] {
 	return webpage.Col(title, func(l line) webpage.Cell { return webpage.Name(l.name, l.to("findings")) })
 }
 
-func scoreTable(source, title string, lines []line) g.Node {
+func (r results) scoreTable(source, title string, lines []line) g.Node {
 	columns := []webpage.Column[line]{nameColumn(title)}
-	for _, m := range metric.F1.Before(metric.Rates(metric.Page), metric.Counts(metric.Page)) {
-		columns = append(columns, metricColumn(m))
+	for _, m := range metric.Lead(r.overall).Before(metric.Rates(metric.Page), metric.Counts(metric.Page)) {
+		columns = append(columns, r.metricColumn(m))
 	}
 	return webpage.Table(source, lines, columns...)
 }
@@ -88,7 +90,7 @@ func (r results) scopeLines() []line {
 		case schema.Unweighted:
 			overalls = slices.Insert(overalls, 0, line{"Overall", filter{}, s.Scores, s.Spread})
 		case schema.Weighted:
-			overalls = append(overalls, line{"Overall, weighted", filter{weighted: true}, s.Scores, s.Spread})
+			overalls = append(overalls, line{"Overall, weighted", filter{derived: true}, s.Scores, s.Spread})
 		default:
 			subsets = append(subsets, line{s.Scope, filter{subset: s.Scope}, s.Scores, s.Spread})
 		}
@@ -100,7 +102,7 @@ func (r results) scopeLines() []line {
 }
 
 func (r results) overview() g.Group {
-	o, all := r.overall, filter{}
+	o, all := r.overall, filter{scoring: r.overall.Scoring}
 	percent := func(mean, std float64) string { return markup.MeanStd(markup.Percent, mean, std) }
 	cost := webpage.Tile{Title: "Cost of a run", Value: markup.OptionalMeanStd(markup.Money, r.cost.TotalCost, r.cost.TotalCostStd), Link: "#costs"}
 	switch {
@@ -117,19 +119,27 @@ func (r results) overview() g.Group {
 	if o.Runs == 1 {
 		basis = "There is one run, so nothing shows how much another would differ."
 	}
+	var tiles []webpage.Tile
+	if lead := metric.Lead(o); !slices.Contains([]string{"f1_score", "precision", "recall"}, lead.Column) {
+		tiles = append(tiles, webpage.Tile{Title: lead.Title, Value: lead.Text(lead.MeanStd(&o.Scores, &o.Spread)), Note: "the dataset ranks by it", Link: all.behind(lead.Column)})
+	}
+	unmatched, ofFindings := o.FalsePositives, "of distinct findings are true"
+	if o.Scoring.CountsDuplicates() {
+		unmatched, ofFindings = unmatched-o.Duplicates, "of findings are true and no repeat"
+	}
 	return g.Group{
 		webpage.Note(basis + " Click a figure for the findings behind it."),
-		webpage.Tiles(
+		webpage.Tiles(append(tiles,
 			webpage.Tile{Title: "F1", Value: percent(o.F1, o.F1Std), Note: "strict F1 " + markup.Percent(o.StrictF1), Link: all.behind("f1_score")},
-			webpage.Tile{Title: "Precision", Value: percent(o.Precision, o.PrecisionStd), Note: "of distinct findings are true", Link: all.behind("precision")},
+			webpage.Tile{Title: "Precision", Value: percent(o.Precision, o.PrecisionStd), Note: ofFindings, Link: all.behind("precision")},
 			webpage.Tile{Title: "Recall", Value: percent(o.Recall, o.RecallStd), Note: "of known entries are found", Link: all.behind("recall")},
 			webpage.Tile{Title: "Severity score", Value: markup.MeanStd(markup.Count, o.Severity, o.SeverityStd), Note: "range " + severityRange(o.Scores), Link: all.behind("severity_score")},
-			cost),
+			cost)...),
 		webpage.Note(floor.Of(o, r.guesses).String()),
 		h.Div(h.Class("halves"),
 			webpage.Breakdown("Findings in a run",
 				all.part("true", showTP, o.TruePositives), all.part("duplicate", showDuplicate, o.Duplicates),
-				all.part("false", showFP, o.FalsePositives), all.part("undecided", showUndecided, o.UndecidedFindings)),
+				all.part("false", showFP, unmatched), all.part("undecided", showUndecided, o.UndecidedFindings)),
 			webpage.Breakdown("Known vulnerabilities",
 				all.part("found", showTP, o.TruePositives), all.part("matched elsewhere", showElsewhere, o.MatchedElsewhere),
 				all.part("missed", showMissed, o.FalseNegatives-o.MatchedElsewhere))),
@@ -161,17 +171,17 @@ func (r results) scores() g.Group {
 	lines := make([]line, len(r.attempts))
 	for i, a := range r.attempts {
 		name, where := r.within(a.Target, a.Run, a.Replicate)
-		where.target = a.Target
+		where.target, where.derived = a.Target, r.skipped[[2]string{a.Run, a.Target}]
 		lines[i] = line{name: name, filter: where, Scores: a.Scores}
 		if a.Status != schema.StatusOK {
 			lines[i].name += " (" + string(a.Status) + ")"
 		}
 	}
 	return g.Group{
-		scoreTable(schema.Summary.Name, "Subset", r.scopeLines()),
+		r.scoreTable(schema.Summary.Name, "Subset", r.scopeLines()),
 		g.If(len(r.scopeLines()) > 1, webpage.Note("The overall adds up the subsets' counts. The weighted one first multiplies each by its share of the weights, so its counts lead to no rows.")),
-		g.If(len(r.missing()) > 0, webpage.Note("Without a findings file, and scored as all missed: "+markup.List(r.missing())+".")),
-		webpage.Folded("targets", "Each target in each run", scoreTable(schema.Metrics.Name, "Target", lines)),
+		g.If(len(r.unfinished()) > 0, webpage.Note("Not completed: "+markup.List(r.unfinished())+".")),
+		webpage.Folded("targets", "Each target in each run", r.scoreTable(schema.Metrics.Name, "Target", lines)),
 	}
 }
 
@@ -182,7 +192,7 @@ func (r results) byRun() g.Group {
 	var lines []line
 	for _, s := range r.runs {
 		if schema.IsHeadline(s.Scope) {
-			lines = append(lines, line{s.Run, filter{run: s.Run}, s.Scores, s.Spread})
+			lines = append(lines, line{s.Run, filter{run: s.Run, derived: r.skipped[[2]string{s.Run}]}, s.Scores, s.Spread})
 		}
 	}
 	for _, s := range r.pooled {
@@ -191,7 +201,7 @@ func (r results) byRun() g.Group {
 		}
 	}
 	body := g.Group{
-		scoreTable(schema.RunScores.Name, "Run", lines),
+		r.scoreTable(schema.RunScores.Name, "Run", lines),
 		webpage.Note("Pooled findings are assigned anew, so they can take entries that no single run was credited with."),
 	}
 	if r.replicates > 1 {
@@ -216,7 +226,7 @@ func (r results) byRun() g.Group {
 }
 
 func (r results) strict() g.Group {
-	column := func(name string) webpage.Column[line] { return metricColumn(metric.Named(name)) }
+	column := func(name string) webpage.Column[line] { return r.metricColumn(metric.Named(name)) }
 	return g.Group{
 		webpage.Note("Strict scores credit each finding with its most similar match alone, so repeating a finding cannot raise them. " +
 			"Severity depends on which of several equally large assignments is taken; the range covers them all."),
@@ -230,12 +240,16 @@ func (r results) strict() g.Group {
 	}
 }
 
-func terms() g.Group {
+func (r results) terms() g.Group {
+	lead, duplicates := metric.Lead(r.overall), "It does not lower precision."
+	if r.overall.Scoring.CountsDuplicates() {
+		duplicates = "This dataset counts it as a false positive too."
+	}
 	term := func(name, meaning string) g.Node { return g.Group{h.Dt(g.Text(name)), h.Dd(g.Text(meaning))} }
 	return g.Group{h.Dl(
-		term("F1", metric.F1Meaning+" F0.5 gives precision more weight."),
+		term(lead.Title, lead.Meaning()),
 		term("True positive", "A finding that is paired with a known vulnerability. Neither can be in a second pair."),
-		term("Duplicate", "A finding whose matches are all paired with other findings. It does not lower precision."),
+		term("Duplicate", "A finding whose matches are all paired with other findings. "+duplicates),
 		term("False positive", "A finding that matches nothing in the ground truth. It may still be a real flaw that the truth lacks."),
 		term("Undecided", "A finding with no match so far, about which the judge left a question unanswered."),
 		term("Missed", "A known vulnerability that no finding matches. It is a false negative."),
