@@ -228,8 +228,9 @@ func onAPhone(w *workspace, b *browsertest.Browser) {
 	b.Visit(w.path(comparison), "")
 	b.ExpectFits()
 	b.ExpectTrue(`[...document.querySelectorAll("svg")].every((svg) => svg.ariaLabel && svg.textContent.includes("Whiskers"))`)
-	b.ExpectTrue(`!document.querySelector("#ranking td:last-child").scrollIntoView({block: "center"})`)
+	b.ExpectTrue(`(document.querySelector("#ranking .scroll").scrollLeft = 1000) > 0`)
 	b.ExpectInView("#ranking td.pinned")
+	b.ExpectInView("#ranking td:last-child")
 	b.Click(`nav [href="#pairs"]`)
 	b.ExpectInView("#pairs .row")
 }
@@ -242,7 +243,7 @@ func otherScoringRules(w *workspace, b *browsertest.Browser) {
 	b.Visit(w.path("scanner/evaluation_outputs/report.html"), "")
 	b.ExpectWithin("#overview .tiles a:first-child", "F3")
 	// The shop's three false positives are halved over two runs. The blog's duplicate, in its one completed attempt, is not.
-	wantCounts(w, b.WalkCounts(), []browsertest.Count{{Link: "#findings?show=duplicate,fp", Text: "2.5", Rows: 4}})
+	wantCounts(w, b.WalkCounts(), []browsertest.Count{{Link: "#findings?show=duplicate,fp&subset=All", Text: "2.5", Rows: 4}})
 }
 
 func theWayThereAndBack(w *workspace, b *browsertest.Browser) {
