@@ -13,6 +13,7 @@ import (
 	"assay/internal/command/evaluate"
 	"assay/internal/command/modelflags"
 	"assay/internal/render/markup"
+	"assay/internal/sys/fault"
 	"assay/stages/match"
 )
 
@@ -25,22 +26,34 @@ type evaluateOptions struct {
 	parent, out string
 	list        bool
 	guessFloor  bool
+
+	suite            bool     // the experiments are a checkout's
+	names            []string // of those that were asked for
+	plots, jsonFiles bool
 }
 
 func newEvaluateCommand(app *cli.App) *cobra.Command {
 	var opts evaluateOptions
 	cmd := &cobra.Command{
-		Use:   "evaluate [EXPERIMENT]",
+		Use:   "evaluate [EXPERIMENT | --suite SUITE CHECKOUT [NAME...]]",
 		Short: "Score an experiment, or a folder of them, against ground truth",
 		Long: `Score an experiment, or a folder of them, against ground truth.
 
 An experiment holds TARGET/findings.jsonl for one run, or RUN/TARGET/findings.jsonl for several.
-A scanner's own report may stand in place of findings.jsonl. Only what changed is computed again.`,
+A scanner's own report may stand in place of findings.jsonl. Only what changed is computed again.
+
+With --suite, a benchmark's checkout is scored as it lies, and only read. Its experiments, or the named
+ones, are scored into OUT/NAME/evaluation_outputs and compared in OUT/comparison.`,
 		Example: `  assay evaluate experiments/my-agent -d dataset.yaml
-  assay evaluate -p experiments -d dataset.yaml -o results --judge offline`,
-		Args: cobra.MaximumNArgs(1),
+  assay evaluate -p experiments -d dataset.yaml -o results --judge offline
+  assay evaluate --suite realvuln path/to/checkout -o results`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if (len(args) == 1) == (opts.parent != "") {
+			if opts.suite = opts.dataset.IsSuite(); opts.suite && (len(args) > 0) != (opts.parent != "") {
+				opts.names, opts.NoPlots, opts.NoJSONFiles = args, opts.NoPlots || !opts.plots, !opts.jsonFiles
+				if opts.out == "" && !opts.list {
+					return errors.New("-o OUT is required with a suite: its checkout is only read")
+				}
+			} else if len(args) > 1 || (len(args) == 1) == (opts.parent != "") {
 				return errors.New("give one EXPERIMENT, or a folder of them with -p; see `assay evaluate --help`")
 			}
 			if len(args) == 1 {
@@ -61,10 +74,15 @@ A scanner's own report may stand in place of findings.jsonl. Only what changed i
 			if err != nil {
 				return err
 			}
-			return printEvaluation(session, batch, opts)
+			var conclusion string
+			if opts.suite && !opts.flags.DryRun {
+				conclusion, err = compareSuite(cmd.Context(), session, batch, opts)
+			}
+			return cmp.Or(printEvaluation(session, batch, opts, conclusion), err)
 		},
 	}
 	opts.dataset.Bind(cmd)
+	opts.dataset.BindAdapter(cmd)
 	flags := cmd.Flags()
 	flags.StringVarP(&opts.parent, "parent-dir", "p", "", "score every experiment in this `folder`")
 	flags.StringVarP(&opts.out, "output-dir", "o", "", "the output `folder` (default: EXPERIMENT/evaluation_outputs)")
@@ -74,19 +92,26 @@ A scanner's own report may stand in place of findings.jsonl. Only what changed i
 	flags.BoolVar(&opts.SkipBad, "skip-bad", false, "pass over broken records, and count them in the summary")
 	flags.BoolVar(&opts.NoPlots, "no-plots", false, "draw no plots")
 	flags.BoolVar(&opts.guessFloor, "guess-floor", false, "have a model judge score bare class names too, about 15 requests a target; a rerun keeps this")
+	flags.BoolVar(&opts.plots, "plots", false, "draw the plots for a suite too")
+	flags.BoolVar(&opts.jsonFiles, "json-files", false, "write EthiBench's JSON files for a suite too")
 	flags.BoolVar(&opts.list, "list", false, "name the experiments that would be scored, and stop")
 	opts.model.Bind(cmd)
 	opts.flags.Bind(cmd)
 	return cmd
 }
 
+func (opts evaluateOptions) isBatch() bool { return opts.parent != "" || opts.suite }
+
 func (opts evaluateOptions) find(app *cli.App) (dataset *evaluate.Dataset, batch []*evaluate.Outcome, err error) {
 	if dataset, err = opts.dataset.Open(); err != nil {
 		return nil, nil, err
 	}
-	if opts.parent != "" {
+	switch {
+	case opts.parent != "":
 		batch, err = dataset.Batch(app, opts.parent, opts.out)
-	} else {
+	case opts.suite:
+		batch, err = dataset.Named(opts.names, opts.out)
+	default:
 		batch, err = dataset.Single(app, opts.experiment, opts.out)
 	}
 	return dataset, batch, err
@@ -122,6 +147,9 @@ func runEvaluate(ctx context.Context, app *cli.App, opts evaluateOptions) (*cli.
 	if err != nil {
 		return nil, nil, err
 	}
+	if dataset.IsCheckout(opts.out) {
+		return nil, nil, fault.At(opts.out, 0, "is the suite's checkout, which is only read; name another folder with -o")
+	}
 	opts.Models, opts.Strategy = modelflags.Service(app, &opts.model), opts.model.Strategy
 	session, err := app.Session(opts.flags, match.New(opts.Models))
 	if err != nil {
@@ -130,7 +158,7 @@ func runEvaluate(ctx context.Context, app *cli.App, opts evaluateOptions) (*cli.
 	if err := dataset.Evaluate(ctx, session, batch, opts.Options); err != nil {
 		return nil, nil, err
 	}
-	if opts.parent != "" {
+	if opts.isBatch() {
 		// The scores are published by now, and are not to be lost over this.
 		if err := evaluate.WriteViews(cmp.Or(opts.out, opts.parent), batch); err != nil {
 			app.Warn("%v", err)

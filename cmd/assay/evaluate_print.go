@@ -15,33 +15,50 @@ import (
 	"assay/internal/scoring/judge/recorded"
 	"assay/internal/scoring/metric"
 	"assay/internal/scoring/score"
+	"assay/internal/stats/column"
 	"assay/internal/sys/fault"
 	"assay/schema"
 )
 
-// printEvaluation prints the results, and returns the error that sets the exit status.
-func printEvaluation(s *cli.Session, batch []*evaluate.Outcome, opts evaluateOptions) error {
+// printEvaluation prints the results, after what they lack, and returns the error that sets the exit status.
+// A conclusion is that of a suite's comparison.
+func printEvaluation(s *cli.Session, batch []*evaluate.Outcome, opts evaluateOptions, conclusion string) error {
 	scored := slices.DeleteFunc(slices.Clone(batch), func(o *evaluate.Outcome) bool { return o.Err != nil })
+	if len(batch) == 1 && len(scored) == 0 {
+		return batch[0].Err
+	}
+	release := s.Gather()
+	if !s.Flags.DryRun {
+		printCaveats(s, scored, opts.Replicates)
+	}
+	status := batchStatus(s.App, batch)
+	release()
+
 	var err error
 	switch {
-	case len(batch) == 1 && len(scored) == 0:
-		return batch[0].Err
 	case s.Flags.DryRun:
 		err = s.PrintPlan()
 	case s.Flags.JSON:
 		err = printEvaluationJSON(s, batch)
-	case opts.parent == "":
+	case !opts.isBatch():
 		printSubsets(s, scored[0])
 	case len(scored) > 0:
 		dir := cmp.Or(opts.out, opts.parent)
 		printRanking(s, scored)
+		if conclusion != "" {
+			fmt.Fprintf(s.Stdout, "%s\n\nOpen:    %s\n", markup.Terminal(conclusion), markup.Terminal(filepath.Join(dir, comparisonDir, "report.html")))
+		}
+		printScoring(s, scored[0].Overall().Scoring)
 		fmt.Fprintf(s.Stdout, "Reports: %s\n", markup.Terminal(filepath.Join(dir, "*", evaluate.OutputsDir, "report.html")))
 		s.PrintFooter(dir)
 	}
-	if !s.Flags.DryRun {
-		printCaveats(s, scored, opts.Replicates)
+	return cmp.Or(err, status)
+}
+
+func printScoring(s *cli.Session, scoring schema.Scoring) {
+	if scoring != "" {
+		fmt.Fprintf(s.Stdout, "Scoring: %s\n", scoring.Words())
 	}
-	return cmp.Or(err, batchStatus(s.App, batch))
 }
 
 func printSubsets(s *cli.Session, o *evaluate.Outcome) {
@@ -59,6 +76,10 @@ func printSubsets(s *cli.Session, o *evaluate.Outcome) {
 	if o.Cost.TotalCost != nil {
 		fmt.Fprintf(s.Stdout, "Cost:    %s a run, %s a true positive\n", markup.Money(*o.Cost.TotalCost), markup.Optional(markup.Money, o.Cost.CostPerTP))
 	}
+	if overall.Failed() > 0 {
+		fmt.Fprintf(s.Stdout, "Failed:  %s\n", markup.Plural(overall.Failed(), "attempt"))
+	}
+	printScoring(s, overall.Scoring)
 	fmt.Fprintf(s.Stdout, "Report:  %s\n", markup.Terminal(filepath.Join(o.Out, "report.html")))
 	s.PrintFooter(o.Out)
 }
@@ -70,17 +91,35 @@ func printRanking(s *cli.Session, scored []*evaluate.Outcome) {
 	})
 	scores := lead.Table(metric.Terminal, "Experiment", "Judge", "Runs")
 	scores.Header = append(scores.Header, "Cost")
+	anyFailed := slices.ContainsFunc(scored, func(o *evaluate.Outcome) bool { return o.Overall().Failed() > 0 })
+	if anyFailed {
+		scores.Header = append(scores.Header, "Failed")
+	}
 	for _, o := range scored {
 		overall, name := o.Overall(), o.Name
 		if overall.Undecided > 0 {
 			name += " (incomplete)"
 		}
-		scores.Add(append(lead.Cells(metric.Terminal, overall, name, overall.Judge, fmt.Sprint(overall.Runs)), markup.Optional(markup.Money, o.Cost.TotalCost))...)
+		cells := append(lead.Cells(metric.Terminal, overall, name, overall.Judge, fmt.Sprint(overall.Runs)), markup.Optional(markup.Money, o.Cost.TotalCost))
+		if anyFailed {
+			cells = append(cells, fmt.Sprint(overall.Failed()))
+		}
+		scores.Add(cells...)
 	}
 	fmt.Fprintln(s.Stdout, scores.Terminal())
+	withCases := slices.DeleteFunc(slices.Clone(scored), func(o *evaluate.Outcome) bool { return o.Cases == nil })
+	const mostRows = 40 // else they are left to the reports
+	rows := 0
+	for _, o := range withCases {
+		rows += len(o.Scorecard)/int(max(1, o.Overall().Runs*o.Judging.Replicates)) + 4
+	}
+	if rows <= mostRows || s.Verbose {
+		for _, o := range withCases {
+			printScorecard(s, o)
+		}
+	}
 	var floors []floor.Named
 	for _, o := range scored {
-		printScorecard(s, o)
 		floors = append(floors, floor.Named{Experiment: o.Name, Floor: o.Floor})
 	}
 	fmt.Fprintln(s.Stdout, markup.Terminal(floor.Describe(floors)))
@@ -93,6 +132,9 @@ func printScorecard(s *cli.Session, o *evaluate.Outcome) {
 }
 
 func printCaveats(s *cli.Session, scored []*evaluate.Outcome, replicates int) {
+	if judges := column.Distinct(scored, func(o *evaluate.Outcome) string { return o.Overall().Judge }); len(judges) > 1 {
+		s.Warn("different judges scored these experiments (%s), so their scores do not compare; --judge gives them all one", markup.List(judges))
+	}
 	for _, o := range scored {
 		if o.Judging.Caveat != "" {
 			s.Note("%s", o.Judging.Caveat)
@@ -110,22 +152,25 @@ func printEvaluationJSON(s *cli.Session, batch []*evaluate.Outcome) error {
 	type overall struct {
 		schema.Scores
 		schema.Spread
-		Undecided      int64 `json:"undecided"`
-		MissingTargets int64 `json:"missing_targets"`
-		SkippedRecords int64 `json:"skipped_records"`
+		Undecided      int64  `json:"undecided"`
+		MissingTargets int64  `json:"missing_targets"`
+		SkippedRecords int64  `json:"skipped_records"`
+		FailedAttempts int64  `json:"failed_attempts"`
+		Unmatchable    *int64 `json:"unmatchable_findings,omitzero"`
 	}
 	type scored struct {
-		Name        string             `json:"name"`
-		Judge       string             `json:"judge"`
-		Complete    bool               `json:"complete"`
-		Runs        int64              `json:"n_runs"`
-		TruthDigest string             `json:"truth_digest"`
-		OutputDir   string             `json:"output_dir"`
-		Overall     overall            `json:"overall"`
-		GuessF1     *float64           `json:"guess_f1"`
-		NoGuessF1   string             `json:"no_guess_f1_because,omitempty"`
-		TotalCost   *float64           `json:"total_cost"`
-		Scorecard   *schema.CaseCounts `json:"scorecard,omitempty"`
+		Name        string              `json:"name"`
+		Judge       string              `json:"judge"`
+		Complete    bool                `json:"complete"`
+		Runs        int64               `json:"n_runs"`
+		TruthDigest string              `json:"truth_digest"`
+		Scoring     schema.ScoringRules `json:"scoring"`
+		OutputDir   string              `json:"output_dir"`
+		Overall     overall             `json:"overall"`
+		GuessF1     *float64            `json:"guess_f1"`
+		NoGuessF1   string              `json:"no_guess_f1_because,omitempty"`
+		TotalCost   *float64            `json:"total_cost"`
+		Scorecard   *schema.CaseCounts  `json:"scorecard,omitempty"`
 	}
 	type failed struct {
 		Name  string `json:"name"`
@@ -143,8 +188,8 @@ func printEvaluationJSON(s *cli.Session, batch []*evaluate.Outcome) error {
 		}
 		row := o.Overall()
 		item := scored{
-			Name: o.Name, Judge: row.Judge, Complete: row.Undecided == 0, Runs: row.Runs, TruthDigest: row.TruthDigest, OutputDir: o.Out,
-			Overall: overall{row.Scores, row.Spread, row.Undecided, row.MissingTargets, row.SkippedRecords}, TotalCost: o.Cost.TotalCost,
+			Name: o.Name, Judge: row.Judge, Complete: row.Undecided == 0, Runs: row.Runs, TruthDigest: row.TruthDigest, Scoring: row.Scoring.Rules(), OutputDir: o.Out,
+			Overall: overall{row.Scores, row.Spread, row.Undecided, row.MissingTargets, row.SkippedRecords, row.Failed(), row.Unmatchable}, TotalCost: o.Cost.TotalCost,
 			GuessF1: o.Floor.F1, NoGuessF1: o.Floor.Why,
 		}
 		if o.Cases != nil {

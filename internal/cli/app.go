@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"sync"
 	"syscall"
 
@@ -21,7 +20,6 @@ import (
 	"assay/internal/engine/cache"
 	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
-	"assay/internal/render/markup"
 	"assay/internal/sys/fault"
 	"assay/internal/sys/settings"
 	"assay/internal/sys/version"
@@ -33,10 +31,13 @@ type App struct {
 	Env            settings.Env
 	Stages         []stage.Stage
 	Guard          Guard
+	Verbose        bool // print every message, however many are of one kind
 
-	mu    sync.Mutex
-	said  map[string]bool
-	exits []func()
+	mu        sync.Mutex
+	said      map[string]bool
+	held      []string // see Gather
+	gatherers int
+	exits     []func()
 }
 
 // Guard holds the checks that depend on what files mean, which cli and the engine do not know.
@@ -64,6 +65,7 @@ func Run(ctx context.Context, guard Guard, build func(*App) *cobra.Command, args
 		root := build(app)
 		root.Version = version.Version
 		root.SilenceErrors, root.SilenceUsage = true, true
+		root.PersistentFlags().BoolVar(&app.Verbose, "verbose", false, "print every warning, not one of each kind")
 		root.SetArgs(args)
 		root.SetOut(stdout)
 		root.SetErr(stderr)
@@ -91,40 +93,6 @@ func (a *App) AtExit(f func()) {
 
 // Cache returns the cache that the settings name.
 func (a *App) Cache() (*cache.Cache, error) { return cache.At(a.Env.Get("ASSAY_CACHE")) }
-
-// PrintError prints err, if there is one, and each error of a joined one apart.
-func (a *App) PrintError(err error) {
-	if err == nil {
-		return
-	}
-	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
-	for i, line := range lines {
-		lines[i] = markup.Terminal(line)
-	}
-	a.say("error: " + strings.Join(lines, "\n       "))
-}
-
-// Warn prints a warning. Like Note, it prints the same words only once.
-func (a *App) Warn(format string, args ...any) {
-	a.say("warning: " + markup.Terminal(fmt.Sprintf(format, args...)))
-}
-
-// Note prints something that the user should know, which is not a result.
-func (a *App) Note(format string, args ...any) {
-	a.say("note: " + markup.Terminal(fmt.Sprintf(format, args...)))
-}
-
-func (a *App) say(text string) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.said == nil {
-		a.said = map[string]bool{}
-	}
-	if !a.said[text] {
-		a.said[text] = true
-		fmt.Fprintln(a.Stderr, text)
-	}
-}
 
 // PrintJSON prints a command's result as one JSON document.
 func PrintJSON[T any](a *App, result T) error { return stage.EncodeJSON(a.Stdout, result) }

@@ -58,12 +58,9 @@ func (s *Session) Run(ctx context.Context, req graph.Request) (*graph.Result, er
 		return nil, err
 	}
 	problems, readErr := result.Problems()
-	const shown = 20
-	for _, problem := range problems[:min(len(problems), shown)] {
+	defer s.Gather()()
+	for _, problem := range problems {
 		s.Warn("%v", problem)
-	}
-	if len(problems) > shown {
-		s.Warn("and %d more, after %v", len(problems)-shown, problems[shown-1])
 	}
 	if err == nil {
 		err = readErr

@@ -13,9 +13,11 @@ import (
 
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/stage"
+	"assay/internal/formats/adapter"
 	"assay/internal/formats/dataset"
 	"assay/internal/formats/findings"
 	"assay/internal/input"
+	"assay/internal/scoring/adapterfile"
 	"assay/internal/sys/fault"
 	"assay/schema"
 )
@@ -53,17 +55,22 @@ func run(ctx context.Context, job *stage.Job) error {
 	if err := job.Err(); err != nil {
 		return err
 	}
-	folders := foldersOf(job, targets)
+	findingsAdapter, files, errFindings := adapterfile.Take(adapter.Findings, job.Artifacts("files"))
+	costAdapter, files, errCosts := adapterfile.Take(adapter.Costs, files)
+	if err := errors.Join(errFindings, errCosts); err != nil {
+		return err
+	}
+	folders := foldersOf(job, files, targets)
 	var all []reported
 	var attempts []schema.Attempt
 	var costs []schema.Cost
 	for _, target := range targets {
 		attempt := schema.Attempt{Run: job.Params["run"], Subset: target.Subset, Target: target.Target}
-		findings, err := readFindings(ctx, job, folders[target.Target], &attempt)
+		findings, err := readFindings(ctx, job, findingsAdapter, folders[target.Target], &attempt)
 		if err != nil {
 			return err
 		}
-		cost, err := readCost(job, folders[target.Target], &attempt)
+		cost, err := readCost(ctx, job, costAdapter, folders[target.Target], &attempt)
 		if err != nil {
 			return err
 		}
@@ -77,14 +84,14 @@ func run(ctx context.Context, job *stage.Job) error {
 	return nil
 }
 
-func foldersOf(job *stage.Job, targets []schema.TargetKey) map[string]folder {
+func foldersOf(job *stage.Job, files []artifact.File, targets []schema.TargetKey) map[string]folder {
 	folders := map[string]folder{}
 	var ids []string
 	for _, target := range targets {
 		folders[target.Target], ids = folder{}, append(ids, target.Target)
 	}
 	warned := map[string]bool{}
-	for _, file := range job.Artifacts("files") {
+	for _, file := range files {
 		dir := path.Dir(file.Name)
 		for folders[dir] == nil && dir != path.Dir(dir) {
 			dir = path.Dir(dir)
@@ -99,8 +106,8 @@ func foldersOf(job *stage.Job, targets []schema.TargetKey) map[string]folder {
 	return folders
 }
 
-func readFindings(ctx context.Context, job *stage.Job, files folder, attempt *schema.Attempt) ([]reported, error) {
-	reader := findings.Reader{Open: files.open, Warn: job.Report}
+func readFindings(ctx context.Context, job *stage.Job, program *adapter.Adapter, files folder, attempt *schema.Attempt) ([]reported, error) {
+	reader := findings.Reader{Adapter: program, Open: files.open, Warn: job.Report}
 	reports, err := reader.Pick(findings.Listed(attempt.Target, slices.Sorted(maps.Keys(files))))
 	if err != nil {
 		return nil, err

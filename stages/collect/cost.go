@@ -1,25 +1,34 @@
 package collect
 
 import (
+	"context"
+	"io"
 	"maps"
 	"path"
 	"slices"
 
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/stage"
+	"assay/internal/formats/adapter"
 	"assay/internal/formats/dataset"
 	"assay/internal/scoring/score"
 	"assay/schema"
 )
 
-func readCost(job *stage.Job, files folder, attempt *schema.Attempt) (schema.Cost, error) {
+func readCost(ctx context.Context, job *stage.Job, program *adapter.Adapter, files folder, attempt *schema.Attempt) (schema.Cost, error) {
+	parse := dataset.ParseCost
+	if program != nil {
+		parse = func(name string, r io.Reader) (dataset.Cost, error) {
+			return dataset.CostOf(program.Records(ctx, name, r, nil))
+		}
+	}
 	var cost dataset.Cost
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if path.Dir(name) != attempt.Target || !dataset.IsCostFile(name) {
+		if dir := path.Dir(name); dir != path.Join(attempt.Target, dataset.CostFolder) && (dir != attempt.Target || !dataset.IsCostFile(name)) {
 			continue
 		}
 		var err error
-		switch cost, err = artifact.Parse(files[name], dataset.ParseCost); {
+		switch cost, err = artifact.Parse(files[name], parse); {
 		case err != nil:
 			if err := skip(job, attempt, err, true); err != nil {
 				return schema.Cost{}, err
@@ -27,6 +36,7 @@ func readCost(job *stage.Job, files folder, attempt *schema.Attempt) (schema.Cos
 		case cost.TotalCost != nil:
 		case cost.Unread != nil:
 			job.Warn(name, 0, "the file gives no cost, and nothing reads %s; the keys that are read are %s", dataset.QuoteKeys(cost.Unread), dataset.CostKeys)
+		case program != nil && cost.Spend != (schema.Spend{}): // the adapter took what there is
 		case cost.ExitStatus == "" && cost.Solved == nil: // else it is there to say how the attempt ended
 			job.Warn(name, 0, "the file gives no cost; the keys that are read are %s", dataset.CostKeys)
 		}
@@ -40,7 +50,7 @@ func readCost(job *stage.Job, files folder, attempt *schema.Attempt) (schema.Cos
 func settle(job *stage.Job, attempt *schema.Attempt, exitStatus string) {
 	switch failure := dataset.Failure(exitStatus); {
 	case failure == "" && attempt.Status == schema.StatusMissing:
-		job.Warn("", 0, "%s has no findings file for target %q, so all its entries count as missed", attempt.Run, attempt.Target)
+		job.Warn("", 0, "%s has no findings file for target %q, which counts as missing", attempt.Run, attempt.Target)
 	case failure == "":
 	case attempt.Status == schema.StatusOK:
 		job.Warn("", 0, "%s left findings for target %q, which are scored, though it ended with %q: others may be missing", attempt.Run, attempt.Target, exitStatus)

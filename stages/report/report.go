@@ -23,6 +23,7 @@ var Stage = stage.Stage{
 	Name:    "report",
 	Version: 3,
 	Summary: "Write EthiBench's JSON files and summary.md",
+	Params:  []stage.Param{{Name: "json_files", Type: stage.Bool, Default: "true", Help: "write EthiBench's JSON files too"}},
 	Inputs: []stage.Port{
 		stage.Table(schema.Findings), stage.Table(schema.Verdicts), stage.Table(schema.Judgings), stage.Table(schema.Assignments),
 		stage.Table(schema.ReplicateScores), stage.Table(schema.RunScores), stage.Table(schema.Summary), stage.Table(schema.GuessFloor).OrNone(),
@@ -60,13 +61,16 @@ func run(_ context.Context, job *stage.Job) error {
 	}
 	r.cost = costs[0]
 
+	job.WriteFile("summary.md", r.markdown())
+	if !job.Params.Bool("json_files") {
+		return nil
+	}
 	r.writeFindings()
 	r.writeScores()
 	stage.WriteJSON(job, "metrics_summary.json", ethibench.CostSummaryOf(r.cost, r.targets))
 	if r.pooled() {
 		r.writeOverlap()
 	}
-	job.WriteFile("summary.md", r.markdown())
 	return nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"assay/internal/engine/stage"
-	"assay/internal/formats/dataset"
 	"assay/internal/scoring/truth"
 	"assay/schema"
 )
@@ -23,13 +22,13 @@ var Stage = stage.Stage{
 	Run:     run,
 }
 
-func run(_ context.Context, job *stage.Job) error {
+func run(ctx context.Context, job *stage.Job) error {
 	datasets := job.Files("dataset")
 	if len(datasets) != 1 {
 		return errors.New("the truth stage needs one dataset file")
 	}
 	only := strings.FieldsFunc(job.Params["targets"], func(r rune) bool { return r == ',' })
-	loaded, err := truth.Load(datasets[0].File, job.Artifacts("truth"), job.Artifacts("overrides"), only, dataset.ParseTruth)
+	loaded, err := truth.Load(ctx, datasets[0].File, job.Artifacts("truth"), job.Artifacts("overrides"), only)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package evaluate
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -10,70 +11,83 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/spf13/cobra"
-
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/graph"
+	"assay/internal/formats/adapter"
 	"assay/internal/formats/dataset"
+	"assay/internal/scoring/adapterfile"
 	"assay/internal/scoring/override"
 	"assay/internal/scoring/truth"
 	"assay/internal/sys/fault"
+	"assay/schema"
 )
-
-// DatasetFlags say where a dataset and its truth are.
-type DatasetFlags struct{ File, TruthDir string }
-
-// Bind adds -d and -g to a command.
-func (f *DatasetFlags) Bind(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&f.File, "dataset", "d", "", "the dataset's YAML `file`")
-	cmd.Flags().StringVarP(&f.TruthDir, "gt-dir", "g", "", "the `folder` of the ground truth (default: gt/ beside the dataset)")
-}
 
 // Dataset is a dataset and its truth's files.
 type Dataset struct {
 	File       artifact.File
-	TruthDir   string
+	TruthDir   string // a suite's checkout
 	TruthFiles []artifact.File
 	Overrides  []artifact.File // one, or none before the first review
 	Subsets    []dataset.Subset
 	TargetIDs  []string
+	Scoring    schema.Scoring
+	Suite      *dataset.Suite // nil for a plain dataset
 
 	// Truth reads the truth of all targets, for decisions that come before any graph runs.
 	Truth func() (truth.Truth, error)
+
+	adapters
+	layout func() (layout, error) // of a suite
 }
 
 // Open reads the dataset and finds its truth.
 func (f DatasetFlags) Open() (*Dataset, error) {
 	if f.File == "" {
-		return nil, errors.New("-d DATASET is required: the YAML file that lists the subsets and their targets")
+		return nil, errors.New("-d DATASET is required: the YAML file that lists the subsets and their targets; or --suite")
 	}
-	file, err := artifact.FromDisk(filepath.Base(f.File), f.File)
+	file, parsed, err := f.parse()
 	if err != nil {
 		return nil, err
 	}
-	d := &Dataset{File: file, TruthDir: cmp.Or(f.TruthDir, filepath.Join(filepath.Dir(f.File), "gt"))}
-	parsed, err := artifact.Parse(byPath(file), dataset.Parse)
-	if err != nil {
-		return nil, err
-	}
-	d.Subsets, d.TargetIDs = parsed.Subsets, dataset.TargetIDs(parsed.Subsets)
-	if err := d.findTruth(); err != nil {
+	d := &Dataset{File: file, Subsets: parsed.Subsets, TargetIDs: dataset.TargetIDs(parsed.Subsets), Scoring: parsed.Scoring, Suite: parsed.Suite}
+	d.Truth, d.adapterFlag = sync.OnceValues(d.loadTruth), f.Adapter
+	if d.adapter, err = loadAdapter(adapter.Findings, f.Adapter, "."); err != nil {
 		return nil, err
 	}
 	if err := d.findOverrides(); err != nil {
 		return nil, err
 	}
-	d.Truth = sync.OnceValues(func() (truth.Truth, error) {
-		loaded, err := truth.Load(byPath(file), d.TruthFiles, d.Overrides, nil, dataset.ParseTruth)
-		if place, ok := errors.AsType[*fault.Input](err); ok {
-			files := slices.Concat(d.TruthFiles, d.Overrides)
-			if i := slices.IndexFunc(files, func(f artifact.File) bool { return f.Name == place.File }); i >= 0 {
-				err = fault.At(files[i].Path, place.Line, "%s", place.Cause)
-			}
+	if d.Suite != nil {
+		d.TruthDir = cmp.Or(f.TruthDir, filepath.Dir(f.File))
+		return d, d.openSuite()
+	}
+	d.TruthDir = cmp.Or(f.TruthDir, d.Beside("gt"))
+	return d, d.findTruth()
+}
+
+// loadTruth names files as the user does, in its error and its warnings.
+func (d *Dataset) loadTruth() (truth.Truth, error) {
+	loaded, err := truth.Load(context.Background(), d.File, d.truthInput(), d.Overrides, nil) // an adapter ends by itself
+	if place, ok := errors.AsType[*fault.Input](err); ok {
+		err = d.locate(place)
+	}
+	for i, warning := range loaded.Warnings {
+		loaded.Warnings[i] = d.locate(warning)
+	}
+	return loaded, err
+}
+
+func (d *Dataset) locate(place *fault.Input) *fault.Input {
+	for _, files := range [][]artifact.File{{d.File}, d.TruthFiles, d.Overrides} {
+		if i := slices.IndexFunc(files, func(f artifact.File) bool { return f.Name == place.File }); i >= 0 {
+			return fault.At(files[i].Path, place.Line, "%s", place.Cause)
 		}
-		return loaded, err
-	})
-	return d, nil
+	}
+	return place
+}
+
+func (d *Dataset) truthInput() []artifact.File {
+	return append(adapterfile.Of(adapter.Truth, d.truthAdapter), d.TruthFiles...)
 }
 
 // byPath makes a parser's errors name the file as the user does.
@@ -84,7 +98,7 @@ func byPath(file artifact.File) artifact.File {
 
 // Sources returns the sources "dataset", "gt" and "overrides", which the truth stage reads.
 func (d *Dataset) Sources() []graph.Source {
-	return []graph.Source{{Name: "dataset", Files: []artifact.File{d.File}}, {Name: "gt", Files: d.TruthFiles}, {Name: "overrides", Files: d.Overrides}}
+	return []graph.Source{{Name: "dataset", Files: []artifact.File{d.File}}, {Name: "gt", Files: d.truthInput()}, {Name: "overrides", Files: d.Overrides}}
 }
 
 // Beside returns the path of a file in the dataset's folder.

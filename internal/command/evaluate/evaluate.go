@@ -20,6 +20,7 @@ import (
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/scoring/score"
 	"assay/internal/sys/digest"
+	"assay/internal/sys/fault"
 	"assay/schema"
 )
 
@@ -48,6 +49,14 @@ func (o *Outcome) Overall() schema.ScopeScore { return score.Overall(o.Summary) 
 // Batch returns the experiments in parent, and notes the folders that are none. Where out is
 // set, each one's output folder is out/NAME/evaluation_outputs. One that cannot be read has Err set.
 func (d *Dataset) Batch(app *cli.App, parent, out string) ([]*Outcome, error) {
+	defer app.Gather()()
+	if d.IsCheckout(parent) {
+		names, err := d.SuiteExperiments(app.Warn)
+		if err != nil {
+			return nil, err
+		}
+		return d.Named(names, out)
+	}
 	found, err := list(parent, nil)
 	if err != nil {
 		return nil, err
@@ -81,6 +90,30 @@ func (d *Dataset) Batch(app *cli.App, parent, out string) ([]*Outcome, error) {
 	return batch, nil
 }
 
+// Named is Batch for some experiments of a suite's checkout.
+func (d *Dataset) Named(names []string, out string) (batch []*Outcome, _ error) {
+	for _, name := range names {
+		e, err := d.Experiment(name)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(batch, func(o *Outcome) bool { return o.Name == e.Name }) {
+			return nil, fault.At(name, 0, "has the same name as another experiment")
+		}
+		if out != "" {
+			e.Out = filepath.Join(out, e.Name, OutputsDir)
+		}
+		batch = append(batch, &Outcome{Experiment: e})
+	}
+	switch {
+	case batch != nil:
+		return batch, nil
+	case d.Suite.Reports == nil:
+		return nil, fault.At(d.File.Path, 0, "the suite does not say where its reports lie: add the key reports")
+	}
+	return nil, fault.At(d.TruthDir, 0, "no file of any target fits the suite's reports, %s", d.Suite.Reports.Text)
+}
+
 // Single is Batch for the one experiment in dir, whose output folder is out if that is set.
 func (d *Dataset) Single(app *cli.App, dir, out string) ([]*Outcome, error) {
 	e, err := d.Experiment(dir)
@@ -109,21 +142,28 @@ func (e *Experiment) printWarnings(app *cli.App) {
 // the error returned is one that concerns them all.
 func (d *Dataset) Evaluate(ctx context.Context, s *cli.Session, batch []*Outcome, opts Options) error {
 	// What a model would be asked is known only by running the steps before it.
-	rehearsal := s.Rehearsal()
+	rehearsal, release := s.Rehearsal(), s.Gather()
+	defer release()
 	if !s.Flags.DryRun {
 		if _, err := s.Run(ctx, d.truthRequest(opts)); err != nil {
 			return err
 		}
 	}
-	each(ctx, batch, runtime.GOMAXPROCS(0), func(o *Outcome) (err error) {
-		o.printWarnings(s.App)
-		if !s.Flags.DryRun {
-			if err := o.Adopt(s.App, d); err != nil {
-				return err
-			}
+	each(ctx, batch, runtime.GOMAXPROCS(0), func(o *Outcome) error {
+		if o.printWarnings(s.App); s.Flags.DryRun {
+			return nil
 		}
-		if o.request, o.settings, err = d.request(o.Experiment, opts); err != nil {
+		return o.Adopt(s.App, d)
+	})
+	if err := d.chooseJudges(ctx, rehearsal, batch, opts, true); err != nil {
+		return err
+	}
+	each(ctx, batch, runtime.GOMAXPROCS(0), func(o *Outcome) (err error) {
+		if o.request, o.settings, err = d.request(o.Experiment, o.judge, opts); err != nil {
 			return err
+		}
+		if last, _ := o.lastSettings(); last["adapter"] != "" && o.adapter == nil {
+			s.Warn("%s: was last read with --adapter %s, and is now read with none", o.Name, path.Base(last["adapter"]))
 		}
 		if err := o.addModel(ctx, rehearsal, opts); err != nil {
 			return err
@@ -132,6 +172,9 @@ func (d *Dataset) Evaluate(ctx context.Context, s *cli.Session, batch []*Outcome
 		return nil
 	})
 	estimates := survey(ctx, rehearsal, batch, opts)
+	if estimates != nil {
+		release() // a model takes long, and what it has to say cannot wait
+	}
 	if err := cmp.Or(ctx.Err(), announce(s, estimates, opts)); err != nil {
 		return err
 	}

@@ -1,6 +1,8 @@
 package evaluate
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,8 +14,11 @@ import (
 
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/graph"
+	"assay/internal/engine/table"
+	"assay/internal/formats/adapter"
 	"assay/internal/formats/dataset"
 	"assay/internal/formats/findings"
+	"assay/internal/scoring/adapterfile"
 	"assay/internal/sys/fault"
 	"assay/schema"
 )
@@ -33,15 +38,25 @@ type Experiment struct {
 	Dir  string
 	Out  string // its output folder
 
-	runs     []runFolder
-	warnings []*fault.Input
-	last     map[string]string // see lastSettings
+	Settings dataset.Settings // its experiment.yaml
+
+	checkout             string // of its suite, if that is where its files lie; Dir is then no more than a name
+	adapter, costAdapter *adapter.Adapter
+	judge                string         // see chooseJudges
+	sources              []graph.Source // see Sources
+	runs                 []runFolder
+	warnings             []*fault.Input
+	last                 map[string]string // see lastSettings
 }
 
 type runFolder struct {
 	name, dir string
 	targets   []string
+	laidOut   map[string]*attemptFiles // by target, in a checkout
 }
+
+// InCheckout reports whether the experiment is a part of a suite's checkout.
+func (e *Experiment) InCheckout() bool { return e.checkout != "" }
 
 // NameOf returns the name of the experiment in dir.
 func NameOf(dir string) string {
@@ -51,15 +66,18 @@ func NameOf(dir string) string {
 	return filepath.Base(dir)
 }
 
-// Experiment looks for runs in dir. Its output folder is the default one.
+// Experiment looks for runs in dir, or for a suite's experiment of that name. Its output folder is the default one.
 func (d *Dataset) Experiment(dir string) (*Experiment, error) {
+	if e, err := d.suiteExperiment(dir); e != nil || err != nil {
+		return e, err
+	}
 	e := &Experiment{Name: NameOf(dir), Dir: dir, Out: filepath.Join(dir, OutputsDir)}
 	top, err := d.list(dir)
 	if err != nil {
 		return nil, err
 	}
 	if top.targets != nil {
-		e.runs = []runFolder{{schema.OnlyRun, dir, top.targets}}
+		e.runs = []runFolder{{name: schema.OnlyRun, dir: dir, targets: top.targets}}
 	}
 	var bare []string // folders with no folder in them
 	for _, name := range top.folders {
@@ -71,7 +89,7 @@ func (d *Dataset) Experiment(dir string) (*Experiment, error) {
 		case run.targets != nil && top.targets != nil:
 			return nil, fault.At(dir, 0, "holds both a target's folder (%s) and a run's (%s); move the targets into a run's folder", top.targets[0], name)
 		case run.targets != nil:
-			e.runs = append(e.runs, runFolder{name, runDir, run.targets})
+			e.runs = append(e.runs, runFolder{name: name, dir: runDir, targets: run.targets})
 			for _, folder := range run.folders {
 				e.warnings = append(e.warnings, dataset.UnknownFolder(filepath.Join(runDir, folder), d.TargetIDs))
 			}
@@ -101,6 +119,9 @@ func (d *Dataset) Experiment(dir string) (*Experiment, error) {
 			return nil, fault.At(run.dir, 0, "the name of the experiment or the run is not UTF-8, so no table can hold it; rename the folder")
 		}
 	}
+	if err := d.describe(e); err != nil {
+		return nil, err
+	}
 	return e, nil
 }
 
@@ -108,6 +129,9 @@ func (d *Dataset) Experiment(dir string) (*Experiment, error) {
 func (e *Experiment) checkOut(d *Dataset) error {
 	if info, err := os.Stat(e.Out); err == nil && !info.IsDir() {
 		return fault.At(e.Out, 0, "is a file; -o names a folder")
+	}
+	if e.InCheckout() && e.Out == filepath.Join(e.Dir, OutputsDir) {
+		return fault.At(e.checkout, 0, "is a suite's checkout, which is only read; name a folder for the results with -o")
 	}
 	kept := filepath.Join(e.Dir, RecordedDir)
 	inputs := []string{e.Dir, d.TruthDir, kept}
@@ -124,21 +148,20 @@ func (e *Experiment) checkOut(d *Dataset) error {
 }
 
 // Sources returns the source "files" of each run, for the given targets or, with none, for all.
+// They are found once, so every call must name the same targets.
 func (e *Experiment) Sources(only []string) ([]graph.Source, error) {
+	if e.sources != nil {
+		return e.sources, nil
+	}
 	var sources []graph.Source
 	for _, run := range e.runs {
 		source := graph.Source{Name: "files", Partition: graph.Partition{Experiment: e.Name, Run: run.name}}
+		source.Files = append(adapterfile.Of(adapter.Findings, e.adapter), adapterfile.Of(adapter.Costs, e.costAdapter)...)
 		for _, target := range run.targets {
 			if len(only) > 0 && !slices.Contains(only, target) {
 				continue
 			}
-			names, err := findings.List(filepath.Join(run.dir, filepath.FromSlash(target)))
-			if err != nil {
-				return nil, err
-			}
-			files, err := filesIn(run.dir, target, func(top []string) []string {
-				return append(findings.Candidates(names), slices.DeleteFunc(top, func(name string) bool { return !dataset.IsCostFile(name) })...)
-			})
+			files, err := run.filesOf(target)
 			if err != nil {
 				return nil, err
 			}
@@ -147,7 +170,39 @@ func (e *Experiment) Sources(only []string) ([]graph.Source, error) {
 		slices.SortFunc(source.Files, artifact.InWalkOrder)
 		sources = append(sources, source)
 	}
-	return sources, nil
+	e.sources = slices.Clip(sources)
+	return e.sources, nil
+}
+
+func (run runFolder) filesOf(target string) ([]artifact.File, error) {
+	if attempt := run.laidOut[target]; attempt != nil {
+		return attempt.files(run.dir, target)
+	}
+	names, err := findings.List(filepath.Join(run.dir, filepath.FromSlash(target)))
+	if err != nil {
+		return nil, err
+	}
+	return filesIn(run.dir, target, func(top []string) []string {
+		return append(findings.Candidates(names), slices.DeleteFunc(top, func(name string) bool { return !dataset.IsCostFile(name) })...)
+	})
+}
+
+// leftOut returns the warnings about the experiment's folders as the source "left_out", for its problems table.
+func (e *Experiment) leftOut() (graph.Source, error) {
+	source := graph.Source{Name: "left_out", Partition: graph.Partition{Experiment: e.Name}, Carried: true}
+	if e.warnings == nil {
+		return source, nil
+	}
+	var encoded bytes.Buffer
+	err := table.Write(&encoded, nil, func(add func(schema.Problem)) error {
+		for _, warning := range e.warnings {
+			file, _ := filepath.Rel(cmp.Or(e.checkout, e.Dir), warning.File)
+			add(schema.Problem{File: filepath.ToSlash(file), Cause: warning.Cause})
+		}
+		return nil
+	})
+	source.Files = []artifact.File{artifact.FromBytes(schema.Problems.Name+table.Ext, encoded.Bytes())}
+	return source, err
 }
 
 // filesIn returns the files of root/dir that pick chooses, named relative to root. A missing dir has none.

@@ -3,20 +3,15 @@ package evaluate
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 
 	"assay/internal/cli"
 	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
 	"assay/internal/scoring/judge/judges"
 	"assay/internal/scoring/judge/llm"
-	"assay/internal/scoring/judge/offline"
-	"assay/internal/scoring/judge/recorded"
-	"assay/internal/scoring/judge/rules"
-	"assay/schema"
 )
 
-// Auto is the judge that stands for a choice made per experiment.
+// Auto is the judge that stands for a choice made per batch.
 const Auto = "auto"
 
 // Judges lists the values of --judge.
@@ -33,35 +28,6 @@ func (e *Experiment) lastSettings() (_ map[string]string, err error) {
 func settingsIn(dir string) (map[string]string, error) {
 	manifest, err := publish.Peek(dir)
 	return manifest.Commands[Command].Settings, err
-}
-
-// judgeFor resolves "auto". The last run's judge comes first, so that a rerun never changes it.
-func (d *Dataset) judgeFor(e *Experiment, opts Options) (string, error) {
-	if opts.Judge != Auto {
-		return opts.Judge, nil
-	}
-	last, err := e.lastSettings()
-	if last["judge"] != "" || err != nil {
-		return last["judge"], err
-	}
-	if e.recordingDir() != "" {
-		return recorded.Name, nil
-	}
-	return d.DefaultJudge(opts.Models)
-}
-
-// DefaultJudge is what "auto" means for findings that no judge has seen. With nil models it is never one of them.
-func (d *Dataset) DefaultJudge(models *llm.Service) (string, error) {
-	loaded, err := d.Truth()
-	if err != nil || !slices.ContainsFunc(loaded.Original(), func(e schema.TruthEntry) bool { return !rules.CanJudge(e) }) {
-		return rules.Name, err
-	}
-	if models != nil {
-		if configured, err := models.Configured(); configured || err != nil {
-			return llm.Kind, err
-		}
-	}
-	return offline.Name, nil
 }
 
 // modelFor returns the parameters that name the experiment's model judge, or nil if it has none.

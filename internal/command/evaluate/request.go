@@ -19,12 +19,13 @@ const Command = "evaluate"
 
 // Options say how to score.
 type Options struct {
-	Judge      string
-	Replicates int
-	AsBefore   bool // the last run's number of replicates comes first, if it had this judge
-	Targets    []string
-	SkipBad    bool
-	NoPlots    bool
+	Judge       string
+	Replicates  int
+	AsBefore    bool // the last run's number of replicates comes first, if it had this judge
+	Targets     []string
+	SkipBad     bool
+	NoPlots     bool
+	NoJSONFiles bool // EthiBench's
 
 	Models   *llm.Service // the match stage's; nil to ask no model
 	Strategy string       // empty for the usual one
@@ -53,10 +54,10 @@ func (d *Dataset) truthRequest(opts Options) graph.Request {
 }
 
 // request returns what evaluates an experiment, and the settings that its manifest keeps.
-func (d *Dataset) request(e *Experiment, opts Options) (graph.Request, map[string]string, error) {
+func (d *Dataset) request(e *Experiment, judge string, opts Options) (graph.Request, map[string]string, error) {
 	req := d.truthRequest(opts)
 	req.Only = nil
-	judge, err := d.judgeFor(e, opts)
+	leftOut, err := e.leftOut()
 	if err != nil {
 		return req, nil, err
 	}
@@ -68,7 +69,7 @@ func (d *Dataset) request(e *Experiment, opts Options) (graph.Request, map[strin
 	if err != nil {
 		return req, nil, err
 	}
-	req.Sources = append(req.Sources, runs...)
+	req.Sources = append(append(req.Sources, runs...), leftOut)
 	if judge == recorded.Name {
 		files, err := e.RecordingFiles()
 		if err != nil {
@@ -88,5 +89,9 @@ func (d *Dataset) request(e *Experiment, opts Options) (graph.Request, map[strin
 	settings := map[string]string{"judge": judge, "replicates": strconv.Itoa(opts.Replicates), "skip_bad": strconv.FormatBool(opts.SkipBad)}
 	req.Params["collect"] = stage.Params{"skip_bad": settings["skip_bad"], "per_location": strconv.FormatBool(judge == rules.Name)}
 	req.Params["match"] = stage.Params{"judge": judge, "replicates": settings["replicates"]}
+	req.Params["report"] = stage.Params{"json_files": strconv.FormatBool(!opts.NoJSONFiles)}
+	if d.adapter != nil {
+		settings["adapter"] = d.adapterSetting(e.Out)
+	}
 	return req, settings, nil
 }

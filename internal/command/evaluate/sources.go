@@ -8,6 +8,7 @@ import (
 
 // AllSources returns the sources of evaluate's graph for the experiments in dirs and in parent, for a user's own graph.
 func (d *Dataset) AllSources(app *cli.App, dirs []string, parent string) (sources []graph.Source, err error) {
+	defer app.Gather()()
 	var batch []*Outcome
 	if parent != "" {
 		if batch, err = d.Batch(app, parent, ""); err != nil {
@@ -44,8 +45,12 @@ func (d *Dataset) AllSources(app *cli.App, dirs []string, parent string) (source
 		if err != nil {
 			return nil, err
 		}
+		leftOut, err := o.leftOut()
+		if err != nil {
+			return nil, err
+		}
 		own := graph.Partition{Experiment: o.Name}
-		sources = append(append(sources, runs...), graph.Source{Name: "recorded", Partition: own, Files: recording},
+		sources = append(append(sources, runs...), leftOut, graph.Source{Name: "recorded", Partition: own, Files: recording},
 			graph.Source{Name: "answers", Partition: own, Files: answers.files}, graph.Source{Name: "earlier", Partition: own, Files: answers.files})
 	}
 	return sources, nil

@@ -22,7 +22,12 @@ import (
 // If the caller is publishing in the output folders, one that holds scores of other input is an error.
 // Rows carry the experiment's Name, which the caller may change beforehand.
 func (d *Dataset) Tables(ctx context.Context, s *cli.Session, batch []*Outcome, publishing bool) ([][]artifact.File, error) {
+	defer s.Gather()()
 	if _, err := s.Run(ctx, d.truthRequest(Options{})); err != nil {
+		return nil, err
+	}
+	each(ctx, batch, 1, func(o *Outcome) error { return o.keepAdapter() })
+	if err := d.chooseJudges(ctx, s, batch, Options{Judge: Auto, Replicates: 1}, false); err != nil {
 		return nil, err
 	}
 	index := map[*Outcome]int{}
@@ -37,7 +42,7 @@ func (d *Dataset) Tables(ctx context.Context, s *cli.Session, batch []*Outcome, 
 			return err
 		}
 		opts := Options{Judge: Auto, Replicates: 1, AsBefore: true, SkipBad: last["skip_bad"] == "true"}
-		if o.request, o.settings, err = d.request(o.Experiment, opts); err != nil {
+		if o.request, o.settings, err = d.request(o.Experiment, o.judge, opts); err != nil {
 			return err
 		}
 		if err := o.addModel(ctx, s, opts); err != nil {

@@ -148,7 +148,7 @@ func place(entry newEntry, d *evaluate.Dataset, loaded truth.Truth, files map[st
 	}
 	own := d.Beside(truth.AddedFile)
 	paths := []string{own}
-	if i := slices.IndexFunc(d.TruthFiles, func(f artifact.File) bool { return f.Name == loaded.FileOf[entry.target] }); i >= 0 && userfile.Check(d.TruthFiles[i].Path) == nil {
+	if i := slices.IndexFunc(d.TruthFiles, func(f artifact.File) bool { return f.Name == loaded.FileOf[entry.target] }); i >= 0 && d.Suite == nil && userfile.Check(d.TruthFiles[i].Path) == nil {
 		paths = []string{d.TruthFiles[i].Path, own}
 	}
 	for _, path := range paths {

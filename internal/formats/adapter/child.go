@@ -15,6 +15,8 @@ import (
 	"os/signal"
 	"runtime"
 	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // A goroutine cannot be stopped inside one jq operation, which can take any time and memory: comparing two values
@@ -58,10 +60,22 @@ func quit(cause string) {
 	os.Exit(1)
 }
 
+// stops counts, by a program's text, how often this process had to end it. On hundreds of reports, an
+// endless one would otherwise use up its budget hundreds of times.
+var stops sync.Map
+
+const mostStops = 2
+
 // runInChild is run, in a process that is held to a budget.
 func (a *Adapter) runInChild(ctx context.Context, name string, r io.Reader) iter.Seq[result] {
 	return func(yield func(result) bool) {
-		if err := a.askChild(ctx, name, r, yield); err != nil {
+		count, _ := stops.LoadOrStore(a.Text, new(atomic.Int64))
+		if count.(*atomic.Int64).Load() >= mostStops {
+			yield(result{Cause: fmt.Sprintf("adapter %s was not run on this file, since it had to be stopped on %d others", a.Name, mostStops)})
+		} else if err := a.askChild(ctx, name, r, yield); err != nil {
+			if ctx.Err() == nil {
+				count.(*atomic.Int64).Add(1)
+			}
 			yield(result{Cause: fmt.Sprintf("adapter %s was stopped: %v", a.Name, err)})
 		}
 	}

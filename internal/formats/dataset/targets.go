@@ -7,6 +7,9 @@ import (
 	"assay/internal/sys/fault"
 )
 
+// CostFolder is where, in a target's folder, the collect stage is given a suite's cost file under its own name.
+const CostFolder = ".costs"
+
 // IsCostFile reports whether a file in a target's folder is the one that ParseCost reads.
 func IsCostFile(name string) bool { return strings.EqualFold(path.Base(name), "metrics.json") }
 

@@ -95,7 +95,7 @@ func (t *Template) Knowing(targets []string) *Template {
 	knowing := *t
 	knowing.segments = slices.Clone(t.segments)
 	for i, s := range t.segments {
-		if strings.Contains(s.expression, anyTarget) && strings.Count(s.expression, "?")-strings.Count(s.expression, "(?P") > 1 {
+		if len(targets) > 0 && strings.Contains(s.expression, anyTarget) && len(s.groups)+strings.Count(s.expression, ".*?") > 1 {
 			// With too many targets for one expression, the loose one is left.
 			knowing.segments[i].known, _ = regexp.Compile("^(?s)" + strings.ReplaceAll(s.expression, anyTarget, "("+strings.Join(quoted, "|")+")") + "$")
 		}

@@ -128,7 +128,7 @@ func (l *loader) folderTarget(name string) string {
 }
 
 // parseFile also warns of the columns that nothing reads.
-func (l *loader) parseFile(file artifact.File, parse Parser) ([]dataset.Entry, error) {
+func (l *loader) parseFile(file artifact.File, parse parser) ([]dataset.Entry, error) {
 	entries, err := artifact.Parse(file, func(name string, r io.Reader) ([]dataset.Entry, error) {
 		text := input.Open(r)
 		entries, err := parse(name, text)

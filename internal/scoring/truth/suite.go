@@ -14,16 +14,17 @@ import (
 
 // readSuite reads a suite's files, which are named by their paths in the checkout.
 // Unless the suite lists its targets, they are those of the truth.
-func (l *loader) readSuite(suite *dataset.Suite, files []artifact.File, parse Parser) error {
+func (l *loader) readSuite(suite *dataset.Suite, files []artifact.File, parse parser) error {
 	byFile := make([][]dataset.Entry, len(files))
 	targets := map[string]bool{}
+	template := suite.Truth.Knowing(l.ids)
 	for i, file := range files {
-		names, fits := suite.Truth.Match(file.Name)
-		parser, added := parse, !fits && path.Base(file.Name) == AddedFile
+		names, fits := template.Match(file.Name)
+		read, added := parse, !fits && path.Base(file.Name) == AddedFile
 		if added {
-			parser = dataset.ParseTruth
+			read = dataset.ParseTruth
 		}
-		entries, err := l.parseFile(file, parser)
+		entries, err := l.parseFile(file, read)
 		if err != nil {
 			return err
 		}

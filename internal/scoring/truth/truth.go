@@ -3,13 +3,16 @@ package truth
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/artifact"
+	"assay/internal/formats/adapter"
 	"assay/internal/formats/dataset"
+	"assay/internal/scoring/adapterfile"
 	"assay/internal/sys/digest"
 	"assay/internal/sys/fault"
 	"assay/schema"
@@ -31,14 +34,25 @@ type Source struct {
 	Line int
 }
 
-// Parser reads one file of a suite's truth.
-type Parser = func(name string, r io.Reader) ([]dataset.Entry, error)
+// parser reads one file of truth.
+type parser = func(name string, r io.Reader) ([]dataset.Entry, error)
 
 // Load reads a dataset or a suite, its truth and its overrides. If only is not empty, it keeps just those targets.
-func Load(datasetFile artifact.File, files, overrides []artifact.File, only []string, parse Parser) (Truth, error) {
+// A suite's truth adapter is among the files.
+func Load(ctx context.Context, datasetFile artifact.File, files, overrides []artifact.File, only []string) (Truth, error) {
 	file, err := artifact.Parse(datasetFile, dataset.Parse)
 	if err != nil {
 		return Truth{}, err
+	}
+	program, files, err := adapterfile.Take(adapter.Truth, files)
+	if err != nil {
+		return Truth{}, err
+	}
+	parse := dataset.ParseTruth
+	if program != nil {
+		parse = func(name string, r io.Reader) ([]dataset.Entry, error) {
+			return dataset.TruthOf(program.Records(ctx, name, r, nil))
+		}
 	}
 	l := loader{Truth: Truth{FileOf: map[string]string{}, SourceOf: map[string]Source{}, Warnings: file.Warnings}, scoring: file.Scoring}
 	if l.setSubsets(file.Subsets); file.Suite != nil {

@@ -76,13 +76,25 @@ type Set struct {
 // Load reads the experiments. One that fails stops no other, unless fewer than least remain:
 // its error is printed, and Status reports it once the work is done.
 func (sel Selection) Load(ctx context.Context, s *cli.Session, least int) (*Set, error) {
-	all, err := sel.folders()
+	defer s.Gather()()
+	var dataset *evaluate.Dataset
+	if sel.Dataset.File != "" {
+		var err error
+		if dataset, err = sel.Dataset.Open(); err != nil {
+			return nil, err
+		}
+	}
+	all, rest, err := sel.inCheckout(s.App, dataset)
 	if err != nil {
 		return nil, err
 	}
+	folders, err := rest.folders()
+	if all = append(all, folders...); err != nil {
+		return nil, err
+	}
 	switch {
-	case sel.Dataset.File != "":
-		err = sel.score(ctx, s, all)
+	case dataset != nil:
+		err = sel.score(ctx, s, dataset, all)
 	case sel.Dataset.TruthDir != "":
 		err = errors.New("-g needs -d DATASET")
 	default:
@@ -123,11 +135,7 @@ func (sel Selection) tooFew(least, found int) error {
 }
 
 // score brings each experiment up to date. A folder that holds only outputs keeps the tables that it has.
-func (sel Selection) score(ctx context.Context, s *cli.Session, all []*Experiment) error {
-	dataset, err := sel.Dataset.Open()
-	if err != nil {
-		return err
-	}
+func (sel Selection) score(ctx context.Context, s *cli.Session, dataset *evaluate.Dataset, all []*Experiment) error {
 	var batch []*evaluate.Outcome
 	var members []*Experiment
 	for _, e := range all {
