@@ -123,8 +123,9 @@ func TestSuggest(t *testing.T) {
 			`.scan."my issues"[] | {title: .kind, description: .why, file: .where.path, line: .where.row}`},
 		{"f.json", `[{"files":[{"check":"a","cwe_id":[1]}]}]`, `.[].files[] | {title: .check, cwe: .cwe_id}`},
 		{"f.jsonl", `{"text":"a","uri":"/b"}`, `{title: .text, description: .text, url: .uri}`},
+		{"f.json", `[{"end_line":2,"headline":"a","start_line":1,"cwe":{"id":1,"name":"b"}}]`, `.[] | {title: .headline, cwe: .cwe.id, line: .start_line}`},
 		{"f.csv", "Check ID,Risk\na,b\n", `{title: ."Check ID", severity: .Risk}`},
-		{"f.yaml", "hits:\n- what: a\n", `.hits[] | {title: .what}`},
+		{"f.yaml", "hits:\n- what: a\n", `.hits[] | {title: .what, description: .what}`},
 	} {
 		if got := Suggest(c.name, []byte(c.text)); !strings.Contains(got, "`"+c.want+"`") {
 			t.Errorf("%s: got %s", c.text, got)

@@ -94,25 +94,21 @@ func step(key string) string {
 
 // hints are words that a field's key tends to end in, the likeliest first. They only shape a suggestion.
 var hints = [][2]string{
+	{"title", "title headline"},
 	{"cwe", "cwe cwes cweid cweids weakness"},
 	{"file", "file filename filepath path"},
 	{"line", "line startline linenumber lineno row"},
 	{"url", "endpoint url uri"},
 	{"severity", "severity risk level priority"},
-	{"description", "description message details detail desc why text explanation summary reason"},
-	{"title", "title headline name kind type rule ruleid check category summary message id"},
+	{"description", "description message details detail desc why what text explanation summary reason"},
+	{"title", "name kind type rule ruleid check category summary message id"},
 }
 
 func guessFields(keys []string) string {
-	letters := strings.NewReplacer("_", "", "-", "", " ", "", `"`, "")
 	guessed := map[string]string{}
 	for _, hint := range hints {
-		for word := range strings.FieldsSeq(hint[1]) {
-			i := slices.IndexFunc(keys, func(key string) bool { return strings.HasSuffix(strings.ToLower(letters.Replace(key)), word) })
-			if i >= 0 {
-				guessed[hint[0]], keys = keys[i], slices.Delete(slices.Clone(keys), i, i+1)
-				break
-			}
+		if i := likeliest(keys, strings.Fields(hint[1])); i >= 0 && guessed[hint[0]] == "" {
+			guessed[hint[0]], keys = keys[i], slices.Delete(slices.Clone(keys), i, i+1)
 		}
 	}
 	fields := []string{"title: " + cmp.Or(guessed["title"], guessed["description"], strings.Join(keys[:min(len(keys), 1)], ""), ".title")}
@@ -123,3 +119,21 @@ func guessFields(keys []string) string {
 	}
 	return strings.Join(fields, ", ")
 }
+
+// likeliest returns the index of a key that ends in one of the words, or -1. A key of the record itself comes before a nested one.
+func likeliest(keys, words []string) int {
+	filler := strings.NewReplacer("_", "", "-", "", " ", "", `"`, "", ".", "")
+	for _, nested := range []bool{false, true} {
+		for _, word := range words {
+			if i := slices.IndexFunc(keys, func(key string) bool {
+				letters := strings.ToLower(filler.Replace(key))
+				return nested == (strings.Count(key, ".") > 1) && strings.HasSuffix(letters, word) && !falseFriend().MatchString(letters)
+			}); i >= 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+var falseFriend = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(end|last|base|dead|pipe)line$|profile$|valid$`) })

@@ -16,5 +16,5 @@
   }
 }),
 
-(.["Golang errors"] // {} | to_entries[] | {left_out: "\(.key): \(.value[0].error)"}),
+(.["Golang errors"] // {} | to_entries[] | {left_out: ("\(.key): \(.value[0].error)" | ltrimstr(": "))}),
 (select((.Stats // .metrics).files == 0) | {scanned_nothing: "it counts no file"})
