@@ -84,6 +84,9 @@ func (rd *Reader) Read(ctx context.Context, name string, r io.Reader) iter.Seq2[
 
 func (rd *Reader) formatOf(f *file) (reader, error) {
 	if format := rd.picked[f.name]; format != nil {
+		if f.text != nil {
+			f.head, _ = f.text.Head(input.HeadSize) // an error comes back with the next read
+		}
 		return format, nil
 	}
 	if rd.Adapter != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"assay/internal/input"
 )
@@ -55,7 +56,7 @@ var labelNames = lazyPattern(`^(?:((?:finding |vulnerability |issue )?id)` +
 	`|(target|host|base url)` +
 	`|((?:affected |vulnerable |target |api )?(?:endpoints?|urls?|uris?|routes?))` +
 	`|((?:affected |vulnerable |source )?(?:files?(?: ?path| ?name)?|code locations?|lines of code)|affected (?:lines|code)|vulnerable code|source code|sink|context)` +
-	`|((?:affected |vulnerable )?(?:locations?|paths?|components?)(?: \d+)?|where)` +
+	`|((?:affected |vulnerable )?(?:locations?|paths?|components?|assets?|resources?|pages?)(?: \d+)?|where)` +
 	`|(lines?(?: numbers?)?)` +
 	`|(description|summary|overview|details?|impact|root cause|technical (?:analysis|details)|vulnerability details?|code analysis|proof of impact)` +
 	`|(proof[ -]of[ -]concept(?: \(poc\))?|poc|steps(?: to reproduce)?|(?:reproduction|exploitation)(?: steps)?|exploit scenario|attack path)` +
@@ -88,7 +89,7 @@ func labelsIn(text string) (labels []label) {
 		}
 	}
 	bold := boldLabel().FindAllStringSubmatchIndex(text, 10)
-	if bold != nil && strings.Trim(text[:bold[0][0]], " \t>*+-|0123456789.") == "" {
+	if bold != nil && !strings.ContainsFunc(text[:bold[0][0]], unicode.IsLetter) {
 		for i, at := range bold {
 			end := len(text)
 			if i+1 < len(bold) {
@@ -135,7 +136,9 @@ func (d *document) finding(title heading, from, to int) writtenFinding {
 			if label.kind < targetLabel || part == descriptionLabel || partLevel == 0 { // sections of steps and advice name other places too
 				f.set(label, &places)
 			}
-			isText = isText && (len(line.labels) > 1 || label.kind != idLabel && label.kind != timeLabel)
+			// A bare id, rating or time has its own field, and says nothing of the flaw.
+			isBare := label.kind < targetLabel && label.kind != cweLabel && strings.Count(label.value, " ") < 3
+			isText = isText && (!isBare || len(line.labels) > 1 || line.heading > 0)
 		}
 		if isText {
 			parts[part] = append(parts[part], line.text)
@@ -183,7 +186,7 @@ func (f *writtenFinding) set(l label, places *placeReader) {
 	case titleLabel:
 		f.title = cmp.Or(f.title, plain)
 	case severityLabel:
-		f.severity = cmp.Or(f.severity, bandIn(plain))
+		f.severity = cmp.Or(f.severity, bandIn(plain), bandIn(bracketed().FindString(plain)))
 	case scoreLabel:
 		f.score = cmp.Or(f.score, strings.TrimSpace(leadingScore().FindString(plain+" ")))
 	case cweLabel:

@@ -18,10 +18,11 @@ type placeReader struct {
 
 var (
 	// A word that may be a place, and the line that follows it: a.py:41, a.py#L41, a.py (lines 41-44).
-	placeWord = lazyPattern(`([^\s,;()<>"'\x60*|]+)\x60?(?:,?\s*\(?(?i:at |on )?(?i:lines?:? ?|L)(\d+))?`)
+	placeWord = lazyPattern(`([^\s,;()<>"'\x60*|](?:[^\s,;()<>"'\x60*|]|<[\w:]+>)*)\x60?(?:,?\s*\(?(?i:at |on )?(?i:lines?:? ?|L)(\d+))?`)
 	fileWord  = lazyPattern(`^((?:[A-Za-z]:)?[^:#?=]*[^:#?=./\\]\.[A-Za-z]\w{0,9}|(?:[^:#?=]*/)?(?:Dockerfile|Makefile|Gemfile|\.env))(?:(?::L?|#L)(\d+)[-:\x{2013}L\d]*)?$`)
 	codeLink  = lazyPattern(`^https://(?:github|gitlab)\.com/.+?/blob/[^/]+/([^#?]+)(?:\?[^#]*)?(?:#L(\d+))?`)
 	hostName  = lazyPattern(`(?i)^[^/]*\.(com|org|net|io|dev|app|local|localhost|test|example|internal|invalid)$|^(e\.g|i\.e)$`)
+	bareRoute = lazyPattern(`^[a-z#][\w.:-]*/\S{2,}|^[\w-]+\.(php|aspx?|jsp|cgi|html)\b`)
 	firstLine = lazyPattern(`\d+`)
 )
 
@@ -59,6 +60,7 @@ func (p *placeReader) all() []Location {
 }
 
 func placesInText(text string, kind labelKind) (places []Location) {
+	text = strings.ReplaceAll(text, "<br>", " ")
 	// A link's text often repeats its address in short, and an address in the report itself is no place.
 	text = link().ReplaceAllStringFunc(text, func(whole string) string {
 		parts := link().FindStringSubmatch(whole)
@@ -78,6 +80,8 @@ func placesInText(text string, kind labelKind) (places []Location) {
 		case file != nil && !hostName().MatchString(file[1]) && (file[2]+match[2] != "" || kind == fileLabel || kind == placeLabel && word[0] != '/'):
 			places = append(places, inFile(file[1], lineNumber(cmp.Or(file[2], match[2]))))
 		case strings.HasPrefix(word, "/") && kind != fileLabel && (word != "/" || strings.Count(text, " ") < 2):
+			places = append(places, Location{URL: word})
+		case kind == urlLabel && places == nil && bareRoute().MatchString(word):
 			places = append(places, Location{URL: word})
 		}
 	}

@@ -102,7 +102,7 @@ func (p *picking) consider(name string, all []string) error {
 	case format == markdown{} || isMarkdown(name) && isUnrecognized(err):
 		p.written = append(p.written, name)
 	case err == nil:
-		p.scans = append(p.scans, []string{name})
+		p.scans, p.picked[name] = append(p.scans, []string{name}), format
 	case isUnrecognized(err):
 		p.passOver(name, err)
 	default:

@@ -1,6 +1,6 @@
 # Codex Security: findings.json, and what coverage.json and scan-manifest.json say of the scan
 # Recognized by: (.documentType // "" | IN("codex-security.findings", "codex-security.coverage", "codex-security.scan-manifest"))
-#   or (.findings[0] | has("taxonomy") and has("locations") or has("findingId") and has("occurrenceId") or has("summary") and (.severity | has("level")))
+#   or (.findings[0] | has("taxonomy") and has("locations") or has("findingId") and has("occurrenceId"))
 
 # Most parts are either a text or an object with one.
 def summary: (objects | .summary // .rationale // .why) // strings // null;

@@ -1,5 +1,5 @@
 # Semgrep's platform: its exports of code findings and of supply-chain vulnerabilities
-# Recognized by: has("sastFindings") or has("scaFindings") or has("vulns") and (has("hasMore") or has("cursor"))
+# Recognized by: has("sastFindings") or has("scaFindings") or .vulns == [] and (has("hasMore") or has("cursor"))
 #   or (.vulns[0] // {} | has("advisory") or has("dependencyFileLocation"))
 #   or (.findings[0] | (has("rule_name") or has("rule_message") or (.rule | type == "object" and has("message"))) and (.location | has("file_path")))
 

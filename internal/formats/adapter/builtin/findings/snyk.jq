@@ -1,6 +1,6 @@
 # Snyk Open Source, Container and IaC: snyk test --json, with or without --all-projects
 # Recognized by: (if type == "array" then .[0] end) | has("infrastructureAsCodeIssues")
-#   or has("ok") and (has("dependencyCount") or has("packageManager") or has("vulnerabilities") and has("summary") or .ok == false and has("error"))
+#   or has("ok") and (has("dependencyCount") or has("packageManager") or .vulnerabilities == [] and has("summary") or .ok == false and has("error"))
 #   or (.vulnerabilities[0] | has("id") and (has("packageName") or has("moduleName")) and (has("semver") or has("from") or (.identifiers | type == "object")))
 
 def project:
@@ -26,10 +26,10 @@ def project:
     if .error then {scan_failed: (.userMessage // .error.message? // .error)}
     elif has("vulnerabilities") or has("infrastructureAsCodeIssues") | not then error("it has no vulnerabilities")
     elif .ok == false and .vulnerabilities == [] and (.applications // []) == [] then {scan_failed: (.summary // "it is not ok")}
-    elif .dependencyCount == 0 and .vulnerabilities == [] and (.applications // []) == [] then {scanned_nothing: "\($file // "the project") has no dependencies"}
     else empty end;
 
-if type != "array" then project
-elif all(.error) then .[] | project
-else .[] | if .error then {left_out: "\(.path // .targetFile // "a project"): \(.error)"} else project end
-end
+if type == "array" then . else [.] end
+| if all(.error) then .[] | project
+  else .[] | if .error then {left_out: "\(.path // .targetFile // "a project"): \(.error)"} else project end
+  end,
+  (select(all(.[], .[].applications[]?; .dependencyCount == 0)) | {scanned_nothing: "it counts no dependency"})

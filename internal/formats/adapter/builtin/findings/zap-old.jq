@@ -1,5 +1,5 @@
 # ZAP's old JSON, with its alerts under "vulnerabilities" or in the layout of its XML
-# Recognized by: has("OWASPZAPReport") or (.vulnerabilities[0] | has("pluginId") or has("pluginid") or has("alert") and has("risk"))
+# Recognized by: has("OWASPZAPReport") or (.vulnerabilities[0] | has("pluginId") or has("pluginid") or has("alert") and (has("risk") or has("cweid")))
 
 def each: if type == "array" then .[] else objects end;
 def text: (strings | gsub("</p>\\s*<p>"; "\n") | gsub("</?p>"; "")) // null;
