@@ -38,6 +38,7 @@ func newConvertReportCommand(app *cli.App) *cobra.Command {
 		Use:   "convert-report REPORT",
 		Short: "Have a model extract findings from a Markdown or text report",
 		Long: `Have a model extract findings from a Markdown or text report, as a findings.jsonl.
+Markdown whose finding headings carry ids needs none: import and evaluate read it as it is.
 
 The model is the LLM judge's: see ASSAY_LLM_PROVIDER, ASSAY_LLM_MODEL and ASSAY_API_URL. A long
 report is read in parts. If one of them fails, nothing is written, and a rerun asks only for that.

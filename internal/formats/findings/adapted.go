@@ -32,14 +32,14 @@ func (a adapted) read(r *report) error {
 		switch said := fault.At(r.name, notice.Line, "%s", notice); {
 		case notice.Kind == adapter.Doubt:
 			r.doubt(said.Line, said.Cause)
-		case notice.Kind == adapter.LeftOut || a.besideFindings:
+		case notice.Kind == adapter.LeftOut:
 			r.doubt(said.Line, said.Cause+", so findings may be missing")
 		case notice.Kind == adapter.ScanFailed || r.failure == nil:
 			r.failure, r.inferred = said, notice.Kind != adapter.ScanFailed
 		}
 	}), fromAdapter)
 	switch {
-	case r.found > 0 || noticed:
+	case r.found > 0 || noticed || a.besideFindings:
 	case len(head) == 0 && !isJSONLines(r.name):
 		r.doubt(0, "the file is empty, which counts as nothing found: check that the tool finished")
 	case a.Kind == "":

@@ -55,6 +55,7 @@ type Reader struct {
 	Warn func(*fault.Input)
 
 	picked map[string]reader // where Pick knows more than the file's content tells
+	found  int               // records in the files read so far
 }
 
 // Read is [Reader.Read] for a file that stands alone and needs no adapter of the user's.
@@ -73,9 +74,13 @@ func (rd *Reader) Read(ctx context.Context, name string, r io.Reader) iter.Seq2[
 			return
 		}
 		report := &report{file: file, ctx: ctx, openFile: rd.Open, yield: yield, warn: rd.Warn}
+		if status, _ := format.(adapted); status.besideFindings {
+			report.found = rd.found // Pick puts it after the findings
+		}
 		if err = format.read(report); err == nil {
 			err = report.close()
 		}
+		rd.found += report.found
 		if err != nil && !report.stopped {
 			yield(Finding{}, input.Place(name, 0, err))
 		}

@@ -44,3 +44,4 @@ func FuzzZAP(f *testing.F)      { fuzzFormats(f, zapJSON{}, zapXML{}) }
 func FuzzBurp(f *testing.F)     { fuzzFormats(f, burp{}) }
 func FuzzParquet(f *testing.F)  { fuzzFormats(f, parquetTable{}) }
 func FuzzArrow(f *testing.F)    { fuzzFormats(f, arrowTable{}) }
+func FuzzMarkdown(f *testing.F) { fuzzFormats(f, markdown{}) }

@@ -122,6 +122,7 @@ func (p *picking) takeMarkdown() error {
 			divided[name] = []string{document.asOneFinding().identity()}
 		case len(headings) > 0:
 			findings, _ := document.divide(headings)
+			divided[name] = nil
 			for _, finding := range findings {
 				divided[name] = append(divided[name], finding.identity())
 			}
@@ -147,7 +148,7 @@ func (p *picking) takeMarkdown() error {
 	}
 	// A final report often repeats the others, so the fullest comes first.
 	for _, name := range slices.SortedFunc(maps.Keys(divided), func(a, b string) int { return cmp.Or(len(divided[b])-len(divided[a]), strings.Compare(a, b)) }) {
-		if !slices.ContainsFunc(divided[name], func(identity string) bool { return !seen[identity] }) {
+		if divided[name] != nil && !slices.ContainsFunc(divided[name], func(identity string) bool { return !seen[identity] }) {
 			p.note(name, 0, "not read: its findings are all in other files")
 			continue
 		}

@@ -162,7 +162,7 @@ func (d *document) divide(headings []int) (findings []writtenFinding, doubts []d
 		h := d.headings[i]
 		above = slices.DeleteFunc(above, func(other heading) bool { return other.level >= h.level })
 		if len(headings) == 0 || headings[0] != i {
-			if i > 0 && d.count(severityLabel, h.line+1, d.lineOf(i+1)) > 0 && (len(findings) > 0 || h.level == d.headings[headings[0]].level) {
+			if i > 0 && d.count(severityLabel, h.line+1, d.lineOf(i+1)) > 0 && (len(findings) > 0 || len(headings) > 0 && h.level == d.headings[headings[0]].level) {
 				doubts = append(doubts, doubt{h.line + 1, input.Quote(h.text) + " has a severity but no id, so it is not read as a finding: give it one, or use assay convert-report"})
 			}
 			above, i = append(above, h), i+1
