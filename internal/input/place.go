@@ -119,7 +119,7 @@ func unwrap(text string) string {
 
 func namesNothing(text string) bool {
 	const longest = len("(multiple endpoints)")
-	if len(text) > longest {
+	if len(text) > longest || len(text) > len("(n/a)") && strings.Contains(text, "/") && !strings.Contains(text, " ") {
 		return false
 	}
 	word := keyword(strings.Trim(text, "()[]<>"))
