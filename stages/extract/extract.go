@@ -60,7 +60,7 @@ func run(ctx context.Context, job *stage.Job, open func() (Reader, error)) error
 		return errors.New("stage extract reads exactly one report")
 	}
 	name := files[0].Name
-	text, err := readReport(files[0])
+	text, err := readReport(job, files[0])
 	if err != nil {
 		return err
 	}
@@ -88,13 +88,17 @@ func run(ctx context.Context, job *stage.Job, open func() (Reader, error)) error
 	return nil
 }
 
-func readReport(file stage.Input) (string, error) {
+func readReport(job *stage.Job, file stage.Input) (string, error) {
 	content, err := file.Open()
 	if err != nil {
 		return "", err
 	}
 	defer content.Close()
-	data, err := input.ReadAll(file.Name, content, maxReportBytes)
+	decoded := input.Open(content)
+	data, err := input.ReadAll(file.Name, decoded, maxReportBytes)
+	for _, doubt := range decoded.Doubts(file.Name) {
+		job.Report(doubt)
+	}
 	switch {
 	case err != nil:
 		return "", err

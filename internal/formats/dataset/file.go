@@ -42,14 +42,15 @@ type topLevel struct {
 // No two subsets share a name in any letter case, no target appears twice, and some weight is above 0.
 func Parse(name string, r io.Reader) (file File, err error) {
 	var text bytes.Buffer
-	node, err := input.YAML(name, io.TeeReader(r, &text))
+	decoded := input.Open(r)
+	node, err := input.YAML(name, io.TeeReader(decoded, &text))
 	if err != nil {
 		if bareTemplate.Match(text.Bytes()) {
 			err = fmt.Errorf("%w; put a template that starts with { in quotes", err)
 		}
 		return file, err
 	}
-	p := &parser{name: name}
+	p := &parser{name: name, warnings: decoded.Doubts(name)}
 	var top topLevel
 	if node.Kind == yaml.MappingNode {
 		if err := input.DecodeNode(name, node, &top); err != nil {

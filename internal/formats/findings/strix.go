@@ -150,9 +150,13 @@ func fromStrixRow(r *report, row *input.Record) (Finding, error) {
 		}
 		name = path.Join(path.Dir(r.name), name)
 		if file, err := r.openFile(name); err == nil {
-			text, err := input.ReadAll(name, file, input.MaxRecord)
+			decoded := input.Open(file)
+			text, err := input.ReadAll(name, decoded, input.MaxRecord)
 			if _ = file.Close(); err != nil {
 				return Finding{}, err
+			}
+			for _, doubt := range decoded.Doubts(path.Base(name)) {
+				r.doubt(row.Line, doubt.Error())
 			}
 			written, found = parseMarkdown(name, text).asOneFinding(), true
 		}

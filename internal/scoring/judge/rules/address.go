@@ -52,7 +52,7 @@ func parseAddress(text string) (a address, ok bool) {
 	a.segments, a.choices = segmentsOf(text), choicesOf(query)
 
 	// Any other fragment is a spot on the same page.
-	if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") {
+	if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") || strings.Contains(fragment, "/") && pageName().MatchString(fragment) {
 		if last := len(a.segments) - 1; last >= 0 && a.segments[last] == "index.html" {
 			a.segments = a.segments[:last]
 		}

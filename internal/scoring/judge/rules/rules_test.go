@@ -116,6 +116,7 @@ func TestSameURL(t *testing.T) {
 		{"/#/search | /search | /", "/#/search", "/#/search"},
 		{"/{a}/search", "/#/search", ""},
 		{"/", "/#/", "same"},
+		{"/#users/edit | /", "/#users/list", ""},
 
 		{"/u/{id} | /u/:id | /u/<int:id> | /u/[id] | /u/*", "/u/7", "same"},
 		{"/u/{id}", "/u/7/orders", ""},
