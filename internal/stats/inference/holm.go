@@ -22,3 +22,21 @@ func Holm(p []float64) []float64 {
 	}
 	return adjusted
 }
+
+// HolmLevels returns the level at which Holm's method tries each test, given its adjusted p-values.
+// A test's interval at that level excludes 0 just when the method claims it.
+func HolmLevels(p, adjusted []float64) []float64 {
+	open := len(p)
+	for _, value := range adjusted {
+		if value < Alpha {
+			open--
+		}
+	}
+	sorted := slices.Sorted(slices.Values(p))
+	levels := make([]float64, len(p))
+	for i, value := range p {
+		step, _ := slices.BinarySearch(sorted, value)
+		levels[i] = Alpha / float64(max(open, len(p)-step))
+	}
+	return levels
+}

@@ -1,6 +1,6 @@
-// Package inference says how far a few repeated runs support a difference between two means.
+// Package inference says how far a few repeated runs support a difference between two rates.
 //
-// Summarize each side with Describe, test the two with Welch, correct a family of tests with Holm,
+// Summarize each side's counts with NewRate, test the two with Compare, correct a family of tests with Holm,
 // and ask a Planner how many runs an unsettled difference would take. No function returns NaN.
 package inference
 
