@@ -72,7 +72,9 @@ func Run(ctx context.Context, guard Guard, build func(*App) *cobra.Command, args
 		root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 			return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 		})
-		err = root.ExecuteContext(ctx)
+		if err = refuseRepeats(root, args); err == nil {
+			err = root.ExecuteContext(ctx)
+		}
 		for _, exit := range app.exits {
 			exit()
 		}
