@@ -14,10 +14,13 @@ steps:
       judgings: tables
       cost_summary: tables
       target_costs: tables
+      targets: tables
+      factors: tables
 
   compare-export:
     in:
       standings: compare
+      groups: compare
       pairwise: compare
       entry_coverage: compare
       remarks: compare

@@ -7,6 +7,7 @@ var (
 	Pairwise        = Table[PairTest]{"pairwise"}
 	PairCoverage    = Table[PairFound]{"pair_coverage"}
 	EntryCoverage   = Table[EntryReach]{"entry_coverage"}
+	EntryChanges    = Table[EntryChange]{"entry_changes"}
 	Remarks         = Table[Remark]{"remarks"}
 )
 
@@ -51,6 +52,8 @@ type Standing struct {
 
 	MissingTargets int64  `parquet:"missing_targets" json:"missing_targets"` // counted once per run
 	FailedAttempts *int64 `parquet:"failed_attempts,optional" json:"failed_attempts"`
+	// DiffersIn lists what the row does not share with most others, of truth, targets, judge and scoring.
+	DiffersIn string `parquet:"differs_in,optional" json:"differs_in,omitempty"`
 	Basis
 }
 
@@ -72,20 +75,22 @@ type Support string
 
 // Only Supported lets a report say that one experiment is better.
 const (
-	Supported    Support = "supported"    // p_holm is under 0.05
+	Supported    Support = "supported"    // test_p_holm is under 0.05
 	Unsettled    Support = "unsettled"    // tested, and chance could explain it
-	Untestable   Support = "untestable"   // one run, or no variance: the test's columns are NULL
-	Incomparable Support = "incomparable" // different judges, truth or rules, or undecided pairs
+	Untestable   Support = "untestable"   // no test applies: the test's columns are NULL
+	Incomparable Support = "incomparable" // different judges, truth, targets or rules, or undecided pairs
 )
 
-// PairTest is a metric of two experiments. A stands above B in the standings, and rows are in that order.
+// PairTest is a metric of two experiments, or of two values of a factor. A ranks above B, and rows
+// are in that order, unless pairs were chosen: then B is what A is set against.
 type PairTest struct {
 	ExperimentA string  `parquet:"experiment_a" json:"experiment_a"`
 	ExperimentB string  `parquet:"experiment_b" json:"experiment_b"`
 	Metric      string  `parquet:"metric" json:"metric"`         // a rate's column, such as f1_score
 	Difference  float64 `parquet:"difference" json:"difference"` // A's mean less B's, on the scale 0 to 1
 
-	PValue  *float64 `parquet:"p_value,optional" json:"p_value"` // Welch's, two-sided
+	// Welch's t-test on the runs' scores, whichever test decides.
+	PValue  *float64 `parquet:"p_value,optional" json:"p_value"` // two-sided
 	CohensD *float64 `parquet:"cohens_d,optional" json:"cohens_d"`
 	CILow   *float64 `parquet:"ci_low,optional" json:"ci_low"` // the 95% interval of the difference, for this pair alone
 	CIHigh  *float64 `parquet:"ci_high,optional" json:"ci_high"`
@@ -96,6 +101,14 @@ type PairTest struct {
 	// It is NULL otherwise, and when a thousand would not do.
 	RunsNeeded *int64 `parquet:"runs_needed,optional" json:"runs_needed"`
 	Sentence   string `parquet:"sentence" json:"sentence"` // the row in words, for every output to quote
+
+	// The test that Support follows: the best that applies. All are NULL where there is none.
+	Test      string   `parquet:"test,optional" json:"test,omitempty"`
+	TestP     *float64 `parquet:"test_p_value,optional" json:"test_p_value"`
+	TestPHolm *float64 `parquet:"test_p_holm,optional" json:"test_p_holm"`
+	// The interval is as wide as the correction asks, so it excludes 0 just when the difference is supported.
+	TestLow  *float64 `parquet:"test_ci_low,optional" json:"test_ci_low"`
+	TestHigh *float64 `parquet:"test_ci_high,optional" json:"test_ci_high"`
 }
 
 // PairFound counts the truth entries of two experiments by who found them, in any run.
@@ -128,6 +141,27 @@ type EntryReach struct {
 	MatchedElsewhere bool `parquet:"matched_elsewhere"`
 }
 
+// Change says which way a truth entry went.
+type Change string
+
+// An entry is gained when some run of A found it and no run of B did, and lost in the reverse case.
+const (
+	Gained Change = "gained"
+	Lost   Change = "lost"
+)
+
+// EntryChange is a truth entry that only one of a pair found. Each pair's come by the runs that found them, and then by severity.
+type EntryChange struct {
+	ExperimentA string   `parquet:"experiment_a" json:"-"`
+	ExperimentB string   `parquet:"experiment_b" json:"-"`
+	Change      Change   `parquet:"change" json:"-"`
+	Target      string   `parquet:"target" json:"target"`
+	TruthID     string   `parquet:"truth_id" json:"truth_id"`
+	Name        string   `parquet:"name" json:"name"`
+	CVSS        *float64 `parquet:"cvss,optional" json:"cvss"`
+	RunsFound   int64    `parquet:"runs_found" json:"runs_found"` // of the side that found it
+}
+
 // RemarkKind says where a report puts a remark.
 type RemarkKind string
 
@@ -135,6 +169,7 @@ type RemarkKind string
 const (
 	RemarkWarning    RemarkKind = "warning"    // what a reader must know before trusting the ranking
 	RemarkConclusion RemarkKind = "conclusion" // what the comparison as a whole shows
+	RemarkChange     RemarkKind = "change"     // one pair in plain words, and then what was gained and lost
 	RemarkMethod     RemarkKind = "method"     // how the tests were made
 )
 

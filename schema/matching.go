@@ -40,7 +40,13 @@ type Judging struct {
 	Judge      string `parquet:"judge"`
 	Replicates int64  `parquet:"replicates"`
 	Caveat     string `parquet:"caveat,optional"` // what a reader of the scores must know
+
+	// Identity is the judge with its version and all its settings. A model that fills its gaps follows after NextJudge.
+	Identity string `parquet:"judge_identity,optional"`
 }
+
+// NextJudge stands between the judges of an identity.
+const NextJudge = ", then "
 
 // Outcome is what became of a finding or a truth entry.
 type Outcome string

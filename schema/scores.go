@@ -28,12 +28,16 @@ func IsOverall(scope string) bool { return scope == Unweighted || scope == Weigh
 // IsHeadline reports whether a scope is the overall that stands for the whole experiment.
 func IsHeadline(scope string) bool { return scope == Unweighted }
 
-// Basis says what a score rests on. Scores with different judges, digests or rules do not compare.
+// Basis says what a score rests on. Scores that differ in any of it but Undecided do not compare.
 type Basis struct {
 	Judge       string  `parquet:"judge" json:"judge"`
 	TruthDigest string  `parquet:"truth_digest" json:"truth_digest"`
 	Undecided   int64   `parquet:"undecided" json:"undecided"` // unanswered pairs behind the row
 	Scoring     Scoring `parquet:"scoring,optional" json:"scoring,omitempty"`
+
+	// Both are NULL in tables that predate them.
+	JudgeIdentity string `parquet:"judge_identity,optional" json:"judge_identity,omitempty"` // see Judging
+	TargetsDigest string `parquet:"targets_digest,optional" json:"targets_digest,omitempty"` // of the targets and their weights
 }
 
 // RankColumn returns the column of Scores that the row is ranked by.

@@ -3,7 +3,7 @@
 //
 // Scoring one experiment:
 //
-//	read     truth, collect, recording, guesses
+//	read     truth, collect, recording, guesses, factors
 //	judge    match, ledger
 //	score    bipartite, metrics, cumulative, overlap, costs, scorecard
 //	publish  tables, report, plots, page

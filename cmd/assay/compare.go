@@ -5,9 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"path/filepath"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,9 +17,7 @@ import (
 	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
-	"assay/internal/scoring/metric"
 	"assay/internal/sys/fault"
-	"assay/schema"
 )
 
 type compareOptions struct {
@@ -28,6 +25,9 @@ type compareOptions struct {
 	flags   cli.Flags
 	out     string
 	noPlots bool
+
+	against, by string
+	ignore      []string
 }
 
 func newCompareCommand(app *cli.App) *cobra.Command {
@@ -40,13 +40,18 @@ func newCompareCommand(app *cli.App) *cobra.Command {
 With -d their scores are first brought up to date, asking no model. Without it, the tables that
 evaluate left are read. Only the output folder is written to.`,
 		Example: `  assay compare experiments/old experiments/new -d dataset.yaml -o comparison
-  assay compare -p experiments -o comparison`,
+  assay compare -p experiments --against v1 -o comparison
+  assay compare -p today --against last-week -o changes
+  assay compare -p sweep --by agent -o agents`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if opts.Dirs = args; len(args) < 2 && opts.Parent == "" {
+			if opts.Dirs = args; opts.Parent == "" && (len(args) == 0 || len(args) == 1 && opts.against == "") {
 				return errors.New("give two or more experiments, or a folder of them with -p; see `assay compare --help`")
 			}
 			if opts.out == "" {
 				return errors.New("-o OUT is required: the folder for the comparison")
+			}
+			if opts.ignore != nil && opts.by == "" {
+				return errors.New("--ignore needs --by FACTOR")
 			}
 			session, err := app.Session(opts.flags)
 			if err != nil {
@@ -57,112 +62,86 @@ evaluate left are read. Only the output folder is written to.`,
 	}
 	opts.Bind(cmd)
 	cmd.Flags().StringVarP(&opts.out, "output-dir", "o", "", "the output `folder`")
+	cmd.Flags().StringVar(&opts.against, "against", "", "test each experiment against the one of this `name`, or against its namesake in this folder; with --by, a value")
+	cmd.Flags().StringVar(&opts.by, "by", "", "rank and test the values of this `factor`, a key of experiment.yaml, pairing on the others")
+	cmd.Flags().StringSliceVar(&opts.ignore, "ignore", nil, "with --by, do not pair on these `factors`")
 	cmd.Flags().BoolVar(&opts.noPlots, "no-plots", false, "draw no plots")
 	opts.flags.Bind(cmd)
 	return cmd
 }
 
 func runCompare(ctx context.Context, s *cli.Session, opts compareOptions) error {
-	set, result, err := makeComparison(ctx, s, opts)
+	set, pairing, result, err := makeComparison(ctx, s, opts)
 	if err != nil {
 		return err
 	}
 	if s.Flags.DryRun {
 		return cmp.Or(s.PrintPlan(), set.Status(0))
 	}
-	standings, errStandings := graph.Rows(result, "compare", schema.Standings)
-	remarks, errRemarks := graph.Rows(result, "compare", schema.Remarks)
-	if err := errors.Join(errStandings, errRemarks); err != nil {
+	c, err := readComparison(result)
+	if err != nil {
 		return err
 	}
-	for _, remark := range remarks {
-		if remark.Kind == schema.RemarkWarning {
-			s.Warn("%s", remark.Text)
-		}
-	}
-	if s.Flags.JSON {
-		err = printComparisonJSON(s, result, standings, remarks)
+	if c.warn(s.App); s.Flags.JSON {
+		err = c.printJSON(s, pairing)
 	} else {
-		printComparison(s, standings, remarks, opts.out)
+		c.print(s, pairing, opts.out)
 	}
-	var undecided int64
-	for _, row := range standings {
-		undecided += row.Undecided
-	}
-	return cmp.Or(err, set.Status(undecided))
+	return cmp.Or(err, set.Status(c.undecided()))
 }
 
-func makeComparison(ctx context.Context, s *cli.Session, opts compareOptions) (*scored.Set, *graph.Result, error) {
-	// The comparison has tables of the same names as an evaluation's, and would take their place.
-	last, _ := publish.Peek(opts.out)
-	if _, taken := last.Commands[evaluate.Command]; taken {
-		return nil, nil, fault.At(opts.out, 0, "holds an experiment's own results; choose another folder with -o")
+func makeComparison(ctx context.Context, s *cli.Session, opts compareOptions) (set *scored.Set, pairing scored.Pairing, result *graph.Result, err error) {
+	if err = refuseEvaluationFolder(opts.out); err != nil {
+		return nil, pairing, nil, err
 	}
-	set, err := opts.Load(ctx, s, 2)
+	params := stage.Params{"by": strings.TrimSpace(opts.by), "ignore": strings.Join(opts.ignore, ",")}
+	if opts.against == "" || opts.by != "" {
+		set, err = opts.Load(ctx, s, 2)
+		params["against"] = opts.against
+	} else if set, err = opts.Load(ctx, s, 1); err == nil {
+		pairing, err = opts.Against(ctx, s, set, opts.against)
+		params["pairs"], params["unpaired"] = jsonParam(pairing.Pairs), unpaired(pairing, opts.against)
+	}
+	if err == nil {
+		err = set.ReadFactors(ctx, s)
+	}
 	if err != nil {
-		return nil, nil, err
+		return nil, pairing, nil, err
 	}
-	pages, err := json.Marshal(set.Pages(opts.out))
-	if err != nil {
-		return nil, nil, err
+	req := graph.Request{
+		Graph: graph.Builtin("compare"), Sources: set.Sources(),
+		Params: map[string]stage.Params{"compare": params, "compare-page": {"pages": jsonParam(set.Pages(opts.out))}},
 	}
-	req := graph.Request{Graph: graph.Builtin("compare"), Sources: set.Sources(), Params: map[string]stage.Params{"compare-page": {"pages": string(pages)}}}
 	if opts.noPlots {
 		req.Skip = []string{"compare-plots"}
 	}
-	result, err := s.Make(ctx, req, publish.Output{Dir: opts.out, Command: "compare"})
-	return set, result, err
+	result, err = s.Make(ctx, req, publish.Output{Dir: opts.out, Command: "compare"})
+	return set, pairing, result, err
 }
 
-func printComparison(s *cli.Session, standings []schema.Standing, remarks []schema.Remark, out string) {
-	const most = 20
-	lead := metric.Lead(standings...)
-	rates := lead.Before(metric.Rates(metric.Terminal))
-	header := []string{"Rank", "Experiment", "Judge", "Runs"}
-	for _, m := range rates {
-		header = append(header, m.Heading())
+// refuseEvaluationFolder keeps a comparison's tables from taking the place of an evaluation's of the same names.
+func refuseEvaluationFolder(out string) error {
+	last, _ := publish.Peek(out)
+	if _, taken := last.Commands[evaluate.Command]; taken {
+		return fault.At(out, 0, "holds an experiment's own results; choose another folder with -o")
 	}
-	ranking := markup.NewTable(append(header, "Cost")...)
-	for _, row := range standings[:min(most, len(standings))] {
-		cells := []string{fmt.Sprint(row.Rank), row.Experiment, row.Judge, fmt.Sprint(row.Runs)}
-		for _, m := range rates {
-			mean, std := m.OfStanding(&row)
-			if m != lead {
-				std = 0
-			}
-			cells = append(cells, m.Text(mean, std))
-		}
-		ranking.Add(append(cells, markup.Optional(markup.Money, row.TotalCost))...)
-	}
-	fmt.Fprint(s.Stdout, ranking.Terminal())
-	if len(standings) > most {
-		fmt.Fprintf(s.Stdout, "and %d more, in the report\n", len(standings)-most)
-	}
-	fmt.Fprintln(s.Stdout)
-	for _, remark := range remarks {
-		if remark.Kind == schema.RemarkConclusion {
-			fmt.Fprintln(s.Stdout, markup.Terminal(remark.Text))
-		}
-	}
-	fmt.Fprintln(s.Stdout)
-	s.PrintFooter(out)
-	fmt.Fprintf(s.Stdout, "Open:    %s\n", markup.Terminal(filepath.Join(out, "report.html")))
+	return nil
 }
 
-func printComparisonJSON(s *cli.Session, result *graph.Result, standings []schema.Standing, remarks []schema.Remark) error {
-	tests, err := graph.Rows(result, "compare", schema.Pairwise)
-	if err != nil {
-		return err
+// unpaired names the experiments that only one of two folders has.
+func unpaired(pairing scored.Pairing, folder string) string {
+	var parts []string
+	if pairing.OnlyNew != nil {
+		parts = append(parts, "not in "+filepath.Base(folder)+": "+markup.List(pairing.OnlyNew))
 	}
-	leaders := standings[:min(schema.Leaders, len(standings))]
-	// A ranks above B, so both lead when B does.
-	tests = slices.DeleteFunc(tests, func(test schema.PairTest) bool {
-		return !slices.ContainsFunc(leaders, func(leader schema.Standing) bool { return leader.Experiment == test.ExperimentB })
-	})
-	return cli.PrintJSON(s.App, struct {
-		Experiments []schema.Standing `json:"experiments"`
-		Pairwise    []schema.PairTest `json:"pairwise"`
-		Remarks     []schema.Remark   `json:"remarks"`
-		Stages      graph.Counts      `json:"stages"`
-	}{standings, tests, remarks, s.Runner.Counts()})
+	if pairing.OnlyOld != nil {
+		parts = append(parts, "only in "+filepath.Base(folder)+": "+markup.List(pairing.OnlyOld))
+	}
+	return strings.Join(parts, "; ")
+}
+
+// jsonParam writes names as the value of a stage's parameter.
+func jsonParam[T map[string]string | [][2]string](names T) string {
+	text, _ := json.Marshal(names) // these types always encode
+	return string(text)
 }

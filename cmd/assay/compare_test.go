@@ -117,11 +117,12 @@ func TestCompareTwoHundredExperiments(t *testing.T) {
 		t.Errorf("printed %d lines", lines)
 	}
 	tests := rowsIn(t, "out", schema.Pairwise)
-	if pairs := len(rowsIn(t, "out", schema.PairCoverage)); pairs != 19900 || len(tests) != 4*pairs {
+	if pairs := len(rowsIn(t, "out", schema.PairCoverage)); pairs != 19900 || len(tests) != 6*pairs {
 		t.Errorf("%d pairs, %d tests", pairs, len(tests))
 	}
 	for _, test := range tests {
-		if (test.Support == schema.Supported) != (test.PHolm != nil && *test.PHolm < 0.05) {
+		if (test.Support == schema.Supported) != (test.TestPHolm != nil && *test.TestPHolm < 0.05) ||
+			(test.Support == schema.Supported) != (test.TestLow != nil && (*test.TestLow > 0 || *test.TestHigh < 0)) {
 			t.Fatalf("%s: %s", test.Support, test.Sentence)
 		}
 	}

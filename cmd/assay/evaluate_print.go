@@ -14,6 +14,7 @@ import (
 	"assay/internal/scoring/floor"
 	"assay/internal/scoring/judge/recorded"
 	"assay/internal/scoring/metric"
+	"assay/internal/scoring/ranking"
 	"assay/internal/scoring/score"
 	"assay/internal/stats/column"
 	"assay/internal/sys/fault"
@@ -95,8 +96,10 @@ func printRanking(s *cli.Session, scored []*evaluate.Outcome) {
 	if anyFailed {
 		scores.Header = append(scores.Header, "Failed")
 	}
+	var bases []schema.Basis
 	for _, o := range scored {
 		overall, name := o.Overall(), o.Name
+		bases = append(bases, overall.Basis)
 		if overall.Undecided > 0 {
 			name += " (incomplete)"
 		}
@@ -106,7 +109,7 @@ func printRanking(s *cli.Session, scored []*evaluate.Outcome) {
 		}
 		scores.Add(cells...)
 	}
-	fmt.Fprintln(s.Stdout, scores.Terminal())
+	fmt.Fprintln(s.Stdout, ranking.Marked(scores, score.DiffersIn(bases)).Terminal())
 	withCases := slices.DeleteFunc(slices.Clone(scored), func(o *evaluate.Outcome) bool { return o.Cases == nil })
 	const mostRows = 40 // else they are left to the reports
 	rows := 0

@@ -25,7 +25,7 @@ func compareSuite(ctx context.Context, s *cli.Session, batch []*evaluate.Outcome
 	if len(selection.Dirs) < 2 {
 		return "", nil
 	}
-	_, result, err := makeComparison(ctx, s, compareOptions{Selection: selection, out: filepath.Join(opts.out, comparisonDir), noPlots: opts.NoPlots})
+	_, _, result, err := makeComparison(ctx, s, compareOptions{Selection: selection, out: filepath.Join(opts.out, comparisonDir), noPlots: opts.NoPlots})
 	if err != nil {
 		return "", err
 	}

@@ -19,6 +19,7 @@ import (
 	"assay/stages/cumulative"
 	"assay/stages/detect"
 	"assay/stages/examreport"
+	"assay/stages/factors"
 	"assay/stages/fidelity"
 	"assay/stages/grade"
 	"assay/stages/gradedetect"
@@ -56,7 +57,7 @@ func stages(app *cli.App) []stage.Stage {
 		// Scoring.
 		truth.Stage, collect.Stage, recording.Stage, match.New(modelflags.Service(app, &modelflags.Flags{})), ledger.Stage,
 		guesses.Stage, bipartite.Stage, metrics.Stage,
-		cumulative.Stage, overlap.Stage, costs.Stage, scorecard.Stage, tables.Stage, report.Stage,
+		cumulative.Stage, overlap.Stage, costs.Stage, scorecard.Stage, factors.Stage, tables.Stage, report.Stage,
 
 		// Analysis.
 		compare.Stage, compareexport.Stage, compareplots.Stage,

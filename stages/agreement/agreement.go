@@ -14,7 +14,7 @@ import (
 // Stage scores one run's verdicts, from one replicate.
 var Stage = stage.Stage{
 	Name:    "agreement",
-	Version: 1,
+	Version: 2,
 	Summary: "Compare a judge's verdicts with labels",
 	Inputs: []stage.Port{
 		stage.Table(schema.Findings), stage.Table(schema.FindingLabels), stage.Table(schema.Verdicts),

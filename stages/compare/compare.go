@@ -2,11 +2,14 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/stage"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 
@@ -14,14 +17,23 @@ import (
 // files and plots draw on, under the experiments' labels.
 var Stage = stage.Stage{
 	Name:    "compare",
-	Version: 5,
+	Version: 6,
 	Summary: "Rank experiments and test the differences between them",
+	Params: []stage.Param{
+		{Name: "against", Type: stage.String, Help: "test each of the others against this one, and no other pair"},
+		{Name: "pairs", Type: stage.String, Help: `test only these pairs, as JSON: [["new", "old"]]`},
+		{Name: "unpaired", Type: stage.String, Help: "what was left out for want of a pair, for a warning"},
+		{Name: "by", Type: stage.String, Help: "rank and test the values of this factor"},
+		{Name: "ignore", Type: stage.String, Help: "factors not to pair on, separated by commas"},
+	},
 	Inputs: append([]stage.Port{
-		stage.Table(schema.Metrics), stage.Table(schema.Coverage), stage.Table(entries), stage.Table(schema.Judgings), stage.Table(schema.GuessFloor).OrNone(),
+		stage.Table(schema.Metrics), stage.Table(schema.Coverage), stage.Table(entries), stage.Table(schema.Judgings),
+		stage.Table(schema.GuessFloor).OrNone(), stage.Table(schema.Targets).OrNone(), stage.Table(schema.Factors).OrNone(),
 	}, stacked...),
 	Outputs: append([]stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings), stage.Table(schema.Pairwise),
 		stage.Table(schema.PairCoverage), stage.Table(schema.EntryCoverage), stage.Table(schema.Remarks),
+		stage.Table(schema.EntryChanges), stage.Table(schema.Groups), stage.Table(schema.Factors),
 	}, stacked...),
 	Run: run,
 }
@@ -37,15 +49,52 @@ func run(_ context.Context, job *stage.Job) error {
 		return err
 	}
 	rank(ranked)
-	table, tests := standings(ranked), pairwise(ranked)
-	reach, pairs := coverage(ranked)
-	stage.Write(job, schema.Standings, table)
+	c := comparison{ranked: ranked, standings: standings(ranked), chosen: isChosen(job.Params), unpaired: job.Params["unpaired"]}
+	var groups []schema.Group
+	var found []schema.PairFound
+	if job.Params["by"] == "" {
+		if c.pairs, err = experimentPairs(ranked, job.Params); err != nil {
+			return err
+		}
+		found, c.changes = pairCoverage(ranked, c.pairs), entryChanges(c.featured())
+	} else {
+		if c.sweep, err = newSweep(ranked, job.Params); err != nil {
+			return err
+		}
+		if c.pairs, err = c.sweep.pairs(job.Params); err != nil {
+			return err
+		}
+		groups = c.sweep.rows()
+	}
+	c.tests = pairwise(ranked, c.pairs)
+	stage.Write(job, schema.Standings, c.standings)
+	stage.Write(job, schema.Groups, groups)
 	stage.Write(job, schema.TargetStandings, targetStandings(ranked))
-	stage.Write(job, schema.Pairwise, tests)
-	stage.Write(job, schema.PairCoverage, pairs)
-	stage.Write(job, schema.EntryCoverage, reach)
-	stage.Write(job, schema.Remarks, remarks(ranked, table, tests))
+	stage.Write(job, schema.Pairwise, c.tests)
+	stage.Write(job, schema.PairCoverage, found)
+	stage.Write(job, schema.EntryCoverage, entryCoverage(ranked))
+	stage.Write(job, schema.EntryChanges, c.changes)
+	stage.Write(job, schema.Remarks, c.remarks())
 	return nil
+}
+
+type comparison struct {
+	ranked    []*experiment
+	standings []schema.Standing
+	sweep     *sweep // nil unless it goes by a factor
+	pairs     []pair
+	chosen    bool // the pairs are not all that there are
+	unpaired  string
+	tests     []schema.PairTest
+	changes   []schema.EntryChange
+}
+
+// featured returns the pairs whose entries are listed. Those of all pairs would be too many.
+func (c comparison) featured() []pair {
+	if c.chosen {
+		return c.pairs
+	}
+	return c.pairs[:1]
 }
 
 // experiment is what a comparison needs of one experiment. Its scores are the unweighted overall.
@@ -61,6 +110,16 @@ type experiment struct {
 	truth        []entry
 	coverage     []schema.EntryFound
 	caveats      []string
+	factors      map[string]string // by their names in lower case
+	differsIn    string
+}
+
+func (e *experiment) targets() int {
+	count := 0
+	for count < len(e.metrics) && e.metrics[count].Run == e.metrics[0].Run && e.metrics[count].Replicate == e.metrics[0].Replicate {
+		count++
+	}
+	return count
 }
 
 // entries reads the truth table without its long texts.
@@ -87,7 +146,7 @@ func readExperiments(job *stage.Job) ([]*experiment, error) {
 		if byLabel[row.Experiment] != nil {
 			return nil, fmt.Errorf("two experiments are named %q", row.Experiment)
 		}
-		all = append(all, &experiment{label: row.Experiment, overall: row})
+		all = append(all, &experiment{label: row.Experiment, overall: row, factors: map[string]string{}})
 		byLabel[row.Experiment] = all[len(all)-1]
 	}
 	var stray error
@@ -96,7 +155,7 @@ func readExperiments(job *stage.Job) ([]*experiment, error) {
 			return e
 		}
 		stray = fmt.Errorf("the summary table has no experiment %q", origin.Experiment)
-		return &experiment{}
+		return &experiment{factors: map[string]string{}}
 	}
 
 	for _, row := range stack(job, schema.RunScores) {
@@ -136,6 +195,17 @@ func readExperiments(job *stage.Job) ([]*experiment, error) {
 		if e := of(row.Origin); row.Caveat != "" && !slices.Contains(e.caveats, row.Caveat) {
 			e.caveats = append(e.caveats, row.Caveat)
 		}
+	}
+	for _, row := range stack(job, schema.Factors) {
+		of(row.Origin).factors[strings.ToLower(row.Name)] = row.Value
+	}
+	// Scores that predate the digest of their targets still have the targets.
+	targets := map[*experiment][]schema.Target{}
+	for _, row := range stage.ReadLabelled(job, schema.Targets) {
+		targets[of(row.Origin)] = append(targets[of(row.Origin)], row)
+	}
+	for _, e := range all {
+		e.overall.TargetsDigest = cmp.Or(e.overall.TargetsDigest, score.TargetsDigest(targets[e]))
 	}
 
 	switch {

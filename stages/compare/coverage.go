@@ -1,8 +1,10 @@
 package compare
 
 import (
+	"cmp"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"assay/schema"
 )
@@ -36,41 +38,77 @@ func (e *experiment) reach() []schema.EntryReach {
 // entrySets holds an experiment's entries as bits, so that a pair is counted in a few words.
 type entrySets struct{ found, missed, elsewhere big.Int }
 
-// coverage lists what each of the ranked experiments found, and counts it for every pair.
-func coverage(ranked []*experiment) (entries []schema.EntryReach, pairs []schema.PairFound) {
+func entryCoverage(ranked []*experiment) (rows []schema.EntryReach) {
+	for _, e := range ranked {
+		rows = append(rows, e.reach()...)
+	}
+	return rows
+}
+
+// pairCoverage counts what each of a pair of experiments found.
+func pairCoverage(ranked []*experiment, pairs []pair) (rows []schema.PairFound) {
 	position := map[entryKey]int{}
-	sets := make([]entrySets, len(ranked))
-	for i, e := range ranked {
-		rows := e.reach()
-		entries = append(entries, rows...)
-		for _, row := range rows {
+	sets := map[string]*entrySets{}
+	for _, e := range ranked {
+		own := &entrySets{}
+		sets[e.label] = own
+		for _, row := range e.reach() {
 			key := entryKey{row.Target, row.TruthID}
 			if _, known := position[key]; !known {
 				position[key] = len(position)
 			}
 			add := func(set *big.Int) { set.SetBit(set, position[key], 1) }
 			if row.RunsFound > 0 {
-				add(&sets[i].found)
+				add(&own.found)
 			} else {
-				add(&sets[i].missed)
+				add(&own.missed)
 			}
 			if row.MatchedElsewhere {
-				add(&sets[i].elsewhere)
+				add(&own.elsewhere)
 			}
 		}
 	}
-	for i := range ranked {
-		for j := i + 1; j < len(ranked); j++ {
-			a, b := &sets[i], &sets[j]
-			pairs = append(pairs, schema.PairFound{
-				ExperimentA: ranked[i].label, ExperimentB: ranked[j].label,
-				OnlyA: shared(&a.found, &b.missed), OnlyB: shared(&b.found, &a.missed),
-				Both: shared(&a.found, &b.found), Neither: shared(&a.missed, &b.missed),
-				OnlyAElsewhere: shared(&a.found, &b.elsewhere), OnlyBElsewhere: shared(&b.found, &a.elsewhere),
-			})
-		}
+	for _, p := range pairs {
+		a, b := sets[p.a], sets[p.b]
+		rows = append(rows, schema.PairFound{
+			ExperimentA: p.a, ExperimentB: p.b,
+			OnlyA: shared(&a.found, &b.missed), OnlyB: shared(&b.found, &a.missed),
+			Both: shared(&a.found, &b.found), Neither: shared(&a.missed, &b.missed),
+			OnlyAElsewhere: shared(&a.found, &b.elsewhere), OnlyBElsewhere: shared(&b.found, &a.elsewhere),
+		})
 	}
-	return entries, pairs
+	return rows
+}
+
+// entryChanges lists the entries that only one of each pair of experiments found, the steadiest first.
+func entryChanges(pairs []pair) (rows []schema.EntryChange) {
+	for _, p := range pairs {
+		a, b, _ := p.two()
+		before := map[entryKey]int64{}
+		for _, row := range b.reach() {
+			before[entryKey{row.Target, row.TruthID}] = row.RunsFound
+		}
+		first := len(rows)
+		for _, row := range a.reach() {
+			runs, scored := before[entryKey{row.Target, row.TruthID}]
+			if !scored || (runs > 0) == (row.RunsFound > 0) {
+				continue
+			}
+			change := schema.EntryChange{
+				ExperimentA: p.a, ExperimentB: p.b, Change: schema.Gained,
+				Target: row.Target, TruthID: row.TruthID, Name: row.Name, CVSS: row.CVSS, RunsFound: row.RunsFound,
+			}
+			if runs > 0 {
+				change.Change, change.RunsFound = schema.Lost, runs
+			}
+			rows = append(rows, change)
+		}
+		unrated := new(0.0)
+		slices.SortStableFunc(rows[first:], func(x, y schema.EntryChange) int {
+			return cmp.Or(cmp.Compare(x.Change, y.Change), cmp.Compare(y.RunsFound, x.RunsFound), cmp.Compare(*cmp.Or(y.CVSS, unrated), *cmp.Or(x.CVSS, unrated)))
+		})
+	}
+	return rows
 }
 
 func shared(a, b *big.Int) (count int64) {

@@ -1,15 +1,12 @@
 package compare
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"unicode"
 
 	"assay/internal/render/markup"
 	"assay/internal/scoring/metric"
+	"assay/internal/scoring/score"
 	"assay/internal/stats/inference"
 	"assay/schema"
 )
@@ -24,157 +21,137 @@ func tested(ranked []*experiment) []metric.Metric {
 	return leadOf(ranked).Before(metric.F1.Before(rates))
 }
 
-// noun is a metric's title inside a sentence. One like F1 keeps its capital.
-func noun(m metric.Metric) string {
-	if unicode.IsDigit(rune(m.Title[1])) {
-		return m.Title
-	}
-	return strings.ToLower(m.Title[:1]) + m.Title[1:]
-}
-
-// pairwise tests every pair of the ranked experiments. A pair's metrics are adjacent rows.
-func pairwise(ranked []*experiment) []schema.PairTest {
+// pairwise tests each pair. A pair's metrics are adjacent rows.
+func pairwise(ranked []*experiment, pairs []pair) []schema.PairTest {
 	metrics := tested(ranked)
-	rows := make([]schema.PairTest, len(ranked)*(len(ranked)-1)/2*len(metrics))
+	rows := make([]schema.PairTest, len(pairs)*len(metrics))
 	for i, m := range metrics {
-		for p, row := range testFamily(ranked, m) {
-			rows[p*len(metrics)+i] = row
+		for p, c := range testFamily(ranked, pairs, m) {
+			rows[p*len(metrics)+i] = c.PairTest
 		}
 	}
 	return rows
 }
 
-// side is an experiment with its runs' values of one metric.
-type side struct {
-	*experiment
-	inference.Sample
-}
-
-// metricPair is two experiments on one metric.
+// metricPair is a pair on one metric.
 type metricPair struct {
 	schema.PairTest
-	a, b     side
+	pair
+	obstacle string
+	tested   inference.Difference
 	untested error
 }
 
+// measured is an experiment on one metric.
+type measured struct {
+	scores inference.Sample // of its runs, as they are published
+	rate   inference.Rate
+}
+
 // testFamily tests one metric on every pair, and corrects for the number of tests.
-func testFamily(ranked []*experiment, m metric.Metric) []schema.PairTest {
-	sides := make([]side, len(ranked))
-	for i, e := range ranked {
+func testFamily(ranked []*experiment, pairs []pair, m metric.Metric) []*metricPair {
+	measures := map[*experiment]measured{}
+	for _, e := range ranked {
 		values := make([]float64, len(e.runs))
 		for r := range e.runs {
 			values[r] = m.Of(&e.runs[r])
 		}
-		sides[i] = side{e, inference.Describe(values)}
+		measures[e] = measured{inference.Describe(values), score.RateOf(m.Column, e.metrics)}
 	}
 
-	var pairs []*metricPair
-	var pValues []float64
-	for i, a := range sides {
-		for _, b := range sides[i+1:] {
-			c := newMetricPair(a, b, m)
-			pairs = append(pairs, c)
-			if c.untested == nil {
-				pValues = append(pValues, *c.PValue)
-			}
+	var family []*metricPair
+	var welchP, testP []float64
+	for _, p := range pairs {
+		c := newMetricPair(p, m, measures)
+		family = append(family, c)
+		if c.PValue != nil {
+			welchP = append(welchP, *c.PValue)
+		}
+		if c.TestP != nil {
+			testP = append(testP, *c.TestP)
 		}
 	}
 
-	corrected, planner := inference.Holm(pValues), inference.NewPlanner(len(pValues))
-	rows := make([]schema.PairTest, len(pairs))
-	for i, c := range pairs {
-		if c.untested == nil {
-			c.PHolm, corrected = &corrected[0], corrected[1:]
+	welchHolm, testHolm, planner := inference.Holm(welchP), inference.Holm(testP), inference.NewPlanner(len(welchP))
+	levels := inference.HolmLevels(testP, testHolm)
+	for _, c := range family {
+		if c.PValue != nil {
+			c.PHolm, welchHolm = &welchHolm[0], welchHolm[1:]
 		}
-		c.conclude(m, len(pValues), planner)
-		rows[i] = c.PairTest
+		if c.TestP != nil {
+			low, high := c.tested.Interval(levels[0])
+			c.TestPHolm, c.TestLow, c.TestHigh = &testHolm[0], &low, &high
+			testHolm, levels = testHolm[1:], levels[1:]
+		}
+		c.conclude(planner)
+		c.Sentence = c.sentence(m, len(testP))
 	}
-	return rows
+	return family
 }
 
-func newMetricPair(a, b side, m metric.Metric) *metricPair {
-	c := &metricPair{PairTest: schema.PairTest{ExperimentA: a.label, ExperimentB: b.label, Metric: m.Column}, a: a, b: b}
-	if !sameScore(a.Mean, b.Mean) {
-		c.Difference = a.Mean - b.Mean
+func newMetricPair(p pair, m metric.Metric, measures map[*experiment]measured) *metricPair {
+	c := &metricPair{PairTest: schema.PairTest{ExperimentA: p.a, ExperimentB: p.b, Metric: m.Column}, pair: p, obstacle: obstacle(p.members())}
+	ratesOf := func(experiments []*experiment) (rates []inference.Rate) {
+		for _, e := range experiments {
+			rates = append(rates, measures[e].rate)
+		}
+		return rates
 	}
-	test, err := inference.Welch(a.Sample, b.Sample)
-	if c.untested = err; err == nil {
-		c.PValue, c.CohensD, c.CILow, c.CIHigh = &test.P, &test.CohensD, &test.Low, &test.High
+	var settings []inference.Setting
+	for _, s := range p.settings {
+		settings = append(settings, inference.Setting{A: ratesOf(s.a), B: ratesOf(s.b)})
+	}
+	if c.tested, c.untested = inference.CompareAcross(settings); c.untested == nil && c.obstacle == "" {
+		c.Test, c.TestP = string(c.tested.Method), new(c.tested.P)
+	}
+
+	difference := c.tested.Estimate
+	if a, b, ok := p.two(); ok {
+		difference = measures[a].scores.Mean - measures[b].scores.Mean
+		if test, err := inference.Welch(measures[a].scores, measures[b].scores); err == nil {
+			c.PValue, c.CohensD, c.CILow, c.CIHigh = &test.P, &test.CohensD, &test.Low, &test.High
+		}
+	} else if settings == nil {
+		difference = meanOf(p.groups[0].members, m) - meanOf(p.groups[1].members, m)
+	}
+	if !sameScore(difference, 0) {
+		c.Difference = difference
 	}
 	return c
 }
 
-// conclude decides what the runs support, and words it.
-func (c *metricPair) conclude(m metric.Metric, family int, planner *inference.Planner) {
-	ahead, behind := c.a.label, c.b.label
-	if c.Difference < 0 {
-		ahead, behind = behind, ahead
-	}
-	points := markup.Fixed(2)(100 * math.Abs(c.Difference))
-	observed := fmt.Sprintf("%s is %s points ahead of %s in mean %s", ahead, points, behind, noun(m))
-	if c.Difference == 0 {
-		observed = fmt.Sprintf("%s and %s have the same mean %s", ahead, behind, noun(m))
-	}
-
-	switch obstacle := c.obstacle(); {
-	case obstacle != "":
-		c.Support, c.Sentence = schema.Incomparable, observed+", but the scores do not compare: "+obstacle+"."
+// conclude decides what the runs support.
+func (c *metricPair) conclude(planner *inference.Planner) {
+	switch {
+	case c.obstacle != "":
+		c.Support = schema.Incomparable
 	case c.untested != nil:
-		c.Support, c.Sentence = schema.Untestable, observed+". No test is possible: "+c.whyUntested(m)+"."
-	case *c.PHolm < inference.Alpha:
+		c.Support = schema.Untestable
+	case *c.TestPHolm < inference.Alpha:
 		c.Support = schema.Supported
-		c.Sentence = fmt.Sprintf("The runs support that %s has higher %s than %s, by %s points (%s).", ahead, noun(m), behind, points, c.evidence(family))
-	case c.Difference == 0:
-		c.Support, c.Sentence = schema.Unsettled, observed+"."
 	default:
-		needed := "over " + markup.Count(inference.MaxRuns)
-		if runs, ok := planner.Runs(*c.CohensD); ok {
-			c.RunsNeeded = new(int64(max(runs, min(c.a.N, c.b.N)+1)))
-			needed = "about " + markup.Count(float64(*c.RunsNeeded))
-		}
 		c.Support = schema.Unsettled
-		c.Sentence = fmt.Sprintf("%s, which could be chance (%s). Settling it would take %s runs of each.", observed, c.evidence(family), needed)
-	}
-	if c.Support == schema.Supported && c.a.overall.MissingTargets+c.b.overall.MissingTargets > 0 {
-		c.Sentence += " Targets without results count as all missed here."
+		if a, b, _ := c.two(); c.CohensD != nil && c.Difference != 0 {
+			if runs, ok := planner.Runs(*c.CohensD); ok {
+				c.RunsNeeded = new(int64(max(runs, min(len(a.runs), len(b.runs))+1)))
+			}
+		}
 	}
 }
 
 // obstacle says why a difference in score need not be one between the tools, or is "".
-func (c *metricPair) obstacle() string {
-	a, b := c.a.overall.Basis, c.b.overall.Basis
-	switch {
-	case a.TruthDigest != b.TruthDigest:
-		return "they rest on different ground truth"
-	case a.Judge != b.Judge:
-		return "they come from different judges"
-	case a.Scoring != b.Scoring:
-		return "they follow different scoring rules"
-	case a.Undecided > 0 && b.Undecided > 0:
-		return "the judging of both is incomplete"
-	case a.Undecided > 0:
-		return "the judging of " + c.a.label + " is incomplete"
-	case b.Undecided > 0:
-		return "the judging of " + c.b.label + " is incomplete"
+func obstacle(experiments []*experiment) string {
+	var incomplete []string
+	for _, e := range experiments {
+		if aspects := score.Differences(experiments[0].overall.Basis, e.overall.Basis); aspects != nil {
+			return aspects[0].Reason
+		}
+		if e.overall.Undecided > 0 {
+			incomplete = append(incomplete, e.label)
+		}
 	}
-	return ""
-}
-
-func (c *metricPair) whyUntested(m metric.Metric) string {
-	switch {
-	case errors.Is(c.untested, inference.ErrNoVariance):
-		return "neither has any variance in " + noun(m) + " from run to run"
-	case c.a.N > 1:
-		return c.b.label + " has only one run"
-	case c.b.N > 1:
-		return c.a.label + " has only one run"
+	if incomplete == nil {
+		return ""
 	}
-	return "each has only one run"
-}
-
-func (c *metricPair) evidence(family int) string {
-	if family == 1 {
-		return "p " + markup.PValue(*c.PValue)
-	}
-	return fmt.Sprintf("p %s, or %s corrected for %s", markup.PValue(*c.PValue), markup.PValue(*c.PHolm), markup.Plural(family, "pair"))
+	return "the judging of " + markup.List(incomplete) + " is incomplete"
 }

@@ -1,25 +1,23 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"assay/internal/render/markup"
 	"assay/internal/scoring/floor"
 	"assay/internal/scoring/metric"
+	"assay/internal/scoring/ranking"
 	"assay/internal/stats/inference"
 	"assay/schema"
 )
 
 // remarks describes a comparison in sentences. Their number and length do not grow with the number of experiments.
-func remarks(ranked []*experiment, table []schema.Standing, tests []schema.PairTest) []schema.Remark {
-	by := metric.Lead(table...)
-	var leading []schema.PairTest
-	for _, test := range tests {
-		if test.Metric == by.Column {
-			leading = append(leading, test)
-		}
-	}
+func (c comparison) remarks() []schema.Remark {
+	by, steps := metric.Lead(c.standings...), ranking.Steps(c.tests, c.changes)
 	var rows []schema.Remark
 	add := func(kind schema.RemarkKind, texts ...string) {
 		for _, text := range texts {
@@ -28,25 +26,66 @@ func remarks(ranked []*experiment, table []schema.Standing, tests []schema.PairT
 			}
 		}
 	}
-	add(schema.RemarkWarning, warnings(ranked)...)
-	add(schema.RemarkConclusion, lead(by, table, leading[:len(table)-1]), leading[0].Sentence, tally(by, leading), frontier(by, table))
-	add(schema.RemarkConclusion, guessingFloor(ranked))
-	add(schema.RemarkMethod, method...)
+	add(schema.RemarkWarning, warnings(c.ranked)...)
+	if c.unpaired != "" {
+		add(schema.RemarkWarning, "Left out, for being on one side only ("+c.unpaired+").")
+	}
+	main := steps[0]
+	switch {
+	case c.sweep != nil:
+		add(schema.RemarkWarning, c.sweep.warnings(c.pairs)...)
+		add(schema.RemarkConclusion, c.sweep.conclusion(by), main.Sentence, tally(by, steps))
+	case c.chosen:
+		main = largest(steps)
+		add(schema.RemarkConclusion, tally(by, steps), main.Sentence)
+	default:
+		add(schema.RemarkConclusion, lead(by, c.standings, steps[:len(c.standings)-1]), main.Sentence, tally(by, steps), frontier(by, c.standings))
+	}
+	add(schema.RemarkConclusion, guessingFloor(c.ranked))
+	if c.sweep == nil && (c.chosen || len(steps) == 1) && main.Support != schema.Incomparable {
+		standing := func(label string) schema.Standing {
+			return c.standings[slices.IndexFunc(c.standings, func(s schema.Standing) bool { return s.Experiment == label })]
+		}
+		add(schema.RemarkChange, ranking.Line(main.PairTest, standing(main.ExperimentA), standing(main.ExperimentB)))
+		add(schema.RemarkChange, main.Entries()...)
+	}
+	add(schema.RemarkMethod, method(c.tests)...)
 	return rows
 }
 
-var method = []string{
-	"Each difference is put to Welch's t-test on the runs' unweighted scores. It counts as supported when its p-value " +
-		"stays under 0.05 after Holm's correction for all tested pairs. The 95% intervals are not corrected. " +
-		"The tests speak of more runs on these targets, not of other targets.",
-	"The runs needed give an 80% chance of settling a difference, if its size and spread are as seen so far. " +
-		"From a few runs that is a rough guide.",
-	"An experiment has found a truth entry when any of its runs did, which favours experiments with more runs. " +
-		"An entry is matched elsewhere when a finding described it but was credited to another entry.",
+// largest returns the largest step that is supported or, if none is, that compares.
+func largest(steps []ranking.Step) ranking.Step {
+	weight := map[schema.Support]float64{schema.Supported: 2, schema.Incomparable: -2}
+	return slices.MaxFunc(steps, func(a, b ranking.Step) int {
+		return cmp.Compare(weight[a.Support]+math.Abs(a.Difference), weight[b.Support]+math.Abs(b.Difference))
+	})
+}
+
+// method explains the tests that were made.
+func method(tests []schema.PairTest) []string {
+	texts := []string{"A difference in unweighted scores counts as supported when its p-value stays under 0.05 after Holm's correction " +
+		"for all tested pairs. Its interval is as wide as that correction asks, so it excludes 0 just when the difference is supported."}
+	explain := func(text string, methods ...inference.Method) {
+		if slices.ContainsFunc(tests, func(t schema.PairTest) bool { return slices.Contains(methods, inference.Method(t.Test)) }) {
+			texts = append(texts, text)
+		}
+	}
+	explain("Several runs are put to Welch's t-test, with the variance summed over targets, or that of the runs' scores where a run's "+
+		"targets share its luck. It speaks of more runs on these targets, not of other targets.", inference.WelchByTarget, inference.WelchByRun)
+	explain("Single runs, and runs that do not vary, are paired by target in a permutation test. "+
+		"It speaks of other targets like these, and cannot see luck that a whole run shares.", inference.PairedByTarget)
+	explain("Two values of a factor are compared in each setting of the other factors that has both, and those differences are put to a t-test. "+
+		"An adjusted score is the mean that a value would have over all settings, if effects add up.", inference.PairedByFactors)
+	if slices.ContainsFunc(tests, func(t schema.PairTest) bool { return t.RunsNeeded != nil }) {
+		texts = append(texts, "The runs needed give an 80% chance of settling a difference, if its size and spread are as seen so far. "+
+			"From a few runs that is a rough guide.")
+	}
+	return append(texts, "An experiment has found a truth entry when any of its runs did, which favours experiments with more runs. "+
+		"An entry is matched elsewhere when a finding described it but was credited to another entry.")
 }
 
 // lead says who has the best mean, and over whom the runs bear that out. tests are those of the first experiment.
-func lead(by metric.Metric, table []schema.Standing, tests []schema.PairTest) string {
+func lead(by metric.Metric, table []schema.Standing, tests []ranking.Step) string {
 	top := labels(table, func(s schema.Standing) bool { return s.Rank == 1 })
 	mean, _ := by.OfStanding(&table[0])
 	best := markup.Percent(mean)
@@ -75,7 +114,7 @@ func lead(by metric.Metric, table []schema.Standing, tests []schema.PairTest) st
 }
 
 // tally counts the differences in the lead by what the runs show.
-func tally(by metric.Metric, tests []schema.PairTest) string {
+func tally(by metric.Metric, tests []ranking.Step) string {
 	if len(tests) == 1 {
 		return ""
 	}
@@ -83,7 +122,7 @@ func tally(by metric.Metric, tests []schema.PairTest) string {
 	lostToCorrection := 0
 	for _, test := range tests {
 		count[test.Support]++
-		if test.Support == schema.Unsettled && *test.PValue < inference.Alpha {
+		if test.Support == schema.Unsettled && *test.TestP < inference.Alpha {
 			lostToCorrection++
 		}
 	}
@@ -96,7 +135,7 @@ func tally(by metric.Metric, tests []schema.PairTest) string {
 		words   string
 	}{
 		{schema.Unsettled, "could differ by chance"},
-		{schema.Untestable, "cannot be tested, for having one run or no variance"},
+		{schema.Untestable, "cannot be tested"},
 		{schema.Incomparable, "cannot be compared"},
 	} {
 		if n := count[rest.support]; n > 0 {

@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/scoring/floor"
 	"assay/internal/scoring/metric"
+	"assay/internal/scoring/score"
 	"assay/internal/stats/inference"
 	"assay/internal/sys/natural"
 	"assay/internal/sys/numfield"
@@ -13,15 +14,17 @@ import (
 )
 
 // leadOf returns the metric that ranks the experiments.
-func leadOf(experiments []*experiment) metric.Metric {
+func leadOf(experiments []*experiment) metric.Metric { return metric.Lead(basesOf(experiments)...) }
+
+func basesOf(experiments []*experiment) []schema.Basis {
 	bases := make([]schema.Basis, len(experiments))
 	for i, e := range experiments {
 		bases[i] = e.overall.Basis
 	}
-	return metric.Lead(bases...)
+	return bases
 }
 
-// rank sorts the experiments, the best mean first.
+// rank sorts the experiments, the best mean first, and marks those that do not compare with the rest.
 func rank(experiments []*experiment) {
 	by := leadOf(experiments)
 	slices.SortFunc(experiments, func(a, b *experiment) int {
@@ -30,6 +33,9 @@ func rank(experiments []*experiment) {
 		}
 		return natural.Compare(a.label, b.label)
 	})
+	for i, mark := range score.DiffersIn(basesOf(experiments)) {
+		experiments[i].differsIn = mark
+	}
 }
 
 func sameScore(a, b float64) bool { return max(a-b, b-a) <= inference.Noise }
@@ -71,7 +77,7 @@ func beats(a, b *schema.Standing) bool {
 func (e *experiment) standing() schema.Standing {
 	s := e.overall
 	row := schema.Standing{
-		Experiment: e.label, Runs: s.Runs, GuessF1: floor.Of(s, e.guesses).F1,
+		Experiment: e.label, Runs: s.Runs, DiffersIn: e.differsIn, GuessF1: floor.Of(s, e.guesses).F1,
 		CumulativeF1: e.cumulativeF1, TotalCost: e.cost.TotalCost, MissingTargets: s.MissingTargets, FailedAttempts: s.FailedAttempts, Basis: s.Basis,
 	}
 	for _, name := range numfield.Names[schema.Scores]() {

@@ -32,7 +32,7 @@ func targetStandings(ranked []*experiment) (rows []schema.TargetStanding) {
 func overRuns(metrics []schema.TargetMetrics) schema.TargetStanding {
 	first := metrics[0]
 	row := schema.TargetStanding{Experiment: first.Experiment, Subset: first.Subset, Target: first.Target}
-	row.Judge, row.TruthDigest, row.Scoring = first.Judge, first.TruthDigest, first.Scoring
+	row.Basis, row.Undecided = first.Basis, 0
 
 	var runs []string
 	replicates := map[string][]schema.Scores{}

@@ -6,18 +6,25 @@ import (
 	"strings"
 
 	"assay/internal/render/markup"
+	"assay/internal/scoring/score"
+	"assay/internal/stats/inference"
 )
 
 // warnings says what a reader must know before trusting the ranking. A warning that does not apply is "".
 func warnings(ranked []*experiment) []string {
 	unfinished := "Each counts as all missed, which lowers the score and may lower the cost."
 	if slices.ContainsFunc(ranked, func(e *experiment) bool { return e.overall.Scoring.SkipsFailed() }) {
-		unfinished = "Under failed_runs: skip, each counts as the mean of its target's completed attempts, which narrows the spread, or as all missed if there are none."
+		unfinished = "Under failed_runs: skip, each counts as the mean of its target's completed attempts, or as all missed if there are none."
 	}
+	const oneDataset = "No difference is claimed between them: give -d to score them all on one dataset."
 	texts := []string{
-		differentJudges(ranked),
-		differentTruth(ranked),
-		differentRules(ranked),
+		different(ranked, score.Judge, "Different judges scored these experiments: %s. A gap in score may come from the judge, so none is claimed between judges."),
+		different(ranked, score.Truth, "These experiments were scored on different ground truth: %s. "+oneDataset),
+		different(ranked, score.Targets, "These experiments were scored on different targets or weights: %s. "+oneDataset),
+		different(ranked, score.Rules, "These experiments were scored under different rules: %s. "+oneDataset),
+		named(ranked, func(e *experiment) bool { return score.Unchecked(e.overall.Basis) != nil },
+			"The results of %s do not record their judge's version and settings, so only its name is compared: `assay evaluate` brings them up to date."),
+		differentRuns(ranked),
 		counted(ranked, func(e *experiment) int64 { return e.overall.Undecided }, "undecided pair",
 			"Judging is incomplete for %s. Those scores may still change, and no difference is claimed from them: run `assay evaluate` to finish."),
 		counted(ranked, func(e *experiment) int64 { return e.overall.MissingTargets }, "missing target",
@@ -26,8 +33,10 @@ func warnings(ranked []*experiment) []string {
 			"Some attempts failed or timed out: %s. "+unfinished),
 		counted(ranked, func(e *experiment) int64 { return e.overall.SkippedRecords }, "record",
 			"Broken records were skipped, and are in no score: %s."),
-		named(ranked, func(e *experiment) bool { return e.overall.Runs < 2 },
-			"There is only one run of %s. A test needs at least two on each side."),
+		named(ranked, func(e *experiment) bool { return e.overall.Runs < 2 && e.targets() < inference.MinTargets },
+			"There is only one run of %s. A test of two experiments needs two runs of each, or "+markup.Plural(inference.MinTargets, "target")+"."),
+		named(ranked, func(e *experiment) bool { return e.overall.Runs < 2 && e.targets() >= inference.MinTargets },
+			"There is only one run of %s. Targets are paired instead, which cannot tell a lucky run from a better tool."),
 		named(ranked, func(e *experiment) bool { return e.cost.TotalCost == nil },
 			"The cost of %s is unknown: no run has one for every target. It is not taken for zero."),
 		counted(ranked, partlyPriced, "target",
@@ -88,31 +97,26 @@ func counted(ranked []*experiment, count func(*experiment) int64, noun, format s
 	return fmt.Sprintf(format, markup.List(names))
 }
 
-func differentJudges(ranked []*experiment) string {
-	groups := groupBy(ranked, func(e *experiment) string { return e.overall.Judge })
-	if len(groups) < 2 {
+// different puts each value of an aspect, with its experiments, into format, if some do not compare.
+func different(ranked []*experiment, aspect score.Aspect, format string) string {
+	if !slices.ContainsFunc(ranked, func(e *experiment) bool { return strings.Contains(e.differsIn, aspect.Name) }) {
 		return ""
 	}
-	return "Different judges scored these experiments: " + strings.Join(groups, "; ") +
-		". A gap in score may come from the judge, so none is claimed between judges."
+	groups := groupBy(ranked, func(e *experiment) string { return aspect.Of(e.overall.Basis) })
+	if aspect.Name == score.Judge.Name {
+		if names := groupBy(ranked, func(e *experiment) string { return e.overall.Judge }); len(names) == len(groups) {
+			groups = names // they tell the judges apart, and are shorter
+		}
+	}
+	return fmt.Sprintf(format, strings.Join(groups, "; "))
 }
 
-func differentTruth(ranked []*experiment) string {
-	groups := groupBy(ranked, func(e *experiment) string { return fmt.Sprintf("truth %.8s", e.overall.TruthDigest) })
+func differentRuns(ranked []*experiment) string {
+	groups := groupBy(ranked, func(e *experiment) string { return markup.Plural(e.overall.Runs, "run") })
 	if len(groups) < 2 {
 		return ""
 	}
-	return "These experiments were scored on different ground truth: " + strings.Join(groups, "; ") +
-		". No difference is claimed between them: give -d to score them all on one dataset."
-}
-
-func differentRules(ranked []*experiment) string {
-	groups := groupBy(ranked, func(e *experiment) string { return "{" + e.overall.Scoring.Words() + "}" })
-	if len(groups) < 2 {
-		return ""
-	}
-	return "These experiments were scored under different rules: " + strings.Join(groups, "; ") +
-		". No difference is claimed between them: give -d to score them all on one dataset."
+	return "The number of runs differs: " + strings.Join(groups, "; ") + ". Fewer runs give a less certain mean, and find fewer entries between them."
 }
 
 // groupBy lists each value of a key with its experiments, as "offline for a and b".

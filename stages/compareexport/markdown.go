@@ -5,6 +5,7 @@ import (
 
 	"assay/internal/render/markup"
 	"assay/internal/scoring/metric"
+	"assay/internal/scoring/ranking"
 	"assay/internal/scoring/score"
 	"assay/schema"
 )
@@ -20,7 +21,13 @@ func (c *comparison) open(title string) *markup.Document {
 
 func (c *comparison) overview() string {
 	doc := c.open("Comparison of " + markup.Plural(len(c.standings), "experiment"))
+	for _, text := range c.remarksOf(schema.RemarkChange) {
+		doc.Paragraph(text)
+	}
 	doc.List(c.remarksOf(schema.RemarkConclusion))
+	if len(c.groups) > 0 {
+		doc.Section("By "+c.groups[0].Factor, c.ranking())
+	}
 
 	doc.Heading(2, "Overall")
 	doc.Paragraph("Unweighted means over runs, ± one standard deviation. " + c.judgedBy())
@@ -63,6 +70,7 @@ func (c *comparison) scoreTable(s score.Index, scope string) *markup.Table {
 		}
 		t.Header = append(t.Header, m.Heading())
 	}
+	var marks []string
 	for _, standing := range c.standings {
 		if r, ok := s.At(standing.Experiment, scope); ok {
 			cells := []string{r.Experiment, fmt.Sprint(standing.Runs)}
@@ -74,9 +82,10 @@ func (c *comparison) scoreTable(s score.Index, scope string) *markup.Table {
 				cells = append(cells, m.Text(mean, std))
 			}
 			t.Add(cells...)
+			marks = append(marks, standing.DiffersIn)
 		}
 	}
-	return t
+	return ranking.Marked(t, marks)
 }
 
 func (c *comparison) costTable() *markup.Table {

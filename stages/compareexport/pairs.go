@@ -1,6 +1,7 @@
 package compareexport
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -29,27 +30,27 @@ func (c *comparison) pairs() (pairs []pair) {
 }
 
 func (c *comparison) pairsTitle() string {
-	if len(c.standings) <= schema.Leaders {
+	if !c.leadersOnly {
 		return "Pairwise comparison"
 	}
-	return fmt.Sprintf("Pairwise comparison of the best %d of %d by %s", schema.Leaders, len(c.standings), metric.Lead(c.standings...).Title)
+	return fmt.Sprintf("Pairwise comparison of the best %d of %d by %s", schema.Leaders, cmp.Or(len(c.groups), len(c.standings)), metric.Lead(c.standings...).Title)
 }
 
-const pairsLegend = "A difference is the first experiment's mean less the second's, in percentage points."
+const pairsLegend = "A difference is the first one's mean less the second's, in percentage points."
 
-var testColumns = []string{"Difference", "95% interval", "p", "Holm p", "Cohen's d", "Support", "Runs needed"}
+var testColumns = []string{"Difference", "Interval", "p", "Holm p", "Cohen's d", "Support", "Runs needed"}
 
 // testCells formats a test under testColumns, after a first cell that names it.
 func testCells(name string, t schema.PairTest) []string {
 	interval, needed := markup.Unknown, ""
-	if t.CILow != nil && t.CIHigh != nil {
-		interval = "[" + markup.Points(*t.CILow) + ", " + markup.Points(*t.CIHigh) + "]"
+	if t.TestLow != nil && t.TestHigh != nil {
+		interval = "[" + markup.Points(*t.TestLow) + ", " + markup.Points(*t.TestHigh) + "]"
 	}
 	if t.RunsNeeded != nil {
 		needed = fmt.Sprint(*t.RunsNeeded)
 	}
 	return []string{
-		name, markup.Points(t.Difference), interval, markup.Optional(markup.PValue, t.PValue), markup.Optional(markup.PValue, t.PHolm),
+		name, markup.Points(t.Difference), interval, markup.Optional(markup.PValue, t.TestP), markup.Optional(markup.PValue, t.TestPHolm),
 		markup.Optional(markup.Fixed(3), t.CohensD), string(t.Support), needed,
 	}
 }
@@ -73,7 +74,9 @@ func (c *comparison) pairwiseMarkdown() string {
 		}
 		doc.Table(table)
 		doc.List(sentences)
-		c.listEntries(doc, pair)
+		if len(c.groups) == 0 {
+			c.listEntries(doc, pair)
+		}
 	}
 
 	doc.Heading(2, "Method")

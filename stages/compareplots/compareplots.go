@@ -17,7 +17,7 @@ import (
 // Stage writes the pictures under plots/ and cumulative-analysis/plots/.
 var Stage = stage.Stage{
 	Name:    "compare-plots",
-	Version: 2 + chart.Version,
+	Version: 3 + chart.Version,
 	Summary: "Draw the plots of a comparison",
 	Inputs: []stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings),
@@ -102,9 +102,11 @@ func (r ranking) bars(title string, unit chart.Unit, color chart.Color, of func(
 
 // note adds to a legend what a picture must say when it is seen alone.
 func (r ranking) note(legend string) string {
-	var judges, truths, incomplete, missing []string
+	var judges, odd, incomplete, missing []string
 	for _, s := range r.shown {
-		judges, truths = append(judges, s.Judge), append(truths, s.TruthDigest)
+		if judges = append(judges, s.Judge); s.DiffersIn != "" {
+			odd = append(odd, s.Experiment+" ("+s.DiffersIn+")")
+		}
 		if s.Undecided > 0 {
 			incomplete = append(incomplete, s.Experiment)
 		}
@@ -121,8 +123,8 @@ func (r ranking) note(legend string) string {
 	} else {
 		legend += " The judges differ: " + markup.List(judges) + "."
 	}
-	if len(distinct(truths)) > 1 {
-		legend += " The ground truth differs between experiments."
+	if odd != nil {
+		legend += " Not comparable with the others: " + markup.List(odd) + "."
 	}
 	if incomplete != nil {
 		legend += " Judging is incomplete for " + markup.List(incomplete) + "."

@@ -13,7 +13,7 @@ import (
 // With one run, its tables are empty.
 var Stage = stage.Stage{
 	Name:    "cumulative",
-	Version: 2,
+	Version: 3,
 	Summary: "Pool all runs, assign again and score",
 	Inputs: []stage.Port{
 		stage.Table(schema.Findings), stage.Table(schema.Verdicts), stage.Table(schema.Judgings),

@@ -26,7 +26,7 @@ func usesModel(params stage.Params) bool {
 // panelFor returns the judges that the parameters ask for.
 func panelFor(job *stage.Job, models *llm.Service) (panel, error) {
 	setup, err := judges.Open(job.Params["judge"], job)
-	p := panel{judges: setup.Judges, caveat: setup.Caveat, replicates: setup.Replicates, overrides: override.NewSet(stage.Read(job, schema.Overrides))}
+	p := panel{judges: setup.Judges, identity: setup.Identity, caveat: setup.Caveat, replicates: setup.Replicates, overrides: override.NewSet(stage.Read(job, schema.Overrides))}
 	if p.replicates == nil {
 		p.replicates = func(string) int { return job.Params.Int("replicates") }
 	}

@@ -22,7 +22,7 @@ import (
 func New(models *llm.Service) stage.Stage {
 	return stage.Stage{
 		Name:    "match",
-		Version: 3 + offline.Version,
+		Version: 3 + offline.Version + rules.Version,
 		Summary: "Judge which truth entries each finding describes",
 		Params: append([]stage.Param{
 			judgeParam(),
@@ -130,7 +130,7 @@ func casesOf(job *stage.Job, panel panel) (cases []judge.Case, judgings []schema
 
 	for _, run := range slices.SortedFunc(maps.Keys(questions), natural.Compare) {
 		replicates := panel.replicates(run)
-		judgings = append(judgings, schema.Judging{Run: run, Judge: panel.judges[0].Name(), Replicates: int64(replicates), Caveat: panel.caveat})
+		judgings = append(judgings, schema.Judging{Run: run, Judge: panel.judges[0].Name(), Replicates: int64(replicates), Caveat: panel.caveat, Identity: panel.identity})
 		for replicate := 1; replicate <= replicates; replicate++ {
 			for _, target := range slices.Sorted(maps.Keys(questions[run])) {
 				if entries[target] != nil {

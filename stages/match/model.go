@@ -40,7 +40,9 @@ func (p *panel) addModel(job *stage.Job, models *llm.Service) error {
 	}
 	if p.judges != nil {
 		p.caveat = strings.TrimSpace(p.caveat + " Pairs with no " + p.judges[0].Name() + " verdict were put to " + p.model.Name() + ".")
+		p.identity += schema.NextJudge
 	}
+	p.identity += llm.Identity(id)
 	p.judges = append(p.judges, p.model)
 	return nil
 }

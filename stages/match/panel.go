@@ -22,6 +22,7 @@ type panel struct {
 	replicates func(run string) int
 	overrides  override.Set
 	caveat     string
+	identity   string
 }
 
 // ruling is a judge's word on a question's entry.

@@ -12,7 +12,7 @@ import (
 // Stage scores each target, each subset, each run, and the experiment.
 var Stage = stage.Stage{
 	Name:    "metrics",
-	Version: 2,
+	Version: 3,
 	Summary: "Score the assignments by target, subset, run and experiment",
 	Inputs: []stage.Port{
 		stage.Table(schema.Assignments), stage.Table(schema.Verdicts), stage.Table(schema.Judgings),

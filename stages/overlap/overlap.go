@@ -16,7 +16,7 @@ import (
 // Stage compares the sets of truth entries that each run found on its own.
 var Stage = stage.Stage{
 	Name:    "overlap",
-	Version: 1,
+	Version: 2,
 	Summary: "Compare the truth entries that each run found",
 	Inputs:  []stage.Port{stage.Table(schema.Assignments), stage.Table(schema.Summary)},
 	Outputs: []stage.Port{stage.Table(schema.Coverage), stage.Table(schema.Jaccard), stage.Table(schema.Overlap)},

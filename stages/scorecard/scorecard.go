@@ -15,7 +15,7 @@ import (
 // Stage counts, per category, the real cases found and the traps hit. Targets with no trap take no part.
 var Stage = stage.Stage{
 	Name:    "scorecard",
-	Version: 2,
+	Version: 3,
 	Summary: "Count real cases found and traps hit, per category",
 	Inputs: []stage.Port{
 		stage.Table(schema.Truth), stage.Table(schema.Targets), stage.Table(schema.Judgings),

@@ -17,7 +17,7 @@ import (
 // Stage chooses from the tables of several experiments.
 var Stage = stage.Stage{
 	Name:    "subset",
-	Version: 2,
+	Version: 3,
 	Summary: "Choose the targets whose F1 follows the full suite's best, within a share of its cost",
 	Params: []stage.Param{
 		{Name: "max_ratio", Type: stage.Float, Default: "0.5", Help: "the share of the suite's cost that the subset may have"},

@@ -12,7 +12,7 @@ import (
 // Stage writes the timeline of one experiment.
 var Stage = stage.Stage{
 	Name:    "temporal",
-	Version: 2,
+	Version: 3,
 	Summary: "Follow an experiment's scores over the minutes of each run",
 	Inputs: []stage.Port{
 		stage.Table(stamps), stage.Table(schema.Verdicts), stage.Table(schema.Assignments),

@@ -70,6 +70,13 @@ func (d *Dataset) request(e *Experiment, judge string, opts Options) (graph.Requ
 		return req, nil, err
 	}
 	req.Sources = append(append(req.Sources, runs...), leftOut)
+	if e.checkout == "" {
+		description, err := descriptionSource(e.Name, e.Dir)
+		if err != nil {
+			return req, nil, err
+		}
+		req.Sources = append(req.Sources, description)
+	}
 	if judge == recorded.Name {
 		files, err := e.RecordingFiles()
 		if err != nil {

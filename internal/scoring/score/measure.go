@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	"assay/internal/scoring/judge/rules"
 	"assay/schema"
@@ -17,20 +16,6 @@ type Tables struct {
 	Replicates []schema.ReplicateScore
 	Runs       []schema.RunScore
 	Summary    []schema.ScopeScore
-}
-
-// BasisOf names the judge, the truth and the rules. Undecided is left for the caller to count.
-func BasisOf(targets []schema.Target, judgings []schema.Judging) schema.Basis {
-	var basis schema.Basis
-	var judges []string
-	for _, judging := range judgings {
-		judges = append(judges, judging.Judge)
-	}
-	slices.Sort(judges)
-	if basis.Judge = strings.Join(slices.Compact(judges), ", "); len(targets) > 0 {
-		basis.TruthDigest, basis.Scoring = targets[0].TruthDigest, targets[0].Scoring
-	}
-	return basis
 }
 
 // Measure scores assignments. The evidence needs no findings: the assignments name them all.

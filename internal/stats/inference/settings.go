@@ -1,6 +1,11 @@
 package inference
 
-import "errors"
+import (
+	"errors"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // ErrNoSetting means that two sides were never run in the same setting.
 var ErrNoSetting = errors.New("the two sides have no setting in common")
@@ -43,4 +48,38 @@ func CompareAcross(settings []Setting) (Difference, error) {
 	d, err := nested(sample.Mean, byRun, varianceOfMean(sample))
 	d.Method = PairedByFactors
 	return d, err
+}
+
+// Cell is a group's mean in a setting. Both are numbered from 0.
+type Cell struct {
+	Group, Setting int
+	Value          float64
+}
+
+// AdjustedMeans returns each group's mean as if it had been tried in every setting.
+// It fits a value as the sum of its group's effect and its setting's, by least squares.
+func AdjustedMeans(cells []Cell, groups, settings int) []float64 {
+	const mostRounds = 10_000
+	inGroup, inSetting := make([]float64, groups), make([]float64, settings)
+	for _, c := range cells {
+		inGroup[c.Group]++
+		inSetting[c.Setting]++
+	}
+	ofGroup, ofSetting := make([]float64, groups), make([]float64, settings)
+	for range mostRounds {
+		before := slices.Clone(ofGroup)
+		clear(ofGroup)
+		for _, c := range cells {
+			ofGroup[c.Group] += (c.Value - ofSetting[c.Setting]) / inGroup[c.Group]
+		}
+		clear(ofSetting)
+		for _, c := range cells {
+			ofSetting[c.Setting] += (c.Value - ofGroup[c.Group]) / inSetting[c.Setting]
+		}
+		if floats.EqualApprox(before, ofGroup, Noise/100) {
+			break
+		}
+	}
+	floats.AddConst(floats.Sum(ofSetting)/float64(settings), ofGroup)
+	return ofGroup
 }

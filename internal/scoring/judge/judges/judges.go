@@ -17,8 +17,8 @@ import (
 var list = []entry{
 	{recorded.Name, openRecording},
 	{llm.Kind, func(*stage.Job) (Setup, error) { return Setup{}, nil }},
-	plain(offline.New(), "The offline judge's scores are an estimate from text similarity; --judge llm has a model decide."),
-	plain(rules.Judge{}, ""),
+	plain(offline.New(), offline.Version, "The offline judge's scores are an estimate from text similarity; --judge llm has a model decide."),
+	plain(rules.Judge{}, rules.Version, ""),
 }
 
 type entry struct {
@@ -29,6 +29,7 @@ type entry struct {
 // Setup is a judge that is ready for a job.
 type Setup struct {
 	Judges     []judge.Judge        // without the model, which the stage puts last: it also fills other judges' gaps
+	Identity   string               // of those judges, with their version
 	Caveat     string               // what reports say of its verdicts
 	Replicates func(run string) int // nil unless the judge has its own number
 }
@@ -52,8 +53,9 @@ func Open(name string, job *stage.Job) (Setup, error) {
 }
 
 // plain lists a judge that needs nothing of the job.
-func plain(j judge.Judge, caveat string) entry {
-	return entry{j.Name(), func(*stage.Job) (Setup, error) { return Setup{Judges: []judge.Judge{j}, Caveat: caveat}, nil }}
+func plain(j judge.Judge, version int, caveat string) entry {
+	setup := Setup{Judges: []judge.Judge{j}, Identity: fmt.Sprintf("%s version %d", j.Name(), version), Caveat: caveat}
+	return entry{j.Name(), func(*stage.Job) (Setup, error) { return setup, nil }}
 }
 
 func openRecording(job *stage.Job) (Setup, error) {
@@ -61,7 +63,7 @@ func openRecording(job *stage.Job) (Setup, error) {
 		return Setup{}, errors.New("the recorded judge needs the inputs recorded and recorded_truth, which the recording stage makes")
 	}
 	recording := recorded.New(stage.Read(job, schema.Recorded), stage.Read(job, schema.RecordedTruth))
-	setup := Setup{Judges: []judge.Judge{recording}, Replicates: recording.Replicates}
+	setup := Setup{Judges: []judge.Judge{recording}, Identity: recorded.Name, Replicates: recording.Replicates}
 	if recording.AssumesTruth() {
 		setup.Caveat = "The recording has no snapshot of its truth, so the current truth is taken for the recorded one."
 	}

@@ -87,6 +87,11 @@ func Name(id schema.ModelJudge) string {
 	return fmt.Sprintf("%s:%s/%s:%s", Kind, id.Provider, id.Model, id.Strategy)
 }
 
+// Identity is Name with all else that makes the judge's answers its own.
+func Identity(id schema.ModelJudge) string {
+	return fmt.Sprintf("%s at %s (temperature %g, prompt %d)", Name(id), id.Endpoint, id.Temperature, id.PromptVersion)
+}
+
 // reach returns the settings with which a judge can be asked, or why it cannot.
 //
 // An identity may come from someone else's manifest. So a key goes only to the address that

@@ -1,0 +1,50 @@
+package scored
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assay/internal/cli"
+	"assay/internal/command/evaluate"
+	"assay/internal/engine/artifact"
+	"assay/internal/engine/publish"
+	"assay/internal/engine/table"
+	"assay/internal/formats/dataset"
+	"assay/schema"
+)
+
+// ReadFactors brings each experiment's table of factors up to date, since experiment.yaml may have changed after evaluate ran.
+// Results that lie apart from their experiment, with no such file beside them, keep the factors that they were published with.
+func (set *Set) ReadFactors(ctx context.Context, s *cli.Session) error {
+	for _, e := range set.Experiments {
+		entries, _ := os.ReadDir(e.home())
+		if !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == dataset.ExperimentFile }) && !holdsRuns(e.home(), entries) {
+			continue
+		}
+		current, err := evaluate.Factors(ctx, s, e.home())
+		if err != nil {
+			return err
+		}
+		stale := func(file artifact.File) bool { return file.Name == schema.Factors.Name+table.Ext }
+		e.Tables = append(slices.DeleteFunc(slices.Clone(e.Tables), stale), current...)
+	}
+	return nil
+}
+
+// home is the experiment's own folder, also where its output folder was named.
+func (e *Experiment) home() string {
+	if filepath.Base(e.Dir) == evaluate.OutputsDir {
+		return filepath.Dir(filepath.Clean(e.Dir))
+	}
+	return e.Dir
+}
+
+func holdsRuns(dir string, entries []fs.DirEntry) bool {
+	return !publish.IsOutput(dir) && slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return entry.IsDir() && entry.Name() != evaluate.OutputsDir && !strings.HasPrefix(entry.Name(), ".")
+	})
+}
