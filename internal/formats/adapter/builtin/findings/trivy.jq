@@ -7,14 +7,15 @@ def severity: .Severity | select(. != "UNKNOWN") // null;
 
 def findings:
   .Target as $target
-  # The target of a system's packages is an image, as in "shop:1 (alpine 3.9)".
-  | (if .Class == "os-pkgs" or ($target // "" | endswith(")")) then null else $target end) as $file
+  # The target of a system's packages is an image, as in "shop:1 (alpine 3.9)", and that of installed ones a language.
+  | (if .Class == "os-pkgs" or ($target // "" | endswith(")") or IN("Java", "Node.js", "Python", "Ruby", "Conda")) then null else $target end) as $file
   | (.Vulnerabilities[]? | {
       title: (.Title // "\(.VulnerabilityID) in \(.PkgName)"),
       description: [.Description, "\(.VulnerabilityID) in \(.PkgName) \(.InstalledVersion // "")"],
       severity: severity,
       cwe: .CweIDs,
       file: (.PkgPath // $file),
+      locations: (if .PkgPath and $file and .PkgPath != $file then [{file: .PkgPath}, {file: $file}] else null end),
       score: first((.CVSS[.SeveritySource // "nvd"], .CVSS.nvd, .CVSS[]? | .V40Score // .V3Score // .V2Score | values), null),
       metadata: {tool: "Trivy", rule: .VulnerabilityID, target: $target, package: .PkgName, version: .InstalledVersion, fixed_in: .FixedVersion, references: .PrimaryURL}
     }),
