@@ -40,6 +40,7 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 	)
 
 	group("Findings, judges and truth:",
+		newCheckCommand(app),
 		newImportCommand(app),
 		newAdaptersCommand(app),
 		newConvertReportCommand(app),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path"
 	"path/filepath"
@@ -90,6 +91,9 @@ func (d *Dataset) Batch(app *cli.App, parent, out string) ([]*Outcome, error) {
 	return batch, nil
 }
 
+// ErrNoReports means that a suite's checkout has no experiment.
+var ErrNoReports = errors.New("the suite has no reports")
+
 // Named is Batch for some experiments of a suite's checkout.
 func (d *Dataset) Named(names []string, out string) (batch []*Outcome, _ error) {
 	for _, name := range names {
@@ -109,9 +113,9 @@ func (d *Dataset) Named(names []string, out string) (batch []*Outcome, _ error) 
 	case batch != nil:
 		return batch, nil
 	case d.Suite.Reports == nil:
-		return nil, fault.At(d.File.Path, 0, "the suite does not say where its reports lie: add the key reports")
+		return nil, fmt.Errorf("%s: %w: add the key reports, to say where they lie", d.File.Path, ErrNoReports)
 	}
-	return nil, fault.At(d.TruthDir, 0, "no file of any target fits the suite's reports, %s", d.Suite.Reports.Text)
+	return nil, fmt.Errorf("%s: %w: no file of a target fits %s", d.TruthDir, ErrNoReports, d.Suite.Reports.Text)
 }
 
 // Single is Batch for the one experiment in dir, whose output folder is out if that is set.
