@@ -138,7 +138,7 @@ func aRowShowsItsEvidence(w *workspace, b *browsertest.Browser) {
 	open("show=undecided")
 	b.ExpectWithin("#findings .row[open]", "Odd redirect", "Not decided", "SQL injection")
 	open("show=missed&target=blog&run=run_2")
-	b.ExpectWithin("#findings .row[open]", "no findings file", "run_1 found it")
+	b.ExpectWithin("#findings .row[open]", "no findings file", "1 of 2 found it")
 	open("show=fp&target=blog")
 	b.Expect(rowTitles, browsertest.Hostile)
 }

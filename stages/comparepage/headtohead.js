@@ -66,7 +66,7 @@ function about(chosen) {
   return [
     figures(a, b, chosen.target),
     pair.length > 0 && folded("tests", chosen.target.length ? `Tests over all targets, not just ${chosen.target.join(" and ")}` : "Tests of the differences, over all targets",
-      definitions(pair.map((t) => [t.metric, [t.sentence, { note: t.interval }]]))),
+      definitions(pair.map((t) => [t.metric, el("div", "", t.sentence, el("div", "note", t.interval))]))),
     unshared > 0 && el("p", "note", `Left out: ${plural(unshared, "entry", "entries")} that only one of the two was scored on.`),
   ];
 }

@@ -57,7 +57,8 @@
       ["Run", statusText(row.run, row.entry.target)],
       ["Matched by", claimCards(matches)],
       ["Not decided", claimCards(undecided)],
-      ["Other runs", runs.length > 1 && row.entry.foundBy?.filter((run) => run !== row.run).map((run) => `${run} found it.`).join(" ")],
+      ["Other runs", runs.length > 1 && byId("entries") && !row.pooled &&
+        `${(row.entry.foundBy ?? []).filter((run) => run !== row.run).length} of ${runs.length - 1} found it.`],
     ];
   }
 

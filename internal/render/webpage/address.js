@@ -127,5 +127,5 @@ const address = (() => {
     if (arrival === "reload") addEventListener("load", () => setTimeout(() => reveal(scrollY === 0)));
   }
 
-  return { get, set, to, start, watch: (scope, watcher) => watchers.set(scope, watcher) };
+  return { get, set, to, start, section: () => current.at, watch: (scope, watcher) => watchers.set(scope, watcher) };
 })();

@@ -12,9 +12,7 @@ function list(spec) {
   let indexed, indexedFor, drawn, found = [], terms = [], typing = false;
 
   // A change of filter starts from the top, with no row open.
-  // It also writes the settings out, so that the address keeps its meaning when their first choices change.
-  const set = (changes, options) => address.set(id, { ...JSON.parse(indexedFor), ...changes }, options);
-  const change = (changes, options) => set({ ...changes, open: [], rows: "" }, options);
+  const change = (changes, options) => address.set(id, { ...changes, open: [], rows: "" }, options);
   const button = (className, onclick, ...children) => Object.assign(el("button", className, ...children), { onclick });
 
   function addMenu(name, label) {
@@ -130,7 +128,7 @@ function list(spec) {
     node.firstChild.onclick = (event) => {
       event.preventDefault();
       const others = address.get(id).getAll("open").filter((other) => other !== key);
-      set({ open: [...others, !node.open && key] }, { replace: true });
+      address.set(id, { open: [...others, !node.open && key] }, { replace: true });
     };
     return node;
   }
@@ -153,7 +151,7 @@ function list(spec) {
     for (const key of open) if (!wanted.has(key)) problems.append(el("p", "warning lost", `Row “${key}” is in the address, but not in this list.`));
     more.hidden = shown.length === found.length;
     more.textContent = `Showing ${count(shown.length)} of ${count(found.length)}. Show more`;
-    more.onclick = () => set({ rows: String(limit + step) }, { replace: true });
+    more.onclick = () => address.set(id, { rows: String(limit + step) }, { replace: true });
   }
 
   for (const { name, label } of [...settings, ...(spec.facets ?? []).filter((facet) => !facet.chips)]) addMenu(name, label);
@@ -172,6 +170,8 @@ function list(spec) {
   addEventListener("afterprint", () => drawRows(address.get(id)));
   address.watch(id, (state) => {
     const chosen = settingsIn(state);
+    // Settings are written out, so that a saved address keeps its meaning when their first choices change.
+    if (address.section() === id && settings.some(({ name }) => chosen[name] && !state.has(name))) return address.set(id, chosen, { replace: true });
     const filters = JSON.stringify([chosen, [...state].filter(([name]) => name !== "open" && name !== "rows" && !Object.hasOwn(chosen, name))]);
     typing = false;
     if (filters !== drawn) {
