@@ -44,6 +44,7 @@ steps:
       pairwise: compare
       entry_coverage: compare
       remarks: compare
+      groups: compare
       assignments: tables
       findings: tables
       truth: tables

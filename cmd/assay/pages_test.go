@@ -201,7 +201,7 @@ func theAddressIsTheState(w *workspace, b *browsertest.Browser) {
 
 func twoToolsHeadToHead(w *workspace, b *browsertest.Browser) {
 	b.Visit(w.path(comparison), "")
-	b.ExpectWithin(".lead", "beta scores highest (F1 ")
+	b.ExpectWithin(".lead", "beta scores highest (F1")
 	b.ExpectTrue(`document.querySelector("main section h2 + *").matches("#ranking .scroll")`)
 	b.ExpectInView("#ranking tr:last-child")
 	b.Expect("#pairs .chips .only-a", "Only A 1")

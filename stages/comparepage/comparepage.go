@@ -8,11 +8,9 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
-	h "maragu.dev/gomponents/html"
 
 	"assay/internal/engine/stage"
 	"assay/internal/render/chart"
@@ -26,12 +24,12 @@ import (
 // Stage writes report.html.
 var Stage = stage.Stage{
 	Name:    "compare-page",
-	Version: 4 + chart.Version,
+	Version: 5 + chart.Version,
 	Summary: "Write a comparison's report.html",
 	Params:  []stage.Param{{Name: "pages", Type: stage.String, Help: "a JSON object with the relative path of each experiment's own page"}},
 	Inputs: []stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings), stage.Table(schema.Pairwise),
-		stage.Table(schema.EntryCoverage), stage.Table(schema.Remarks),
+		stage.Table(schema.EntryCoverage), stage.Table(schema.Remarks), stage.Table(schema.Groups).OrNone(),
 		stage.Table(schema.Assignments).OrNone(), stage.Table(findingTitles).OrNone(), stage.Table(entryRatings).OrNone(),
 	},
 	Outputs: []stage.Port{stage.Files("files")},
@@ -45,6 +43,7 @@ type comparison struct {
 	standings []schema.Standing
 	targets   []schema.TargetStanding
 	remarks   []schema.Remark
+	groups    []schema.Group    // of a comparison by a factor
 	lead      metric.Metric     // what the ranking goes by
 	place     map[string]int    // an experiment's index in standings
 	pages     map[string]string // the path of its own page, if it has one
@@ -55,6 +54,7 @@ func run(_ context.Context, job *stage.Job) error {
 		standings: stage.Read(job, schema.Standings),
 		targets:   stage.Read(job, schema.TargetStandings),
 		remarks:   stage.Read(job, schema.Remarks),
+		groups:    stage.Read(job, schema.Groups),
 		place:     map[string]int{},
 	}
 	for i, s := range c.standings {
@@ -76,6 +76,7 @@ func run(_ context.Context, job *stage.Job) error {
 		Lead:     c.headline(tests),
 		Warnings: c.remarksOf(schema.RemarkWarning),
 		Sections: []webpage.Section{
+			{ID: "groups", Title: "By factor", Body: c.byFactor()},
 			{ID: "ranking", Title: "Ranking", Body: c.ranking()},
 			{ID: "cost", Title: c.lead.Title + " and cost", Body: c.frontier()},
 			{ID: "targets", Title: "By target", Body: c.byTarget()},
@@ -87,7 +88,7 @@ func run(_ context.Context, job *stage.Job) error {
 			{ID: "support", Title: "What the runs support", Body: c.support(tests)},
 		},
 		Data: []g.Node{
-			webpage.Items("experiments", found.experiments), webpage.Items("entries", found.entries), webpage.Items("tests", tests.rows),
+			webpage.Items("experiments", found.experiments), webpage.Items("entries", found.entries), webpage.Items("tests", c.ofExperiments(tests)),
 			webpage.Items("figures", c.figureTitles()),
 		},
 		Script: script,
@@ -126,26 +127,4 @@ func (c comparison) remarksOf(kind schema.RemarkKind) []string {
 		}
 	}
 	return texts
-}
-
-// support quotes the tests of the leading metric among the leaders.
-func (c comparison) support(tests tests) g.Group {
-	var items g.Group
-	for _, t := range tests.rows {
-		if t.Metric == c.lead.Title && max(t.A, t.B) < schema.Leaders {
-			items = append(items,
-				h.Dt(h.Class("tag "+string(t.support)), g.Text(string(t.support))),
-				h.Dd(webpage.Text(t.Sentence+" "), h.A(h.Href(c.pairLink(t.A, t.B, "")), g.Text("Head\u00a0to\u00a0head")), g.If(t.Interval != "", h.Div(h.Class("note"), webpage.Text(t.Interval)))))
-		}
-	}
-	// A conclusion that only repeats a pair's sentence is left to the list.
-	conclusions := slices.DeleteFunc(c.remarksOf(schema.RemarkConclusion), func(text string) bool {
-		return slices.ContainsFunc(tests.rows, func(t test) bool { return t.Sentence == text })
-	})
-	return g.Group{
-		g.Map(conclusions, func(text string) g.Node { return h.P(webpage.Text(text)) }),
-		h.Dl(items),
-		g.If(len(c.standings) > schema.Leaders, webpage.Note("These are the pairs among the leaders. The others are under Head to head.")),
-		webpage.Folded("method", "Method", g.Map(c.remarksOf(schema.RemarkMethod), webpage.Note)),
-	}
 }

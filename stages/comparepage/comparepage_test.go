@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"assay/internal/engine/stage/stagetest"
+	"assay/internal/scoring/metric"
 	"assay/internal/testkit/browsertest"
 	"assay/schema"
 )
@@ -36,7 +37,6 @@ func page(t *testing.T, experiments int, cost *float64) []byte {
 			for _, metric := range []string{"f1_score", "recall"} {
 				tests = append(tests, schema.PairTest{
 					ExperimentA: s.Experiment, ExperimentB: name(other), Metric: metric, Sentence: fmt.Sprintf("%s of %d and %d.", metric, place, other),
-					CILow: new(-0.01), CIHigh: new(0.2),
 				})
 			}
 		}
@@ -73,13 +73,28 @@ func TestWithoutCosts(t *testing.T) {
 
 func TestAnIntervalGoesTheWayOfItsWords(t *testing.T) {
 	for want, p := range map[string]schema.PairTest{
-		"The lead of a, with 95% confidence: -1.00 to +20.00 points.": {Difference: 0.1, CILow: new(-0.01), CIHigh: new(0.2), Support: schema.Unsettled},
-		"The lead of b, with 95% confidence: +5.00 to +15.00 points.": {Difference: -0.1, CILow: new(-0.15), CIHigh: new(-0.05), Support: schema.Supported},
-		"": {Difference: 0.1, CILow: new(0.05), CIHigh: new(0.15), Support: schema.Unsettled},
+		"The lead of a lies between -1.00 and +20.00 points (test: some test).": {Difference: 0.1, CILow: new(0.05), TestLow: new(-0.01), TestHigh: new(0.2)},
+		"The lead of b lies between +5.00 and +15.00 points (test: some test).": {Difference: -0.1, TestLow: new(-0.15), TestHigh: new(-0.05)},
+		"": {Difference: 0.1, TestLow: new(0.05), TestHigh: new(0.15), Support: schema.Incomparable},
 	} {
-		p.ExperimentA, p.ExperimentB = "a", "b"
+		p.ExperimentA, p.ExperimentB, p.Test = "a", "b", "some_test"
 		if got := interval(p); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestTheHeadlineClaimsOnlyWhatWasTested(t *testing.T) {
+	c := comparison{lead: metric.F1, standings: []schema.Standing{{Experiment: "a", Rank: 1, F1: 0.5}, {Experiment: "b", Rank: 2}, {Experiment: "c", Rank: 3}}}
+	overB, overC := test{B: 1, support: schema.Supported, aAhead: true}, test{A: 2, support: schema.Supported}
+	for want, leading := range map[string][]test{
+		", and its lead is too large to be put down to chance.": {overB, overC},
+		", but its lead over c could be chance.":                {overB, {A: 2, support: schema.Untestable}},
+		", but its score cannot be compared with that of b.":    {{B: 1, support: schema.Incomparable}, overC},
+		".": {overC, {A: 1, B: 2, support: schema.Unsettled}},
+	} {
+		if got := c.headline(tests{leading: leading}); got != "a scores highest (F1\u00a050.0%)"+want {
+			t.Errorf("got %q, want it to end %q", got, want)
 		}
 	}
 }

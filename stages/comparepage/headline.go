@@ -7,36 +7,58 @@ import (
 	"assay/schema"
 )
 
-// headline is the result in one sentence, with no statistics: who is first, and whether that can be relied on.
+// headline is the result in one plain sentence: what changed, where one pair is at stake, or else who is first and whether that can be relied on.
 func (c comparison) headline(tests tests) string {
-	var top []string
-	for _, s := range c.standings {
-		if s.Rank == 1 {
-			top = append(top, s.Experiment)
-		}
+	if changes := c.remarksOf(schema.RemarkChange); changes != nil {
+		return changes[0]
 	}
-	if len(top) == 0 {
+	names := c.contenders()
+	if len(names) == 0 {
 		return ""
 	}
-	mean, _ := c.lead.OfStanding(&c.standings[0])
-	best := c.lead.Title + " " + c.lead.Format(mean)
-	if len(top) > 1 {
-		return fmt.Sprintf("%s share the highest score (%s).", markup.List(top), best)
+	top, scope, best := c.first()
+	if top > 1 {
+		return fmt.Sprintf("%s%s share the highest score (%s).", scope, markup.List(names[:top]), best)
 	}
-	rivals := map[schema.Support][]string{}
-	for _, t := range tests.rows {
-		if t.A == 0 && t.Metric == c.lead.Title {
-			rivals[t.support] = append(rivals[t.support], c.standings[t.B].Experiment)
+	var behind, open, incomparable []string
+	for _, t := range tests.leading {
+		switch rival := names[max(t.A, t.B)]; {
+		case min(t.A, t.B) > 0:
+		case t.support == schema.Incomparable:
+			incomparable = append(incomparable, rival)
+		case t.support == schema.Supported && t.aAhead == (t.A == 0):
+			behind = append(behind, rival)
+		default:
+			open = append(open, rival)
 		}
 	}
-	first := fmt.Sprintf("%s scores highest (%s)", top[0], best)
+	first := fmt.Sprintf("%s%s scores highest (%s)", scope, names[0], best)
 	switch {
-	case rivals[schema.Incomparable] != nil:
-		return fmt.Sprintf("%s, but its score cannot be compared with that of %s.", first, markup.List(rivals[schema.Incomparable]))
-	case rivals[schema.Unsettled] != nil || rivals[schema.Untestable] != nil:
-		return fmt.Sprintf("%s, but its lead over %s could be chance.", first, markup.List(append(rivals[schema.Unsettled], rivals[schema.Untestable]...)))
-	case rivals[schema.Supported] != nil:
+	case incomparable != nil:
+		return fmt.Sprintf("%s, but its score cannot be compared with that of %s.", first, markup.List(incomparable))
+	case open != nil:
+		return fmt.Sprintf("%s, but its lead over %s could be chance.", first, markup.List(open))
+	case behind != nil && len(behind) == len(names)-1:
 		return first + ", and its lead is too large to be put down to chance."
 	}
 	return first + "."
+}
+
+// first returns how many contenders share the first rank, the words that say what is ranked, and their score.
+func (c comparison) first() (top int, scope, best string) {
+	if len(c.groups) > 0 {
+		for top < len(c.groups) && c.groups[top].Rank == 1 {
+			top++
+		}
+		kind, group := "mean ", c.groups[0]
+		if c.lead.Format(group.Adjusted) != c.lead.Format(group.Score) {
+			kind = "adjusted "
+		}
+		return top, "By " + group.Factor + ", ", kind + c.lead.Title + "\u00a0" + c.lead.Format(group.Adjusted)
+	}
+	for top < len(c.standings) && c.standings[top].Rank == 1 {
+		top++
+	}
+	mean, _ := c.lead.OfStanding(&c.standings[0])
+	return top, "", c.lead.Title + "\u00a0" + c.lead.Format(mean)
 }

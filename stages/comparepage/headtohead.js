@@ -62,11 +62,12 @@ function about(chosen) {
   const [a, b] = [named.get(chosen.a), named.get(chosen.b)];
   if (a === b) return el("p", "warning", "A and B are the same experiment.");
   const unshared = a.reach.length + b.reach.length - 2 * join(chosen).length;
-  const pair = tests.filter((t) => t.a === Math.min(a.place, b.place) && t.b === Math.max(a.place, b.place));
+  const pair = tests.filter((t) => [a.place, b.place].every((place) => place === t.a || place === t.b));
   return [
     figures(a, b, chosen.target),
     pair.length > 0 && folded("tests", chosen.target.length ? `Tests over all targets, not just ${chosen.target.join(" and ")}` : "Tests of the differences, over all targets",
       definitions(pair.map((t) => [t.metric, el("div", "", t.sentence, el("div", "note", t.interval))]))),
+    !pair.length && el("p", "note", "This comparison holds no test of these two."),
     unshared > 0 && el("p", "note", `Left out: ${plural(unshared, "entry", "entries")} that only one of the two was scored on.`),
   ];
 }

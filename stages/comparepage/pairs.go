@@ -7,7 +7,6 @@ import (
 
 	"assay/internal/engine/stage"
 	"assay/internal/formats/dataset"
-	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
 	"assay/internal/scoring/metric"
 	"assay/schema"
@@ -15,60 +14,9 @@ import (
 
 // These bound the page's size.
 const (
-	maxTests  = 20_000 // F1 alone for 200 experiments, or every metric for 100
-	maxTitles = 3      // per experiment and entry
-	maxTitle  = 200    // bytes
+	maxTitles = 3   // per experiment and entry
+	maxTitle  = 200 // bytes
 )
-
-// test is a pair's row in the pairwise table. A and B are places in the standings.
-type test struct {
-	A        int    `json:"a"`
-	B        int    `json:"b"`
-	Metric   string `json:"metric"`
-	Sentence string `json:"sentence"`
-	Interval string `json:"interval,omitempty"`
-
-	support schema.Support
-}
-
-type tests struct {
-	rows    []test
-	omitted string // says what is left out, if anything is
-}
-
-func (c comparison) readTests(job *stage.Job) tests {
-	pairs := len(c.standings) * (len(c.standings) - 1) / 2
-	onlyLead := pairs*len(metric.Rates(metric.Tests)) > maxTests
-	var t tests
-	stage.Scan(job, schema.Pairwise, func(p schema.PairTest) error {
-		if len(t.rows) < maxTests && (!onlyLead || p.Metric == c.lead.Column) {
-			row := test{A: c.place[p.ExperimentA], B: c.place[p.ExperimentB], Metric: metric.Named(p.Metric).Title, Sentence: p.Sentence, support: p.Support}
-			row.Interval = interval(p)
-			t.rows = append(t.rows, row)
-		}
-		return nil
-	})
-	if onlyLead {
-		t.omitted = fmt.Sprintf("With so many experiments this page holds only the tests of %s, for %d of %d pairs. All tests are in tables/pairwise.parquet.", c.lead.Title, len(t.rows), pairs)
-	}
-	return t
-}
-
-// interval words a pair's interval in the direction of its sentence: the lead of whichever is ahead.
-// One that holds no zero beside a difference that could be chance, or the reverse, would mislead and is left out.
-func interval(p schema.PairTest) string {
-	if p.CILow == nil || p.CIHigh == nil {
-		return ""
-	}
-	ahead, low, high := p.ExperimentA, *p.CILow, *p.CIHigh
-	if p.Difference < 0 {
-		ahead, low, high = p.ExperimentB, -high, -low
-	}
-	if p.Support == schema.Incomparable || (low > 0) != (p.Support == schema.Supported) {
-		return ""
-	}
-	return fmt.Sprintf("The lead of %s, with 95%% confidence: %s to %s points.", ahead, markup.Points(low), markup.Points(high))
-}
 
 // found says which experiment found which entry. The script joins two experiments when they are chosen.
 type found struct {

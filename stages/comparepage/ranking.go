@@ -6,12 +6,14 @@ import (
 	"slices"
 
 	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
 
 	"assay/internal/render/chart"
 	"assay/internal/render/frontier"
 	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
 	"assay/internal/scoring/metric"
+	"assay/internal/scoring/ranking"
 	"assay/internal/stats/column"
 	"assay/schema"
 )
@@ -78,14 +80,37 @@ func (c comparison) ranking() g.Group {
 	if len(c.judges()) > 1 {
 		columns = append(columns, webpage.Col("Judge", func(s standing) webpage.Cell { return webpage.Name(s.Judge, "") }))
 	}
+	if slices.ContainsFunc(c.standings, func(s standing) bool { return s.DiffersIn != "" }) {
+		columns = slices.Insert(columns, 3, webpage.Col("Differs in", func(s standing) webpage.Cell { return webpage.Name(s.DiffersIn, "") }))
+	}
+	changes := c.remarksOf(schema.RemarkChange) // the first is the headline
 	way := "A name leads to the experiment's own page, and a figure to the findings behind it."
 	if len(c.pages) < len(c.standings) {
 		way = "Once `assay evaluate` has written an experiment's own page with these scores, comparing again links its name and figures to it."
 	}
 	return g.Group{
 		webpage.Table(schema.Standings.Name, c.standings, columns...),
+		g.Map(changes[min(1, len(changes)):], func(text string) g.Node { return h.P(webpage.Text(text)) }),
 		webpage.Note(c.lead.Meaning() + " Figures are unweighted means over runs, ± one standard deviation. " + way),
 	}
+}
+
+// byFactor ranks a factor's values, as the terminal does.
+func (c comparison) byFactor() g.Group {
+	if len(c.groups) == 0 {
+		return nil
+	}
+	table := ranking.Groups(c.groups)
+	var columns []webpage.Column[[]string]
+	for i, title := range table.Header {
+		columns = append(columns, webpage.Col(title, func(row []string) webpage.Cell {
+			if i == 1 {
+				return webpage.Name(row[i], "")
+			}
+			return webpage.Cell{Text: row[i]}
+		}))
+	}
+	return g.Group{webpage.Table(schema.Groups.Name, table.Rows, columns...)}
 }
 
 func (c comparison) frontier() g.Group {

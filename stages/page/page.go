@@ -19,7 +19,7 @@ import (
 // Stage writes report.html.
 var Stage = stage.Stage{
 	Name:    "page",
-	Version: 4,
+	Version: 5,
 	Summary: "Write an experiment's report.html",
 	Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the name in the title"}},
 	Inputs: []stage.Port{
