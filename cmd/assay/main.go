@@ -32,6 +32,7 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 	cobra.EnableCommandSorting = false
 	group("Score and compare:",
 		newDemoCommand(app),
+		newAttemptCommand(app),
 		newEvaluateCommand(app),
 		newCompareCommand(app),
 		newAnalyzeCommand(app),

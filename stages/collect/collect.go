@@ -66,12 +66,14 @@ func run(ctx context.Context, job *stage.Job) error {
 	var costs []schema.Cost
 	for _, target := range targets {
 		attempt := schema.Attempt{Run: job.Params["run"], Subset: target.Subset, Target: target.Target}
-		findings, err := readFindings(ctx, job, findingsAdapter, folders[target.Target], &attempt)
+		cost, err := readCost(ctx, job, costAdapter, folders[target.Target], &attempt)
 		if err != nil {
 			return err
 		}
-		cost, err := readCost(ctx, job, costAdapter, folders[target.Target], &attempt)
-		if err != nil {
+		findings, err := readFindings(ctx, job, findingsAdapter, folders[target.Target], &attempt)
+		if broken, ok := errors.AsType[*fault.Input](err); ok && dataset.Failure(cost.ExitStatus) != "" {
+			job.Warn(broken.File, broken.Line, "what the failed attempt left cannot be read: %s", broken.Cause)
+		} else if err != nil {
 			return err
 		}
 		settle(job, &attempt, cost.ExitStatus)

@@ -2,9 +2,11 @@
 package progress
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
@@ -18,6 +20,7 @@ type Bar struct {
 
 	mu          sync.Mutex
 	total, done int64
+	start       time.Time
 	drawer      *mpb.Progress
 	bar         *mpb.Bar
 }
@@ -26,6 +29,9 @@ type Bar struct {
 func (b *Bar) Expect(n int64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.total == 0 {
+		b.start = time.Now()
+	}
 	if b.total += n; b.bar != nil {
 		b.bar.SetTotal(b.total, false)
 	}
@@ -50,12 +56,27 @@ func (b *Bar) Show() {
 func (b *Bar) Done() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.count()
+}
+
+func (b *Bar) count() {
 	if b.done++; b.bar != nil {
 		b.bar.Increment()
 	}
 	if b.done == b.total {
 		b.remove()
 	}
+}
+
+// Report is Done for work so slow that, where no bar is drawn, each piece is worth a line.
+func (b *Bar) Report(outcome string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if done := b.done + 1; b.bar == nil {
+		left := time.Since(b.start) / time.Duration(done) * time.Duration(b.total-done)
+		fmt.Fprintf(b.Out, "[%d/%d, %s left] %s\n", done, b.total, left.Round(time.Second), outcome)
+	}
+	b.count()
 }
 
 // Close removes the bar of work that ended early.

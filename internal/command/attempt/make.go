@@ -1,0 +1,149 @@
+package attempt
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"assay/internal/command/evaluate"
+	"assay/internal/sys/atomicfile"
+	"assay/internal/sys/fault"
+	"assay/internal/sys/program"
+)
+
+const (
+	// workDir holds the attempts that are under way, and those that were interrupted or retried.
+	workDir = ".attempts"
+
+	// LogName is the file in an attempt's folder with all that the tool printed.
+	LogName = "attempt.log"
+)
+
+func (a *Attempt) make(ctx context.Context, o Options, read evaluate.AttemptReader) error {
+	target := filepath.FromSlash(a.Target)
+	home, err := filepath.Abs(filepath.Join(o.Experiment, workDir, a.Run, target))
+	if err == nil {
+		err = os.MkdirAll(home, 0o777)
+	}
+	if err != nil {
+		return fault.Path(o.Experiment, err)
+	}
+	unlock, err := atomicfile.Lock(ctx, home)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	// Another process may have made it meanwhile.
+	if err := a.look(o); err != nil || !a.Due {
+		return err
+	}
+
+	// The folder is new each time, since what a killed attempt started may still be writing in its own.
+	try := filepath.Join(home, time.Now().UTC().Format("20060102T150405-")+rand.Text()[:6])
+	out := filepath.Join(try, a.Run, target)
+	if err := os.MkdirAll(out, 0o777); err != nil {
+		return fault.Path(out, err)
+	}
+	start := time.Now()
+	ended, err := a.execute(ctx, o, out)
+	if err != nil {
+		return err
+	}
+	took := time.Since(start)
+
+	retried := a.Status != ""
+	a.Status, a.Cause = Success, ""
+	unread := read(ctx, filepath.Join(try, a.Run), a.Target)
+	switch exit, _ := errors.AsType[*exec.ExitError](ended); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.Is(ended, context.DeadlineExceeded):
+		a.Status, a.Cause = Timeout, "it was ended after "+o.Timeout.String()
+	case exit != nil && !exit.Exited():
+		a.Status, a.Cause = Failed, exit.Error()
+	case ended != nil && unread != nil:
+		a.Status, a.Cause = Failed, fmt.Sprintf("%v, and %v", ended, unread)
+	case ended != nil && leftOnlyEmptyFiles(out):
+		a.Status, a.Cause = Failed, fmt.Sprintf("%v, and its report is an empty file", ended)
+	case unread != nil:
+		a.Status, a.Cause = Failed, unread.Error()
+	}
+	if a.Status, err = record(out, a.Status, start, took); err != nil {
+		return err
+	}
+	return a.moveIntoPlace(out, try, retried)
+}
+
+// leftOnlyEmptyFiles tells a tool that crashed after opening its report from one that found nothing.
+func leftOnlyEmptyFiles(out string) bool {
+	entries, _ := os.ReadDir(out)
+	for _, entry := range entries {
+		if info, err := entry.Info(); entry.Name() != LogName && entry.Name() != costFile && (err != nil || info.Size() > 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// execute runs the tool, and returns how it ended. The error is one of assay's own.
+func (a *Attempt) execute(ctx context.Context, o Options, out string) (ended, _ error) {
+	args, err := fill(o.Command, a.subject, a.Run, out)
+	if err != nil {
+		return nil, err
+	}
+	// The log stays outside until the end, since some tools want an empty folder and others clear it.
+	log, err := os.Create(out + ".log")
+	if err != nil {
+		return nil, err
+	}
+	limited := ctx
+	if o.Timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, o.Timeout)
+		defer cancel()
+	}
+	cmd := program.InGroup(limited, args[0], args[1:]...)
+	cmd.Stdout, cmd.Stderr = log, log
+	if ended = program.RunGroup(cmd); ended != nil && cmd.Process == nil {
+		return nil, errors.Join(fmt.Errorf("cannot run %q: %w", args[0], ended), log.Close())
+	} else if ended != nil && limited.Err() != nil {
+		ended = limited.Err()
+	}
+	if err := errors.Join(ctx.Err(), log.Close(), os.MkdirAll(out, 0o777)); err != nil {
+		return nil, err
+	}
+	return ended, os.Rename(log.Name(), freeName(filepath.Join(out, LogName)))
+}
+
+// freeName keeps a file that the tool wrote under one of assay's names.
+func freeName(path string) string {
+	if _, err := os.Lstat(path); err == nil {
+		return freeName(path + ".1")
+	}
+	return path
+}
+
+// moveIntoPlace keeps a failed attempt that it replaces in the hidden folder.
+func (a *Attempt) moveIntoPlace(out, try string, retried bool) error {
+	err := os.MkdirAll(filepath.Dir(a.Folder), 0o777)
+	if retried && err == nil {
+		err = os.Rename(a.Folder, try+"-replaced")
+	}
+	_ = os.Remove(a.Folder) // if it is there, it is empty
+	if err == nil {
+		err = os.Rename(out, a.Folder)
+	}
+	if err != nil {
+		return fmt.Errorf("the attempt is kept in %s: %w", out, err)
+	}
+	// Only empty folders go: the tool may have written beside its own.
+	for dir := filepath.Dir(out); len(dir) >= len(try) && os.Remove(dir) == nil; {
+		dir = filepath.Dir(dir)
+	}
+	return nil
+}
