@@ -88,3 +88,23 @@ func TestSnakemake(t *testing.T) {
 	}
 	w.wantSame("the results of a further pass", results(w), results(alone))
 }
+
+func TestSnakemakeTakesAnyNameAndRunsATool(t *testing.T) {
+	t.Parallel()
+	needProgram(t, "snakemake")
+	snakefile, err := filepath.Abs("../../pipelines/Snakefile")
+	w := demoWorkspace(t)
+	w.must(err)
+	long := strings.Repeat("日本語", 12)
+	w.must(os.Rename(w.path("experiments/budget-agent"), w.path("experiments/comparison")))
+	w.must(os.Rename(w.path("experiments/eager-agent"), w.path("experiments", long)))
+	w.write("experiments/rule-scanner/run_1/bookshop/findings.jsonl", "{broken")
+	pass := w.try("snakemake", "-s", snakefile, "--cores", "2", "--config", "experiments=experiments", "dataset=dataset.yaml", "out=2026_01_05",
+		"flags=--no-plots", "attempt=made {here}", "tool=-n 2 -- cp experiments/careful-agent/{run}/{target}/findings.jsonl {out}")
+	if pass.Success() {
+		t.Error("a broken experiment did not fail the pass")
+	}
+	says(t, pass.stderr, "failed or incomplete: rule-scanner")
+	says(t, w.read("2026_01_05/comparison_/report.html"), long, "made {here}", "careful-agent")
+	says(t, w.read("experiments/made {here}/run_2/clinic-api/metrics.json"), "success")
+}
