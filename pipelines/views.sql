@@ -4,14 +4,36 @@
 -- DuckDB 1.5.1 at times loses rows when it joins a grouped query to several Parquet files, unless this is off.
 SET disabled_optimizers = if(version() LIKE 'v1.5.%', 'join_filter_pushdown', current_setting('disabled_optimizers'));
 
--- needs: summary cost_summary
--- The headline figures of each experiment, best first.
+-- needs: summary cost_summary targets
+-- The headline figures of each experiment, best first. differs_in says what sets a row apart from most others.
 CREATE OR REPLACE VIEW leaderboard AS
-SELECT experiment, judge, s.n_runs, f1_score, f1_score_std, "precision", recall,
-       true_positives, false_positives, duplicates, undecided, total_cost, cost_per_tp
-FROM summary s JOIN cost_summary USING (experiment)
-WHERE scope = 'unweighted'
-ORDER BY f1_score DESC, experiment;
+WITH scored AS (
+  -- The last line stands in for columns that older tables lack.
+  SELECT *, coalesce(scoring, '') AS rules, coalesce(judge_identity, judge) AS whole_judge FROM (
+    FROM summary WHERE scope = 'unweighted'
+    UNION ALL BY NAME SELECT '' AS scoring, '' AS judge_identity, 0::DOUBLE AS f2_score, 0::DOUBLE AS f3_score WHERE false)
+  JOIN (SELECT experiment, list((subset, target, weight) ORDER BY target)::VARCHAR AS target_list FROM targets GROUP BY experiment) USING (experiment)
+), usual AS (
+  SELECT judge, whole_judge, truth_digest, target_list, rules FROM scored GROUP BY ALL ORDER BY count(*) DESC, min(experiment) LIMIT 1
+)
+SELECT experiment, s.judge, s.n_runs, f1_score, f1_score_std, "precision", recall,
+       true_positives, false_positives, duplicates, undecided, total_cost, cost_per_tp, f05_score, f2_score, f3_score,
+       nullif(concat_ws(', ',
+         if(s.judge <> u.judge OR s.whole_judge <> u.whole_judge, 'judge', NULL), if(s.truth_digest <> u.truth_digest, 'truth', NULL),
+         if(s.target_list <> u.target_list, 'targets', NULL), if(s.rules <> u.rules, 'scoring', NULL)), '') AS differs_in
+FROM scored s JOIN (SELECT experiment, total_cost, cost_per_tp FROM cost_summary) USING (experiment), usual u
+ORDER BY CASE regexp_extract(u.rules, 'rank_by=(\w+)', 1)
+           WHEN 'f05' THEN f05_score WHEN 'f2' THEN f2_score WHEN 'f3' THEN f3_score
+           WHEN 'recall' THEN recall WHEN 'precision' THEN "precision" ELSE f1_score END DESC, experiment;
+
+-- needs: summary cost_summary targets factors
+-- The leaderboard with a column for each factor. A view cannot pivot on its data, so the query is written first.
+SET VARIABLE assay_sweep = (
+  SELECT 'SELECT * FROM leaderboard LEFT JOIN (SELECT experiment' || coalesce(string_agg(printf(
+           ', any_value(value) FILTER (name = ''%s'') AS "%s"', replace(name, '''', ''''''), replace(name, '"', '""')), '' ORDER BY name), '')
+         || ' FROM factors GROUP BY experiment) USING (experiment)'
+  FROM (SELECT DISTINCT name FROM factors));
+CREATE OR REPLACE VIEW sweep AS FROM query(getvariable('assay_sweep'));
 
 -- needs: assignments findings truth
 -- Each finding and missed entry with its outcome, in words.
@@ -23,12 +45,28 @@ LEFT JOIN findings f ON (f.experiment, f.run, f.finding_id) = (a.experiment, a.r
 LEFT JOIN truth t ON t.experiment = a.experiment AND t.truth_id = coalesce(a.truth_id, a.duplicate_of);
 
 -- needs: coverage truth
--- How many of an experiment's runs found each truth entry.
+-- How many of an experiment's runs were credited with each truth entry, and how many described it at all.
 CREATE OR REPLACE VIEW truth_found AS
 SELECT experiment, c.subset, c.target, truth_id, name, cwe, cvss,
-       count(*) FILTER (found) AS runs_found, count(*) AS n_runs
+       count(*) FILTER (found) AS runs_found, count(*) AS n_runs,
+       count(*) FILTER (found OR matched_elsewhere) AS runs_described
 FROM coverage c JOIN truth USING (experiment, truth_id)
 GROUP BY ALL;
+
+-- needs: coverage truth summary cost_summary targets
+-- What to expect of one run of each of two tools, and of two runs of one tool (NULL if it has run only once).
+CREATE OR REPLACE VIEW run_together AS
+WITH pairs AS (
+  SELECT a.experiment AS experiment_a, b.experiment AS experiment_b,
+         sum(1 - (1 - a.runs_found / a.n_runs) * if(a.experiment = b.experiment,
+               (a.n_runs - a.runs_found - 1) / nullif(a.n_runs - 1, 0), 1 - b.runs_found / b.n_runs)) AS entries
+  FROM truth_found a JOIN truth_found b ON (a.target, a.truth_id) = (b.target, b.truth_id) AND a.experiment <= b.experiment
+  GROUP BY ALL
+)
+SELECT pairs.*, a.false_positives + b.false_positives AS false_positives, a.total_cost + b.total_cost AS total_cost,
+       coalesce(a.differs_in, b.differs_in) AS differs_in
+FROM pairs JOIN leaderboard a ON a.experiment = experiment_a JOIN leaderboard b ON b.experiment = experiment_b
+ORDER BY entries DESC NULLS LAST, experiment_a, experiment_b;
 
 -- needs: exam_results labels resolutions
 -- Each scenario of an exam in each pass, with the agent's reason.

@@ -12,6 +12,7 @@ import (
 	"assay/internal/cli"
 	"assay/internal/command/evaluate"
 	"assay/internal/command/modelflags"
+	"assay/internal/engine/publish"
 	"assay/internal/render/markup"
 	"assay/internal/sys/fault"
 	"assay/stages/match"
@@ -160,7 +161,7 @@ func runEvaluate(ctx context.Context, app *cli.App, opts evaluateOptions) (*cli.
 	}
 	if opts.isBatch() {
 		// The scores are published by now, and are not to be lost over this.
-		if err := evaluate.WriteViews(cmp.Or(opts.out, opts.parent), batch); err != nil {
+		if err := publish.WriteBatchViews(cmp.Or(opts.out, opts.parent), evaluate.OutputsDir); err != nil {
 			app.Warn("%v", err)
 		}
 	}

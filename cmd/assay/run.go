@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -11,10 +12,13 @@ import (
 
 	"assay/internal/cli"
 	"assay/internal/command/evaluate"
+	"assay/internal/command/modelflags"
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
+	"assay/internal/scoring/judge/llm"
 	"assay/internal/sys/fault"
+	"assay/stages/match"
 )
 
 type runOptions struct {
@@ -22,6 +26,7 @@ type runOptions struct {
 	dataset     evaluate.DatasetFlags
 	parent, out string
 	in, params  []string
+	model       modelflags.Flags
 }
 
 func newRunCommand(app *cli.App) *cobra.Command {
@@ -31,8 +36,8 @@ func newRunCommand(app *cli.App) *cobra.Command {
 		Short: "Run a graph of your own",
 		Long: `Run a graph of your own. A step is a built-in stage, or any executable that takes --in, --param and --out.
 
-With -d the graph gets the sources of evaluate: dataset, gt, overrides, and for the experiments files and recorded.
---in gives it any other.`,
+With -d the graph gets the sources of evaluate, and --in gives it any other. One that says "extends: evaluate"
+scores as evaluate does, with its own steps added.`,
 		Example: `  assay run my-graph.yaml -p experiments -d dataset.yaml -o out
   assay run my-graph.yaml --in notes=notes/ --param match.judge=rules -o out`,
 		Args: cobra.MinimumNArgs(1),
@@ -46,6 +51,7 @@ With -d the graph gets the sources of evaluate: dataset, gt, overrides, and for 
 	flags.StringVarP(&opts.out, "output-dir", "o", "run_outputs", "the output `folder`")
 	flags.StringArrayVar(&opts.in, "in", nil, "a source as `NAME=PATH`, a file or a folder")
 	flags.StringArrayVar(&opts.params, "param", nil, "a parameter as `STEP.NAME=VALUE`")
+	opts.model.BindSpending(cmd)
 	opts.flags.Bind(cmd)
 	return cmd
 }
@@ -70,12 +76,29 @@ func runGraph(ctx context.Context, app *cli.App, file string, experiments []stri
 		}
 		req.Params[step][name] = value
 	}
-	if req.Sources, err = graphSources(app, req.Graph, experiments, opts); err != nil {
+	models := modelflags.Service(app, &opts.model)
+	session, err := app.Session(opts.flags, match.New(models))
+	if err != nil {
 		return err
 	}
-
-	session, err := app.Session(opts.flags)
-	if err != nil {
+	var batch []*evaluate.Outcome
+	scoring := scoringOptions(app, req, models, opts.model.Strategy)
+	if opts.dataset.File != "" || opts.parent != "" || len(experiments) > 0 {
+		dataset, err := opts.dataset.Open()
+		if err != nil {
+			return err
+		}
+		if batch, err = dataset.Select(app, experiments, opts.parent); err != nil {
+			return err
+		}
+		if err := scoring.Check(); err != nil {
+			return err
+		}
+		if err := dataset.Supply(ctx, session, &req, batch, scoring); err != nil {
+			return err
+		}
+	}
+	if req.Sources, err = withOwnSources(req, opts.in); err != nil {
 		return err
 	}
 	result, err := session.Make(ctx, req, publish.Output{Dir: opts.out, Command: "run " + filepath.Base(file)})
@@ -85,20 +108,32 @@ func runGraph(ctx context.Context, app *cli.App, file string, experiments []stri
 	if opts.flags.DryRun {
 		return session.PrintPlan()
 	}
+	if evaluate.Scores(req.Graph) {
+		scored, err := evaluate.ReadScores(result, batch)
+		if err != nil {
+			return err
+		}
+		printCaveats(session, scored, 1)
+	}
 	return errors.Join(session.PrintFiles(opts.out, result.Published()), app.Guard.Incomplete(result.All()))
 }
 
-func graphSources(app *cli.App, g *graph.Graph, experiments []string, opts runOptions) (sources []graph.Source, err error) {
-	if opts.dataset.File != "" || opts.parent != "" || len(experiments) > 0 {
-		dataset, err := opts.dataset.Open()
-		if err != nil {
-			return nil, err
-		}
-		if sources, err = dataset.AllSources(app, experiments, opts.parent); err != nil {
-			return nil, err
-		}
+// scoringOptions are evaluate's defaults, but for what the graph or --param says of the judge.
+func scoringOptions(app *cli.App, req graph.Request, models *llm.Service, strategy string) evaluate.Options {
+	opts := evaluate.Options{Judge: evaluate.Auto, Replicates: 1, AsBefore: true, Models: models, Strategy: strategy}
+	if evaluate.Scores(req.Graph) {
+		own, given := req.Graph.Step("match").Params, req.Params["match"]
+		opts.Judge = cmp.Or(given["judge"], own["judge"], app.Env.Get("ASSAY_JUDGE"), evaluate.Auto)
+		opts.Strategy = cmp.Or(given["strategy"], own["strategy"], strategy)
+		delete(given, "judge") // it may be auto, which the stage does not know
 	}
-	for _, in := range opts.in {
+	return opts
+}
+
+// withOwnSources returns the request's sources and those of --in, as far as the graph lists them.
+func withOwnSources(req graph.Request, ins []string) (_ []graph.Source, err error) {
+	sources := req.Sources
+	for _, in := range ins {
 		source := graph.Source{}
 		var path string
 		if source.Name, path, err = cli.SplitPair("--in", in); err != nil {
@@ -109,5 +144,5 @@ func graphSources(app *cli.App, g *graph.Graph, experiments []string, opts runOp
 		}
 		sources = append(sources, source)
 	}
-	return g.Select(sources)
+	return req.Graph.Select(sources)
 }

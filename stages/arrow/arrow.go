@@ -4,7 +4,6 @@ package arrow
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -39,27 +38,16 @@ func run(_ context.Context, job *stage.Job) error {
 	return nil
 }
 
-var arrowTypes = map[string]arrow.DataType{
-	table.Boolean:   arrow.FixedWidthTypes.Boolean,
-	table.Integer:   arrow.PrimitiveTypes.Int64,
-	table.Double:    arrow.PrimitiveTypes.Float64,
-	table.Text:      arrow.BinaryTypes.String,
-	table.JSON:      arrow.BinaryTypes.String,
-	table.Timestamp: arrow.FixedWidthTypes.Timestamp_us,
-}
-
 func convert(file *parquet.File, w io.Writer) error {
-	var fields []arrow.Field
-	for _, column := range table.ColumnsOf(file.Schema()) {
-		if arrowTypes[column.Type] == nil {
-			return fmt.Errorf("column %q is not flat, and cannot be copied to Arrow", column.Name)
-		}
-		fields = append(fields, arrow.Field{Name: column.Name, Type: arrowTypes[column.Type], Nullable: column.Nullable})
+	fields, err := table.ArrowFields(table.ColumnsOf(file.Schema()))
+	if err != nil {
+		return err
 	}
 	pairs := map[string]string{}
 	for _, pair := range file.Metadata().KeyValueMetadata {
 		pairs[pair.Key] = pair.Value
 	}
+	delete(pairs, table.ArrowSchemaKey)
 	metadata := arrow.MetadataFrom(pairs)
 	builder := array.NewRecordBuilder(memory.DefaultAllocator, arrow.NewSchema(fields, &metadata))
 	writer, err := ipc.NewFileWriter(w, ipc.WithSchema(builder.Schema()))

@@ -16,7 +16,6 @@ import (
 	"assay/internal/cli"
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
-	"assay/internal/engine/table"
 	"assay/internal/scoring/floor"
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/scoring/score"
@@ -41,7 +40,6 @@ type Outcome struct {
 	settings map[string]string
 	hasModel bool
 	extends  map[string]digest.Digest // the tables of answers in Out, as they were read
-	tables   []string                 // relative to Out
 }
 
 // Overall returns the headline figures.
@@ -145,22 +143,43 @@ func (e *Experiment) printWarnings(app *cli.App) {
 // Evaluate scores and publishes each experiment. One that fails gets its Err and stops no other;
 // the error returned is one that concerns them all.
 func (d *Dataset) Evaluate(ctx context.Context, s *cli.Session, batch []*Outcome, opts Options) error {
-	// What a model would be asked is known only by running the steps before it.
-	rehearsal, release := s.Rehearsal(), s.Gather()
+	release := s.Gather()
 	defer release()
+	estimates, err := d.prepare(ctx, s, batch, opts, true, release)
+	if err != nil {
+		return err
+	}
+	// A few at a time, so that each is finished and let go of before many more start.
+	// But it may take all their questions to keep a model busy.
+	limit := runtime.GOMAXPROCS(0)
+	if estimates != nil {
+		limit = len(batch)
+	}
+	each(ctx, batch, limit, func(o *Outcome) error { return o.finish(llm.WithRank(ctx, slices.Index(batch, o)), s) })
+	if !s.Flags.DryRun && !s.Flags.Force && opts.Models != nil && opts.Models.Used() && !opts.Models.Rejudging() {
+		warmCache(ctx, s, batch, estimates != nil)
+	}
+	return ctx.Err()
+}
+
+// prepare gives each experiment its judge and its request, and says what a model will be asked.
+// Unless the caller is publishing in the experiments' own output folders, it leaves those as they are.
+func (d *Dataset) prepare(ctx context.Context, s *cli.Session, batch []*Outcome, opts Options, publishing bool, release func()) ([]llm.Estimate, error) {
+	// What a model would be asked is known only by running the steps before it.
+	rehearsal := s.Rehearsal()
 	if !s.Flags.DryRun {
 		if _, err := s.Run(ctx, d.truthRequest(opts)); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	each(ctx, batch, runtime.GOMAXPROCS(0), func(o *Outcome) error {
-		if o.printWarnings(s.App); s.Flags.DryRun {
+		if o.printWarnings(s.App); s.Flags.DryRun || !publishing {
 			return nil
 		}
 		return o.Adopt(s.App, d)
 	})
 	if err := d.chooseJudges(ctx, rehearsal, batch, opts, true); err != nil {
-		return err
+		return nil, err
 	}
 	each(ctx, batch, runtime.GOMAXPROCS(0), func(o *Outcome) (err error) {
 		if o.request, o.settings, err = d.request(o.Experiment, o.judge, opts); err != nil {
@@ -179,20 +198,7 @@ func (d *Dataset) Evaluate(ctx context.Context, s *cli.Session, batch []*Outcome
 	if estimates != nil {
 		release() // a model takes long, and what it has to say cannot wait
 	}
-	if err := cmp.Or(ctx.Err(), announce(s, estimates, opts)); err != nil {
-		return err
-	}
-	// A few at a time, so that each is finished and let go of before many more start.
-	// But it may take all their questions to keep a model busy.
-	limit := runtime.GOMAXPROCS(0)
-	if estimates != nil {
-		limit = len(batch)
-	}
-	each(ctx, batch, limit, func(o *Outcome) error { return o.finish(llm.WithRank(ctx, slices.Index(batch, o)), s) })
-	if !s.Flags.DryRun && !s.Flags.Force && opts.Models != nil && opts.Models.Used() && !opts.Models.Rejudging() {
-		warmCache(ctx, s, batch, estimates != nil)
-	}
-	return ctx.Err()
+	return estimates, cmp.Or(ctx.Err(), announce(s, estimates, opts))
 }
 
 // each does a step for the experiments that have not failed so far, limit at a time.
@@ -242,26 +248,5 @@ func (o *Outcome) read(result *graph.Result) error {
 		o.Cases = &cases[0]
 		o.Scorecard, err = graph.Rows(result, "tables", schema.Scorecard)
 	}
-	for _, file := range result.Published() {
-		if path.Ext(file.Name) == table.Ext {
-			o.tables = append(o.tables, file.Name)
-		}
-	}
 	return err
-}
-
-// WriteViews writes dir/views.sql over the tables of a batch whose output folders are below dir.
-func WriteViews(dir string, batch []*Outcome) error {
-	var files []string
-	for _, o := range batch {
-		for _, name := range o.tables {
-			if o.Err == nil {
-				files = append(files, path.Join(o.Name, OutputsDir, name))
-			}
-		}
-	}
-	if files == nil {
-		return nil
-	}
-	return publish.WriteViews(dir, files)
 }

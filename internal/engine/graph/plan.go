@@ -76,7 +76,7 @@ type Request struct {
 
 	Rehearsal bool // volatile steps will run again in earnest, and are counted then
 
-	Variants map[string]Variant // by experiment; "" is for the steps that run once
+	Variants map[string]Variant // by experiment
 }
 
 // Variant is how one experiment runs where a request has several. The graph's own parameters override it.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"assay/internal/engine/artifact"
@@ -31,6 +32,12 @@ func (r *Result) Files(ref Ref) []artifact.File {
 		}
 	}
 	return files
+}
+
+// Of returns the part of the result that concerns one experiment.
+func (r *Result) Of(experiment string) *Result {
+	foreign := func(n *node) bool { return !n.partition.meets(Partition{Experiment: experiment}) }
+	return &Result{graph: r.graph, nodes: slices.DeleteFunc(slices.Clone(r.nodes), foreign)}
 }
 
 // All returns the files of every step.

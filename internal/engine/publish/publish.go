@@ -78,7 +78,10 @@ func Write(ctx context.Context, out Output, guard Guard) error {
 	if err := c.ask(guard, out.Dir); err != nil {
 		return err
 	}
-	return c.apply(ctx, out.Dir, out.Command)
+	if err := c.apply(ctx, out.Dir, out.Command); err != nil {
+		return err
+	}
+	return addToBatch(out.Dir, out.Files)
 }
 
 // change is what it takes to bring a folder up to date.

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"assay/internal/engine/table"
-	"assay/internal/sys/atomicfile"
 	"assay/pipelines"
 )
 
@@ -25,36 +24,37 @@ func isOurViews(file string) bool {
 	return err == nil && (len(data) == 0 || bytes.HasPrefix(data, []byte(viewsHeader)))
 }
 
-// WriteViews puts one script in dir over the tables of several output folders below it.
-func WriteViews(dir string, files []string) error {
-	target, script := filepath.Join(dir, ViewsName), views(files)
-	switch have, err := os.ReadFile(target); {
-	case bytes.Equal(have, script):
-		return nil
-	case err == nil && !isOurViews(target):
-		return inTheWay(target)
-	}
-	return atomicfile.Write(target, script)
-}
+// preamble lets a notebook load the script from anywhere. The folder's name is escaped, as DuckDB reads it as a pattern.
+const preamble = viewsHeader + ` In this folder: duckdb -init views.sql
+-- From anywhere else, first: SET VARIABLE assay_folder = 'this/folder';
+CREATE OR REPLACE MACRO assay_path(file) AS
+  coalesce(regexp_replace(getvariable('assay_folder'), '[\[*?]', '[\0]', 'g') || '/', '') || file;
+`
 
-// views returns a DuckDB script with a view per table among files, which are relative to the
-// script. Tables of one name stack. The views of pipelines/views.sql follow, where their tables are there.
+// views returns a DuckDB script with a view per table among files, which are relative to the script.
+// Tables of one name stack.
 func views(files []string) []byte {
 	byTable := map[string][]string{}
 	for _, file := range files {
 		if name, ok := strings.CutSuffix(path.Base(file), table.Ext); ok {
-			byTable[name] = append(byTable[name], quote(globEscaper.Replace(file), "'"))
+			byTable[name] = append(byTable[name], "assay_path("+quote(globEscaper.Replace(file), "'")+")")
 		}
 	}
-	script := []byte(viewsHeader + " In this folder: duckdb -init views.sql\n")
-	for _, name := range slices.Sorted(maps.Keys(byTable)) {
-		script = fmt.Appendf(script, "CREATE OR REPLACE VIEW %s AS FROM read_parquet([%s], union_by_name = true, hive_partitioning = false);\n",
-			quote(name, `"`), strings.Join(byTable[name], ", "))
+	script, names := []byte(preamble), slices.Sorted(maps.Keys(byTable))
+	for _, name := range names {
+		script = fmt.Appendf(script, "%sread_parquet([%s], union_by_name = true, hive_partitioning = false);\n", viewStart(name), strings.Join(byTable[name], ", "))
 	}
+	return appendJoins(script, names)
+}
+
+func viewStart(name string) string { return "CREATE OR REPLACE VIEW " + quote(name, `"`) + " AS FROM " }
+
+// appendJoins adds each view of pipelines/views.sql whose tables are there.
+func appendJoins(script []byte, tables []string) []byte {
 	const marker = "\n-- needs:"
 	for _, view := range strings.Split(pipelines.Views, marker)[1:] {
 		needs, sql, _ := strings.Cut(view, "\n")
-		if !slices.ContainsFunc(strings.Fields(needs), func(name string) bool { return byTable[name] == nil }) {
+		if !slices.ContainsFunc(strings.Fields(needs), func(name string) bool { return !slices.Contains(tables, name) }) {
 			script = fmt.Appendf(script, "\n%s\n", strings.TrimSpace(sql))
 		}
 	}

@@ -107,7 +107,7 @@ func writeRows(writer *rowWriter, rows reflect.Value) error {
 }
 
 func newWriter(out io.Writer, columns *parquet.Schema) *rowWriter {
-	return parquet.NewGenericWriter[any](out, columns,
+	return parquet.NewGenericWriter[any](out, append(jsonAsText(columns), columns,
 		parquet.CreatedBy("assay", "1", "0"),
 		parquet.KeyValueMetadata(versionKey, strconv.Itoa(schema.Version)),
 		parquet.Compression(quickSnappy{&parquet.Snappy}),
@@ -115,7 +115,7 @@ func newWriter(out io.Writer, columns *parquet.Schema) *rowWriter {
 		parquet.WriteBufferSize(pageBytes),
 		parquet.MaxRowsPerRowGroup(rowGroupRows),
 		parquet.DataPageStatistics(false),
-	)
+	)...)
 }
 
 // quickSnappy writes the same format at twice the speed of the library's codec, a little less tightly.

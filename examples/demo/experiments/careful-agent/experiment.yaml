@@ -1,0 +1,2 @@
+agent: careful
+model: large

@@ -1,0 +1,2 @@
+agent: rules
+model: none
