@@ -10,4 +10,4 @@ steps:
   grade:
     stage: grade-detect
     in: {corpus: corpus, labels: corpus, case_findings: detect, detector_families: detect, detector_errors: detect}
-publish: [corpus.corpus, corpus.labels, corpus.cases, detect.case_findings, detect.detector_families, grade]
+publish: [corpus.corpus, corpus.labels, corpus.cases, detect.case_findings, detect.detector_families, detect.detector_errors, grade]

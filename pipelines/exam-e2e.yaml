@@ -28,4 +28,5 @@ steps:
       exam_summary: grade
       fidelity: fidelity
       fidelity_summary: fidelity
-publish: [corpus.corpus, corpus.labels, corpus.cases, detect.case_findings, resolve, grade, fidelity, report]
+publish: [corpus.corpus, corpus.labels, corpus.cases, detect.case_findings,
+  resolve.agent_setup, resolve.resolutions, resolve.agent_calls, resolve.tool_calls, resolve.agent_usage, grade, fidelity, report]

@@ -22,4 +22,5 @@ steps:
       exam_results: grade
       exam_runs: grade
       exam_summary: grade
-publish: [corpus.corpus, corpus.labels, corpus.cases, corpus.case_findings, resolve, grade, report]
+publish: [corpus.corpus, corpus.labels, corpus.cases, corpus.case_findings,
+  resolve.agent_setup, resolve.resolutions, resolve.agent_calls, resolve.tool_calls, resolve.agent_usage, grade, report]

@@ -20,6 +20,7 @@ var (
 	DetectorErrors   = Table[DetectorError]{"detector_errors"}
 	DetectionGrades  = Table[DetectionGrade]{"detection_grades"}
 	DetectionTotals  = Table[DetectionTotal]{"detection_totals"}
+	Families         = Table[FamilyScore]{"families"}
 )
 
 // The tables of what the agent did.
@@ -73,9 +74,10 @@ func (a Action) Final() Action {
 // Corpus is the one row that identifies the scenarios.
 type Corpus struct {
 	Origin
-	Count  int64  `parquet:"corpus_count"`
-	SHA256 string `parquet:"corpus_sha256"`
-	Extra  int64  `parquet:"extra_count"` // scenarios outside the pin
+	Count     int64  `parquet:"corpus_count"`
+	SHA256    string `parquet:"corpus_sha256"`
+	Extra     int64  `parquet:"extra_count"`        // scenarios outside the pin
+	Selection string `parquet:"selection,optional"` // the names and categories that were picked; NULL for all
 }
 
 // Label is what a scenario is called and what it expects.
@@ -134,6 +136,8 @@ type CaseFinding struct {
 	Title     string `parquet:"title,optional"`
 	EventIDs  List   `parquet:"event_ids,optional,json"`
 	Metadata  string `parquet:"metadata,optional,json"`
+
+	UnknownEventIDs List `parquet:"unknown_event_ids,optional,json"` // those that a detector cited and the case lacks
 }
 
 // DetectorFamily is a family that the detectors can emit.
@@ -142,11 +146,12 @@ type DetectorFamily struct {
 	Family string `parquet:"family"`
 }
 
-// DetectorError is a case on which an outside detector gave no usable answer.
+// DetectorError is a case on which an outside detector gave no usable answer, or could not run one family.
 type DetectorError struct {
 	Origin
-	Case  int64  `parquet:"case_id"`
-	Error string `parquet:"error"`
+	Case   int64  `parquet:"case_id"`
+	Error  string `parquet:"error"`
+	Family string `parquet:"family,optional"` // NULL when the whole answer failed
 }
 
 // DetectionGrade is a scenario that has detection labels.
@@ -162,6 +167,8 @@ type DetectionGrade struct {
 	Pass        bool   `parquet:"pass"`
 	TrackedMiss bool   `parquet:"tracked_miss"` // neither passed nor failed: it waits for a detector
 	Error       string `parquet:"error,optional"`
+	NotRun      List   `parquet:"not_run,optional,json"` // the families behind Error, where the rest of the answer stands
+	Category    string `parquet:"category,optional"`
 }
 
 // DetectionTotal is the one row that sums up the detection grades.
@@ -175,15 +182,38 @@ type DetectionTotal struct {
 	Failed        int64  `parquet:"failed"`
 	TrackedMisses int64  `parquet:"tracked_misses"`
 	Errors        int64  `parquet:"errors"` // among the failed
+
+	Detector       string `parquet:"detector,optional"`            // the command line; NULL for the built-in detectors
+	NeverFiring    *int64 `parquet:"never_firing_passed,optional"` // what a detector that never fires would pass
+	AlertsOnBenign *int64 `parquet:"alerts_on_benign,optional"`
 }
 
-// AgentConfig is the one row that says who sat the exam, and how often.
+// AnyFamily is the label for "something must fire", or "nothing may".
+const AnyFamily = "any"
+
+// FamilyScore is how one rule or family did, in scenarios. Only a label that covers it makes a scenario count.
+type FamilyScore struct {
+	Origin         `json:"-"`
+	Family         string   `parquet:"family" json:"family"`
+	TruePositives  int64    `parquet:"true_positives" json:"true_positives"`
+	FalsePositives int64    `parquet:"false_positives" json:"false_positives"`
+	FalseNegatives int64    `parquet:"false_negatives" json:"false_negatives"`
+	TrueNegatives  int64    `parquet:"true_negatives" json:"true_negatives"`
+	Precision      *float64 `parquet:"precision,optional" json:"precision"`
+	Recall         *float64 `parquet:"recall,optional" json:"recall"`            // where must_fire names it
+	AlertsOnBenign int64    `parquet:"alerts_on_benign" json:"alerts_on_benign"` // findings, whatever the labels say of it
+	Errors         int64    `parquet:"errors" json:"errors"`                     // scenarios on which it did not run
+	Error          string   `parquet:"error,optional" json:"error,omitempty"`    // the first reason that the detector gave for it
+}
+
+// AgentConfig is the one row that says who took the exam, and how often.
 type AgentConfig struct {
 	Origin
 	Agent     AgentKind `parquet:"agent"`
 	Runs      int64     `parquet:"n_runs"`
 	Consensus *int64    `parquet:"consensus,optional"`   // NULL for an outside agent
 	Models    List      `parquet:"models,optional,json"` // each once, in the order of the tiers
+	Program   string    `parquet:"program,optional"`     // an outside agent's command line
 }
 
 // ResolutionKey identifies the work on one finding in one pass over the corpus.

@@ -87,9 +87,10 @@ type ExamResult struct {
 	ExpectedAction Action        `parquet:"expected_chain_action"`
 	TerminalAction Action        `parquet:"terminal_action,optional"`
 	Axes
-	Pass  bool   `parquet:"pass"` // never true beside an error
-	Bin   Bin    `parquet:"bin"`
-	Error string `parquet:"error,optional"`
+	Pass     bool   `parquet:"pass"` // never true beside an error
+	Bin      Bin    `parquet:"bin"`
+	Error    string `parquet:"error,optional"`
+	Category string `parquet:"category,optional"`
 }
 
 // ExamRun is one pass over the corpus. One error makes it invalid, and its scores NULL.
@@ -122,11 +123,14 @@ type ExamScore struct {
 
 	MedianPassRate *float64 `parquet:"median_pass_rate,optional"` // from 0 to 1
 	SpreadPP       *float64 `parquet:"spread_pp,optional"`        // best pass less worst, in points
-	NoiseBandPP    float64  `parquet:"noise_band_pp"`
+	NoiseBandPP    float64  `parquet:"noise_band_pp"`             // how far apart chance would set the passes; one pass gives 0, and no WithinBand
 	WithinBand     *bool    `parquet:"runs_within_band,optional"`
 
 	AlwaysEscalateRate float64 `parquet:"always_escalate_rate"`
 	AlwaysResolveRate  float64 `parquet:"always_resolve_rate"`
+
+	Program  string `parquet:"program,optional"`  // an outside agent's command line
+	Detector string `parquet:"detector,optional"` // an outside detector's
 }
 
 // FidelityRow sets what the detectors emitted beside a scenario's own finding, in the median pass.

@@ -14,7 +14,13 @@ import (
 	"assay/internal/command/exam"
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
+	"assay/internal/engine/stage"
+	"assay/internal/exam/outside"
+	"assay/internal/exam/scenario"
 	"assay/internal/render/markup"
+	"assay/schema"
+	"assay/stages/detect"
+	"assay/stages/resolve"
 )
 
 const examCorpusHelp = `DIR holds scenarios/ and corpus.pin, or is the scenario folder with the pin inside.
@@ -32,6 +38,10 @@ func bindExamOptions(cmd *cobra.Command, opts *exam.Options, defaultOut string) 
 	flags.StringVar(&opts.ExtraDir, "extra-scenarios-dir", "", "a `folder` of more scenarios, graded alike but outside the pin")
 	flags.StringVar(&opts.Detector, "detector", "", "a `command` to run in place of the reference detectors")
 	flags.DurationVar(&opts.Timeout, "timeout", time.Minute, "how long an outside program may take over one answer")
+	flags.BoolVar(&opts.Stream, "stream", false, "start an outside program once; it answers each line of JSON with a line")
+	flags.IntVar(&opts.Retries, "retries", 2, "how often a question that an outside program failed is asked again")
+	flags.BoolVar(&opts.Resume, "resume", false, "ask a program or a live model only what the last run into this output folder left unanswered")
+	bindSelection(cmd, &opts.Selection)
 
 	// An unset shell variable must not put the reference in the place of what was meant to be graded.
 	cmd.PreRunE = func(*cobra.Command, []string) error {
@@ -44,6 +54,18 @@ func bindExamOptions(cmd *cobra.Command, opts *exam.Options, defaultOut string) 
 	}
 }
 
+func bindSelection(cmd *cobra.Command, selection *scenario.Selection) {
+	cmd.Flags().StringSliceVar(&selection.Names, "scenario", nil, "only the exam's scenarios with these `ids`; * and ? are wildcards")
+	cmd.Flags().StringSliceVar(&selection.Categories, "category", nil, "only those of these `categories`")
+}
+
+func warnOfPassedOver(app *cli.App, corpus exam.Corpus) {
+	if paths := corpus.PassedOver(); len(paths) > 0 {
+		app.Warn("%s passed over, such as %s: a scenario is a .yaml or .yml file in the scenario folder, and `assay exam import` makes one of a log",
+			markup.Plural(len(paths), "file"), paths[0])
+	}
+}
+
 // corpusDir returns the optional DIR.
 func corpusDir(args []string) string {
 	if len(args) == 0 {
@@ -52,12 +74,45 @@ func corpusDir(args []string) string {
 	return filepath.Clean(args[0])
 }
 
-// runAndPrintExam runs and publishes an exam, prints its outcome, and returns the verdict.
-func runAndPrintExam(ctx context.Context, s *cli.Session, req graph.Request, out publish.Output, read func(*graph.Result) (exam.Outcome, error)) error {
-	result, err := s.Make(ctx, req, out)
-	if err != nil {
-		return err
+// makeExam runs and publishes an exam. The answers of a program or a live model also go to a journal in the output folder.
+func makeExam(ctx context.Context, app *cli.App, flags cli.Flags, opts exam.Options, req graph.Request, out publish.Output) (*cli.Session, *graph.Result, error) {
+	var stages []stage.Stage
+	var journals []*outside.Journal
+	journal := func(who string) *outside.Journal {
+		journals = append(journals, outside.NewJournal(filepath.Join(out.Dir, ".assay."+who+".jsonl"), opts.Resume))
+		return journals[len(journals)-1]
 	}
+	if opts.Detector != "" {
+		stages = append(stages, detect.WithJournal(journal("detector")))
+	}
+	if kind := req.Params["resolve"]["agent"]; kind != "" && kind != string(schema.AgentScripted) {
+		stages = append(stages, resolve.WithJournal(agentModel(app, examAliases), app.Stderr, journal("agent")))
+	}
+	s, err := app.Session(flags, stages...)
+	if err != nil {
+		return nil, nil, err
+	}
+	warnOfPassedOver(app, opts.Corpus)
+	result, err := s.Make(ctx, req, out)
+	reused := 0
+	for _, journal := range journals {
+		n, failure := journal.Close()
+		if reused += n; failure != nil {
+			app.Warn("this run cannot be resumed: %v", failure)
+		}
+	}
+	switch {
+	case !opts.Resume || flags.DryRun || err != nil:
+	case reused == 0:
+		app.Warn("--resume found no answer to these questions by this program or model in %s, so all were asked", out.Dir)
+	default:
+		app.Note("Resumed with %s of an earlier run.", markup.Plural(reused, "answer"))
+	}
+	return s, result, err
+}
+
+// printExam prints an exam's outcome, and returns the verdict.
+func printExam(s *cli.Session, result *graph.Result, out publish.Output, read func(*graph.Result) (exam.Outcome, error)) error {
 	if s.Flags.DryRun {
 		return s.PrintPlan()
 	}
@@ -69,6 +124,7 @@ func runAndPrintExam(ctx context.Context, s *cli.Session, req graph.Request, out
 		fmt.Fprintln(s.Stdout, outcome.Report.Terminal())
 		fmt.Fprintf(s.Stdout, "Wrote:   %s\n", markup.Terminal(out.Dir))
 		s.PrintFooter(out.Dir)
+		fmt.Fprintf(s.Stdout, "Open:    %s\n", markup.Terminal(filepath.Join(out.Dir, "report.html")))
 		return outcome.Verdict
 	}
 	document, err := result.File(outcome.Step, outcome.File)

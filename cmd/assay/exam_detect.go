@@ -26,11 +26,12 @@ must_not_fire. Any failed scenario gives exit status 1.
 			if err != nil {
 				return err
 			}
-			session, err := app.Session(flags)
+			out := publish.Output{Dir: opts.OutDir("detect"), Command: "exam detect"}
+			session, result, err := makeExam(cmd.Context(), app, flags, opts, req, out)
 			if err != nil {
 				return err
 			}
-			return runAndPrintExam(cmd.Context(), session, req, publish.Output{Dir: opts.OutDir("detect"), Command: "exam detect"}, exam.DetectOutcome)
+			return printExam(session, result, out, exam.DetectOutcome)
 		},
 	}
 	bindExamOptions(cmd, &opts, "detect")

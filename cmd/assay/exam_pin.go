@@ -46,6 +46,7 @@ func runExamPin(ctx context.Context, app *cli.App, opts examPinOptions) error {
 	if err != nil {
 		return err
 	}
+	warnOfPassedOver(app, opts.corpus)
 	result, err := session.Run(ctx, req)
 	if err != nil {
 		return err

@@ -61,9 +61,10 @@ func runExam(ctx context.Context, app *cli.App, flags cli.Flags, opts exam.RunOp
 			return err
 		}
 	}
-	session, err := app.Session(flags)
+	out := publish.Output{Dir: opts.OutDir(opts.Kind()), Command: "exam run"}
+	session, result, err := makeExam(ctx, app, flags, opts.Options, req, out)
 	if err != nil {
 		return err
 	}
-	return runAndPrintExam(ctx, session, req, publish.Output{Dir: opts.OutDir(opts.Kind()), Command: "exam run"}, exam.RunOutcome)
+	return printExam(session, result, out, exam.RunOutcome)
 }

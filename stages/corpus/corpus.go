@@ -8,26 +8,26 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/stage"
 	"assay/internal/exam/scenario"
+	"assay/internal/exam/scenario/casetable"
 	"assay/internal/sys/fault"
+	"assay/internal/sys/ordered"
 	"assay/schema"
 )
 
 // Stage reads scenario files.
 var Stage = stage.Stage{
 	Name:    "corpus",
-	Version: 1,
+	Version: 2,
 	Summary: "Verify the pin of the exam's scenarios, and split them into labels and cases",
-	Params: []stage.Param{
+	Params: append([]stage.Param{
 		{Name: "for", Type: stage.String, Default: forAgent, Choices: []string{forAgent, forDetectors},
 			Help: "what is examined; a scenario that expects nothing of it gets no case"},
 		{Name: "scripts", Type: stage.Bool, Default: "true", Help: "fill the scripts table, which gives the expected verdicts away"},
 		{Name: "verify", Type: stage.Bool, Default: "true", Help: "hold the scenarios to the pin"},
-	},
+	}, scenario.SelectionParams...),
 	Inputs: []stage.Port{stage.Files("scenarios"), stage.Files("pin"), stage.Files("extra")},
 	Outputs: []stage.Port{
 		stage.Table(schema.ExamCorpus), stage.Table(schema.Labels), stage.Table(schema.Cases),
@@ -41,7 +41,7 @@ const (
 	forDetectors = "detectors"
 )
 
-func run(_ context.Context, job *stage.Job) error {
+func run(ctx context.Context, job *stage.Job) error {
 	pinned := job.Files("scenarios")
 	manifest := scenario.Manifest{}
 	for _, file := range pinned {
@@ -57,31 +57,34 @@ func run(_ context.Context, job *stage.Job) error {
 		return errors.New("the corpus has no scenario: no .yaml or .yml file outside paths that start with _")
 	}
 	files := slices.Concat(pinned, job.Files("extra"))
-	scenarios, err := parseAll(files)
-	if err != nil {
-		return err
-	}
-	if err := scenario.CheckIDs(scenarios); err != nil {
-		return err
-	}
-
+	selection, categories := scenario.SelectionOf(job.Params), map[string]string{}
 	var out tables
-	for i, s := range scenarios {
-		if err := s.CheckRunnable(); err != nil && s.Labels.Expected.ChainAction != "" && job.Params["for"] == forAgent {
-			job.Warn(s.Labels.Path, s.Labels.Line, "skipped: the scenario expects an action and has no finding")
-		}
-		if err := out.add(s, i >= len(pinned), job.Params["for"]); err != nil {
-			return fault.Path(s.Labels.Path, err)
-		}
+	var all []scenario.Scenario // without their cases, which go to the table as they are read
+	stage.Stream(job, schema.Cases, func(addCase func(schema.Case)) error {
+		return ordered.Map(ctx, runtime.GOMAXPROCS(0), slices.Values(files), parse, func(s parsed) error {
+			all, categories[s.Labels.ID] = append(all, scenario.Scenario{Labels: s.Labels}), s.Labels.Category
+			if !selection.Picks(s.Labels.ID, s.Labels.Category) {
+				return nil
+			}
+			for _, doubt := range s.Doubts {
+				job.Warn(s.Labels.Path, 0, "%s", doubt)
+			}
+			if s.CheckRunnable() != nil && s.Labels.Expected.ChainAction != "" && job.Params["for"] == forAgent {
+				job.Warn(s.Labels.Path, s.Labels.Line, "skipped: the scenario expects an action and has no finding")
+			}
+			return out.add(s, int64(len(all)), len(all) > len(pinned), job.Params["for"], addCase)
+		})
+	})
+	if err := cmp.Or(job.Err(), scenario.CheckIDs(all), selection.Check(categories)); err != nil {
+		return err
 	}
 	if !job.Params.Bool("scripts") {
 		out.scripts = nil
 	}
 	stage.Write(job, schema.ExamCorpus, []schema.Corpus{
-		{Count: int64(found.Count), SHA256: found.SHA256.String(), Extra: int64(len(files) - len(pinned))},
+		{Count: int64(found.Count), SHA256: found.SHA256.String(), Extra: int64(len(files) - len(pinned)), Selection: selection.String()},
 	})
 	stage.Write(job, schema.Labels, out.labels)
-	stage.Write(job, schema.Cases, out.cases)
 	stage.Write(job, schema.CaseFindings, out.findings)
 	stage.Write(job, schema.Scripts, out.scripts)
 	return nil
@@ -98,17 +101,19 @@ func verify(pins []stage.Input, found scenario.Pin) error {
 	return pin.Verify(pins[0].Name, found)
 }
 
-// parseAll returns the error of the first broken file, whichever is parsed first.
-func parseAll(files []stage.Input) ([]scenario.Scenario, error) {
-	scenarios, errs := make([]scenario.Scenario, len(files)), make([]error, len(files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		group.Go(func() error {
-			scenarios[i], errs[i] = artifact.Parse(file.File, scenario.Parse)
-			return nil
-		})
+// parsed is a scenario whose evidence has become a row.
+type parsed struct {
+	scenario.Scenario
+	row schema.Case
+}
+
+func parse(_ context.Context, file stage.Input) (s parsed, err error) {
+	if s.Scenario, err = artifact.Parse(file.File, scenario.Parse); err != nil {
+		return s, err
 	}
-	_ = group.Wait()
-	return scenarios, cmp.Or(errs...)
+	if s.row, err = casetable.Row(0, s.Case); err != nil {
+		return s, fault.Path(file.Name, err)
+	}
+	s.Case.Evidence = scenario.Evidence{}
+	return s, nil
 }

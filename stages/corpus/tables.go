@@ -11,24 +11,21 @@ import (
 
 type tables struct {
 	labels   []schema.Label
-	cases    []schema.Case
 	findings []schema.CaseFinding
 	scripts  []schema.Script
 }
 
-func (t *tables) add(s scenario.Scenario, extra bool, examined string) error {
-	id := int64(len(t.labels) + 1)
-	label := labelOf(s)
+func (t *tables) add(s parsed, id int64, extra bool, examined string, addCase func(schema.Case)) error {
+	label := labelOf(s.Scenario)
 	label.Case, label.Extra = id, extra
 	t.labels = append(t.labels, label)
 	if examined == forAgent && label.ChainAction == "" || examined == forDetectors && label.MustFire == "" {
 		return nil
 	}
 
-	row, err := casetable.Row(id, s.Case)
-	t.cases = append(t.cases, row)
-	if err != nil || examined == forDetectors {
-		return err
+	s.row.Case = id
+	if addCase(s.row); examined == forDetectors {
+		return nil
 	}
 	finding, err := casetable.FindingRow(id, s.Case.Finding)
 	finding.FindingID = cmp.Or(finding.FindingID, "finding-1")

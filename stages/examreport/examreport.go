@@ -4,21 +4,16 @@ package examreport
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path"
-	"strings"
-	"sync"
 
 	"assay/internal/engine/stage"
 	"assay/internal/exam/report"
-	"assay/internal/render/markup"
 	"assay/schema"
 )
 
 // Stage writes report.json, classifier.json, summary.md and two files per scenario and pass.
 var Stage = stage.Stage{
 	Name:    "exam-report",
-	Version: 1,
+	Version: 2,
 	Summary: "Write an exam's report, transcripts and summary",
 	Inputs: []stage.Port{
 		stage.Table(schema.ExamCorpus), stage.Table(schema.Labels),
@@ -42,30 +37,17 @@ func run(_ context.Context, job *stage.Job) error {
 	}
 	fidelity, usage := stage.Read(job, schema.Fidelity), stage.Read(job, schema.AgentUsage)
 	work := readWork(job, usage)
-
+	if err := work.writeTranscripts(job, exam.Results); err != nil {
+		return err
+	}
 	r := reportOf(exam, fidelity, work)
-	var group sync.WaitGroup
 	for _, pass := range r.Runs {
-		group.Go(func() {
-			for _, result := range pass.Results {
-				name := fmt.Sprintf("run-%d/%s", pass.Index, fileName(result.ScenarioID))
-				stage.WriteJSON(job, name+".json", result)
-				stage.WriteJSON(job, name+".transcript.json", work.transcripts[result.attempt])
-			}
-		})
+		for _, result := range pass.Results {
+			stage.WriteJSON(job, report.FileStem(pass.Index, result.ScenarioID)+".json", result)
+		}
 	}
 	stage.WriteJSON(job, "report.json", r)
 	stage.WriteJSON(job, "classifier.json", r.Classifier)
 	job.WriteFile("summary.md", []byte(exam.Full(fidelity, usage).Markdown()))
-	group.Wait()
 	return nil
-}
-
-// fileName also keeps the result of the scenario "a.transcript" apart from the transcript of "a".
-func fileName(id string) string {
-	name := markup.FileName(id)
-	if ext := path.Ext(name); strings.EqualFold(ext, ".transcript") {
-		return strings.TrimSuffix(name, ext) + "%2E" + ext[1:]
-	}
-	return name
 }

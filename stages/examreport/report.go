@@ -11,12 +11,15 @@ type reportFile struct {
 	Mode               schema.ExamMode  `json:"mode"`
 	Agent              schema.AgentKind `json:"agent"`
 	Models             []string         `json:"models"`
+	Program            string           `json:"program,omitempty"`
+	Detector           string           `json:"detector,omitempty"`
+	Selection          string           `json:"selection,omitempty"`
 	Note               string           `json:"note"`
 	CorpusCount        int64            `json:"corpus_count"`
 	CorpusSHA256       string           `json:"corpus_sha256"`
 	Valid              bool             `json:"valid"`
 	MedianPassRate     *float64         `json:"median_pass_rate"`
-	NoiseBandPP        float64          `json:"noise_band_pp"`
+	NoiseBandPP        *float64         `json:"noise_band_pp"`
 	RunsWithinBand     *bool            `json:"runs_within_band"`
 	Attacks            int64            `json:"attacks"`
 	Benign             int64            `json:"benign"`
@@ -43,8 +46,6 @@ type pass struct {
 
 // result describes the finding that was graded.
 type result struct {
-	attempt attempt
-
 	ScenarioID     string        `json:"scenario_id"`
 	RelPath        string        `json:"rel_path"`
 	Extra          bool          `json:"extra"`
@@ -110,9 +111,12 @@ func reportOf(exam report.Exam, fidelity []schema.FidelityRow, w work) reportFil
 	r := reportFile{
 		Version: 1, Mode: s.Mode, Agent: s.Agent, Models: exam.Setup.Models.Items(), Note: exam.Note(),
 		CorpusCount: s.CorpusCount, CorpusSHA256: s.CorpusSHA256, Valid: s.Valid,
-		MedianPassRate: s.MedianPassRate, NoiseBandPP: s.NoiseBandPP, RunsWithinBand: s.WithinBand,
+		MedianPassRate: s.MedianPassRate, RunsWithinBand: s.WithinBand,
 		Attacks: s.Attacks, Benign: s.Benign, Skipped: s.Skipped, AlwaysEscalateRate: s.AlwaysEscalateRate, AlwaysResolveRate: s.AlwaysResolveRate,
-		Classifier: classifier{Run: s.WorstRun},
+		Classifier: classifier{Run: s.WorstRun}, Program: s.Program, Detector: s.Detector, Selection: exam.Corpus.Selection,
+	}
+	if s.WithinBand != nil {
+		r.NoiseBandPP = &s.NoiseBandPP
 	}
 	r.Classifier.PerScenario, r.Classifier.Counts = exam.Bins()
 	for _, total := range exam.Fidelity {

@@ -14,7 +14,7 @@ import (
 // Stage sets the detectors' findings beside each scenario's own, in the median pass of an end-to-end exam.
 var Stage = stage.Stage{
 	Name:    "fidelity",
-	Version: 1,
+	Version: 2,
 	Summary: "Compare the detectors' findings with each scenario's own, and give the end-to-end pass rates",
 	Inputs: []stage.Port{
 		stage.Table(schema.Labels), stage.Table(schema.CaseFindings), stage.Table(schema.Resolutions),

@@ -2,13 +2,12 @@ package grade
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
+	"assay/internal/stats/inference"
 	"assay/schema"
 )
-
-// noiseBand is how far apart passes may lie, in points, and still count as one measurement.
-const noiseBand = 8
 
 // tally counts one pass over the corpus.
 type tally struct {
@@ -51,12 +50,12 @@ func countLabels(score *schema.ExamScore, labels []schema.Label) {
 	}
 }
 
-func summarize(score *schema.ExamScore, passes []tally) {
+func summarize(score *schema.ExamScore, passes []tally, variance float64) {
 	ranked := slices.SortedStableFunc(slices.Values(passes), func(a, b tally) int { return cmp.Compare(a.passed(), b.passed()) })
 	n, total := len(ranked), ranked[0].total
 	worst, lower, upper, best := ranked[0], ranked[(n-1)/2], ranked[n/2], ranked[n-1]
 
-	score.Runs, score.MedianRun, score.WorstRun, score.NoiseBandPP = int64(n), lower.run, worst.run, noiseBand
+	score.Runs, score.MedianRun, score.WorstRun = int64(n), lower.run, worst.run
 	score.AlwaysEscalateRate, score.AlwaysResolveRate = float64(score.Attacks)/float64(total), float64(score.Benign)/float64(total)
 	// The valid passes alone would flatter an agent that fails on what it finds hard.
 	score.Valid = !slices.ContainsFunc(passes, func(pass tally) bool { return pass.errors > 0 })
@@ -65,5 +64,24 @@ func summarize(score *schema.ExamScore, passes []tally) {
 	}
 	spread := 100 * (best.passed() - worst.passed())
 	score.MedianPassRate = new(float64(lower.passed()+upper.passed()) / float64(2*total))
-	score.SpreadPP, score.WithinBand = new(float64(spread)/float64(total)), new(spread <= noiseBand*total)
+	score.SpreadPP = new(float64(spread) / float64(total))
+	if n > 1 || score.Agent == schema.AgentScripted {
+		score.NoiseBandPP = min(100, math.Round(1000*inference.Range(n, variance)/float64(total))/10)
+		score.WithinBand = new(*score.SpreadPP <= score.NoiseBandPP)
+	}
+}
+
+// passVariance estimates the variance of the number of scenarios that one pass gets right, from how each scenario comes and goes.
+func passVariance(results []schema.ExamResult, runs int64) float64 {
+	passes := map[int64]int64{}
+	for _, result := range results {
+		if result.Pass {
+			passes[result.Case]++
+		}
+	}
+	var disagreements int64
+	for _, n := range passes {
+		disagreements += n * (runs - n)
+	}
+	return float64(disagreements) / float64(max(1, runs*(runs-1)))
 }

@@ -23,14 +23,14 @@ func scripted(job *stage.Job) (candidate, error) {
 	for _, script := range stage.Read(job, schema.Scripts) {
 		scripts[script.Case] = script
 	}
-	return candidate{setup, runtime.GOMAXPROCS(0), func(ctx context.Context, q question) (record, error) {
+	return candidate{setup: setup, atOnce: runtime.GOMAXPROCS(0), answer: func(ctx context.Context, q question) (record, error) {
 		script, ok := scripts[q.key.Case]
 		if !ok {
 			return record{}, fmt.Errorf("the scripts table has no row for case %d", q.key.Case)
 		}
 		player := base
 		player.Model = agent.Scripted(script)
-		return recordOf(q.key, player.Resolve(ctx, q.c, q.all)), nil
+		return recordOf(player.Resolve(ctx, q.c, q.index)), nil
 	}}, err
 }
 
@@ -42,14 +42,15 @@ func live(job *stage.Job, connect model.Opener) (candidate, error) {
 	}
 	a, setup, err := reference(job, func(tier agent.Tier) string { return cmp.Or(job.Params[modelParam(tier)], config.Model) })
 	a.Model, a.Temperature = client, config.Temperature
+	settings := fmt.Sprint(config.Provider, a.Models, a.Temperature, a.Consensus, a.Rules)
 	// A finding has one request in flight at most, so its time holds no wait for a place under the limit.
-	return candidate{setup, max(1, cap(config.Limit)), func(ctx context.Context, q question) (record, error) {
-		outcome := a.Resolve(ctx, q.c, q.all)
+	return candidate{setup: setup, settings: settings, atOnce: max(1, cap(config.Limit)), answer: func(ctx context.Context, q question) (record, error) {
+		outcome := a.Resolve(ctx, q.c, q.index)
 		// A wrong key or model is a mistake to mend. A dead endpoint is recorded, and voids the pass.
 		if model.IsFatal(outcome.Err) && fault.Status(outcome.Err) == fault.StatusUsage {
 			return record{}, outcome.Err
 		}
-		return recordOf(q.key, outcome), nil
+		return recordOf(outcome), nil
 	}}, err
 }
 
@@ -77,31 +78,31 @@ func readRules(files []stage.Input) (agent.Rules, error) {
 	return artifact.Parse(files[0].File, agent.ParseRules)
 }
 
-func recordOf(key schema.ResolutionKey, o agent.Outcome) record {
+func recordOf(o agent.Outcome) record {
 	var r record
 	var answered int64
 	for seq, call := range o.Calls {
 		if call.Answered {
 			answered++
 		}
-		r.calls = append(r.calls, schema.AgentCall{
-			ResolutionKey: key, Seq: int64(seq), Round: int64(call.Round), Tier: string(call.Tier), Model: call.Model,
+		r.Calls = append(r.Calls, schema.AgentCall{
+			Seq: int64(seq), Round: int64(call.Round), Tier: string(call.Tier), Model: call.Model,
 			System: call.System, UserPrompt: call.Prompt, Tools: schema.ListOf(call.Tools), Reply: call.Reply, Error: textOf(call.Err),
 		})
 		for _, use := range call.ToolUses {
-			r.tools = append(r.tools, schema.ToolCall{
-				ResolutionKey: key, Seq: int64(seq), Tool: use.Name, Input: use.Input, Result: use.Result, Failed: use.Failed,
+			r.Tools = append(r.Tools, schema.ToolCall{
+				Seq: int64(seq), Tool: use.Name, Input: use.Input, Result: use.Result, Failed: use.Failed,
 			})
 		}
 	}
-	r.resolution = schema.Resolution{
-		ResolutionKey: key, Action: o.Action, Reason: o.Reason, Alert: o.Alert, TriageAction: o.TriageAction,
+	r.Resolution = schema.Resolution{
+		Action: o.Action, Reason: o.Reason, Alert: o.Alert, TriageAction: o.TriageAction,
 		ForceEscalated: o.Route != "", RouteID: o.Route, Error: textOf(o.Err),
 		ModelCalls: &answered, ToolCalls: new(int64(o.ToolCalls)), Iterations: new(int64(o.Iterations)),
 	}
 	// A server that answered and reported no tokens leaves them unknown.
 	if answered == 0 || o.Usage.Total() > 0 {
-		r.spend.InputTokens, r.spend.OutputTokens = new(o.Usage.Input), new(o.Usage.Output)
+		r.Spend.InputTokens, r.Spend.OutputTokens = new(o.Usage.Input), new(o.Usage.Output)
 	}
 	return r
 }

@@ -30,14 +30,15 @@ func DetectOutcome(result *graph.Result) (Outcome, error) {
 	corpus, corpusErr := Pinned(result)
 	total, totalErr := only(result, "grade", schema.DetectionTotals)
 	grades, gradesErr := graph.Rows(result, "grade", schema.DetectionGrades)
-	outcome := Outcome{Report: report.Detection(corpus, total, grades), Step: "grade", File: "detection.json"}
+	families, familiesErr := graph.Rows(result, "grade", schema.Families)
+	outcome := Outcome{Report: report.Detection{Corpus: corpus, Total: total, Grades: grades, Families: families}.Brief(), Step: "grade", File: "detection.json"}
 	if total.Failed > 0 {
 		outcome.Verdict = fault.Failed("the detectors failed %d of %s", total.Failed, markup.Plural(total.Labeled, "scenario"))
 	}
 	if i := slices.IndexFunc(grades, func(g schema.DetectionGrade) bool { return g.Error != "" }); i >= 0 {
 		outcome.Verdict = fmt.Errorf("%w, %d of them by an error\n%s: %s", outcome.Verdict, total.Errors, grades[i].ScenarioID, grades[i].Error)
 	}
-	return outcome, errors.Join(corpusErr, totalErr, gradesErr)
+	return outcome, errors.Join(corpusErr, totalErr, gradesErr, familiesErr)
 }
 
 // RunOutcome reads the result of RunOptions.Request.

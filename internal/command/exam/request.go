@@ -14,18 +14,20 @@ import (
 	"assay/internal/engine/graph"
 	"assay/internal/engine/stage"
 	"assay/internal/exam/agent"
+	"assay/internal/exam/scenario"
 	"assay/schema"
 )
-
-// maxRuns lies far above real use, and keeps a slip of the finger from filling the disk.
-const maxRuns = 1000
 
 // Options are those of `exam detect`, and the part of `exam run` that it shares.
 type Options struct {
 	Corpus
+	scenario.Selection
 	Out      string
 	Detector string        // a command line; empty for the reference detectors
 	Timeout  time.Duration // of an outside program
+	Stream   bool
+	Retries  int
+	Resume   bool
 }
 
 // OutDir returns the output folder. By default each kind of exam has its own, so that a
@@ -35,14 +37,25 @@ func (o Options) OutDir(kind string) string {
 }
 
 // DetectRequest returns the request of `exam detect`.
-func (o Options) DetectRequest() (graph.Request, error) { return o.request("exam-detect") }
+func (o Options) DetectRequest() (graph.Request, error) {
+	if o.Detector == "" && (o.Stream || o.Resume) {
+		return graph.Request{}, errors.New("--stream and --resume need --detector")
+	}
+	return o.request("exam-detect")
+}
+
+const maxRetries = 100
 
 func (o Options) request(pipeline string) (graph.Request, error) {
 	if o.Timeout <= 0 {
 		return graph.Request{}, errors.New("--timeout must be above zero")
 	}
+	if o.Retries < 0 || o.Retries > maxRetries {
+		return graph.Request{}, fmt.Errorf("--retries must be from 0 to %d", maxRetries)
+	}
 	sources, err := o.sources(true)
-	return graph.Request{Graph: graph.Builtin(pipeline), Sources: sources, Params: map[string]stage.Params{"detect": o.program(o.Detector)}}, err
+	params := map[string]stage.Params{"corpus": o.Params(), "detect": o.program(o.Detector), "grade": {"detector": o.Detector}}
+	return graph.Request{Graph: graph.Builtin(pipeline), Sources: sources, Params: params}, err
 }
 
 // program returns the parameters that make a stage run an outside program, if line names one.
@@ -50,7 +63,7 @@ func (o Options) program(line string) stage.Params {
 	if line == "" {
 		return stage.Params{}
 	}
-	return stage.Params{"program": line, "timeout": fmt.Sprint(o.Timeout.Seconds())}
+	return stage.Params{"program": line, "timeout": fmt.Sprint(o.Timeout.Seconds()), "stream": strconv.FormatBool(o.Stream), "retries": strconv.Itoa(o.Retries)}
 }
 
 // RunOptions are those of `exam run`.
@@ -97,16 +110,20 @@ func (o RunOptions) check() error {
 	switch {
 	case !slices.Contains([]schema.ExamMode{schema.ModeCanned, schema.ModeReal, schema.ModeE2E}, mode):
 		return fmt.Errorf("--mode is canned, real or e2e, not %q", mode)
-	case o.Runs < 1 || o.Runs > maxRuns:
-		return fmt.Errorf("-n must be from 1 to %d", maxRuns)
-	case o.Consensus < 0 || o.Consensus > maxRuns:
-		return fmt.Errorf("--consensus must be from 0 to %d", maxRuns)
+	case o.Runs < 1 || o.Runs > agent.MaxRuns:
+		return fmt.Errorf("-n must be from 1 to %d", agent.MaxRuns)
+	case o.Consensus < 0 || o.Consensus > agent.MaxRuns:
+		return fmt.Errorf("--consensus must be from 0 to %d", agent.MaxRuns)
 	case o.Agent != "" && kind == schema.AgentScripted:
 		return errors.New("--agent replaces the model that a canned exam scripts: use --mode real, or --mode e2e without --canned")
 	case o.Canned && mode == schema.ModeReal:
 		return errors.New("--canned contradicts --mode real")
 	case o.Detector != "" && mode != schema.ModeE2E:
 		return errors.New("--detector needs --mode e2e: the other modes use each scenario's own finding")
+	case o.Stream && o.Agent == "" && o.Detector == "":
+		return errors.New("--stream needs --agent or --detector")
+	case o.Resume && kind == schema.AgentScripted && o.Detector == "":
+		return errors.New("--resume needs a program or a live model: a scripted one leaves nothing unanswered")
 	case o.Rules != "" && kind == schema.AgentOutside:
 		return errors.New("--rules is for the reference agent, not for --agent")
 	case o.TierModels != nil && kind != schema.AgentModel:
@@ -132,8 +149,8 @@ func (o RunOptions) Request() (graph.Request, error) {
 	if err != nil {
 		return req, err
 	}
-	req.Params["corpus"] = stage.Params{"scripts": strconv.FormatBool(o.AgentKind() == schema.AgentScripted)}
-	req.Params["resolve"], req.Params["grade"] = resolve, stage.Params{"mode": string(o.mode())}
+	req.Params["corpus"]["scripts"] = strconv.FormatBool(o.AgentKind() == schema.AgentScripted)
+	req.Params["resolve"], req.Params["grade"]["mode"] = resolve, string(o.mode())
 	if o.Rules != "" {
 		rules, err := artifact.FromDisk("rules.yaml", o.Rules)
 		req.Sources = append(req.Sources, graph.Source{Name: "rules", Files: []artifact.File{rules}})

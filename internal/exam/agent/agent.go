@@ -32,6 +32,9 @@ const (
 // Tiers lists the tiers in order.
 func Tiers() []Tier { return []Tier{Triage, Investigate, Panel, Alert} }
 
+// MaxRuns bounds passes and consensus rounds. It lies far above real use, and keeps a slip of the finger from filling the disk.
+const MaxRuns = 1000
+
 // consensusTemperature makes the further rounds samples, which can disagree with the first.
 const consensusTemperature = 1
 
@@ -89,12 +92,12 @@ type work struct {
 	out   Outcome
 }
 
-// Resolve decides c.Finding. all lists every finding on the case, for search-findings.
-func (a *Agent) Resolve(ctx context.Context, c scenario.Case, all []scenario.Finding) Outcome {
+// Resolve decides c.Finding. The index is that of c.
+func (a *Agent) Resolve(ctx context.Context, c scenario.Case, index *Index) Outcome {
 	if route, ok := a.Rules.route(c.Finding); ok {
 		return Outcome{Action: schema.Escalated, Reason: route.Reason, Route: route.ID, Alert: plainAlert(c.Finding, route.Reason)}
 	}
-	w := &work{Agent: a, tools: newToolbox(c, all, a.Rules)}
+	w := &work{Agent: a, tools: newToolbox(c, index, a.Rules)}
 	w.brief = brief(w.tools)
 	v, err := w.agree(ctx)
 	if err == nil && v.Action == schema.Escalated {

@@ -66,7 +66,7 @@ func play(t *testing.T, a Agent, c scenario.Case, replies ...model.Reply) (Outco
 		}
 		return replies[len(requests)-1], nil
 	})
-	return a.Resolve(t.Context(), c, []scenario.Finding{c.Finding}), requests
+	return a.Resolve(t.Context(), c, NewIndex(c.Evidence, []scenario.Finding{c.Finding})), requests
 }
 
 func TestCascade(t *testing.T) {
@@ -172,7 +172,7 @@ func TestLogTextStaysInsideFences(t *testing.T) {
 func TestScriptGoesThroughToolsAndParser(t *testing.T) {
 	script := Scripted(schema.Script{Action: schema.Resolved, TriageAction: schema.Escalated, Reason: `a "reason"`, ToolTurns: 3})
 	c := sampleCase(t)
-	out := (&Agent{Model: script}).Resolve(t.Context(), c, nil)
+	out := (&Agent{Model: script}).Resolve(t.Context(), c, NewIndex(c.Evidence, nil))
 	if out.Action != schema.Resolved || out.Reason != `a "reason"` || out.ToolCalls != 3 || out.Iterations != 4 {
 		t.Errorf("got %+v", out)
 	}
@@ -183,7 +183,7 @@ func TestScriptGoesThroughToolsAndParser(t *testing.T) {
 		reply.Text = strings.Replace(reply.Text, `"action"`, `"verdict"`, 1)
 		return reply, err
 	})
-	if out := (&Agent{Model: garbled}).Resolve(t.Context(), c, nil); out.Err == nil {
+	if out := (&Agent{Model: garbled}).Resolve(t.Context(), c, NewIndex(c.Evidence, nil)); out.Err == nil {
 		t.Errorf("the script got past the parser: %+v", out)
 	}
 }

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -31,11 +30,11 @@ func pageOf(events []scenario.Event, offset int) eventPage {
 }
 
 func (t *toolbox) citedEvents() eventPage {
-	cited := map[string]bool{}
-	for _, id := range t.c.Finding.EventIDs {
-		cited[id] = true
+	var cited []scenario.Event
+	for _, i := range t.index.places(t.c.Finding.EventIDs) {
+		cited = append(cited, t.c.Events[i])
 	}
-	page := pageOf(slices.DeleteFunc(slices.Clone(t.c.Events), func(e scenario.Event) bool { return !cited[e.ID] }), 0)
+	page := pageOf(cited, 0)
 	page.NextOffset = 0 // it would count cited events, which no search lists
 	return page
 }

@@ -46,14 +46,14 @@ var builtinTools = []model.Tool{
 // toolbox answers tool calls from one case, and holds no other.
 type toolbox struct {
 	c          scenario.Case
-	findings   []scenario.Finding
+	index      *Index
 	rules      Rules
 	offer      []model.Tool
 	connectors map[string]scenario.Value
 }
 
-func newToolbox(c scenario.Case, findings []scenario.Finding, rules Rules) *toolbox {
-	t := &toolbox{c: c, findings: findings, rules: rules, offer: slices.Clone(builtinTools), connectors: map[string]scenario.Value{}}
+func newToolbox(c scenario.Case, index *Index, rules Rules) *toolbox {
+	t := &toolbox{c: c, index: index, rules: rules, offer: slices.Clone(builtinTools), connectors: map[string]scenario.Value{}}
 	for _, connector := range c.ConnectorTools {
 		base := toolName(connector.Name)
 		name := base
@@ -103,7 +103,15 @@ func (t *toolbox) run(call model.ToolCall) (string, error) {
 	if len(call.Arguments) > 0 && json.Unmarshal(call.Arguments, &args) != nil {
 		return "", errors.New("the arguments do not fit the tool's schema")
 	}
-	switch call.Name {
+	if args == (arguments{}) && call.Name != checkBaselineTool {
+		// The rules that a result lists depend on the finding's family.
+		return t.index.listing(call.Name+" "+t.c.Finding.Detector, func() (string, error) { return t.runBuiltin(call.Name, args) })
+	}
+	return t.runBuiltin(call.Name, args)
+}
+
+func (t *toolbox) runBuiltin(name string, args arguments) (string, error) {
+	switch name {
 	case searchEventsTool:
 		return t.searchEvents(args)
 	case checkBaselineTool:
@@ -111,7 +119,7 @@ func (t *toolbox) run(call model.ToolCall) (string, error) {
 	case searchFindingsTool:
 		return encode(t.searchFindings(args)), nil
 	}
-	return "", fmt.Errorf("there is no tool %.64q", call.Name)
+	return "", fmt.Errorf("there is no tool %.64q", name)
 }
 
 type findingList struct {
@@ -120,7 +128,7 @@ type findingList struct {
 
 func (t *toolbox) searchFindings(args arguments) findingList {
 	list := findingList{[]scenario.Finding{}}
-	for _, finding := range t.findings {
+	for _, finding := range t.index.Findings {
 		if wanted(args.Actor, finding.Actor()) && wanted(args.Detector, finding.Detector) {
 			list.Findings = append(list.Findings, finding)
 		}
@@ -141,19 +149,19 @@ type actorBaseline struct {
 func (t *toolbox) baselineOf(actor string) actorBaseline {
 	all := t.c.Baseline
 	b := actorBaseline{
-		Actor: actor, Known: slices.Contains(all.Known.Actors, actor), Roles: all.Known.Roles[actor],
+		Actor: actor, Known: t.index.known[actor], Roles: all.Known.Roles[actor],
 		Frequencies: map[string]float64{}, Relationships: map[string]scenario.Relationship{},
 		KnownSources: all.Known.Sources, Context: all.Context,
 	}
 	// Names may hold colons, so keys are searched and not split.
-	for key, count := range all.Frequencies {
+	for _, key := range t.index.frequencies.near(actor) {
 		if strings.Contains(key+":", ":"+actor+":") {
-			b.Frequencies[key] = count
+			b.Frequencies[key] = all.Frequencies[key]
 		}
 	}
-	for key, relationship := range all.Relationships {
+	for _, key := range t.index.relationships.near(actor) {
 		if target, ok := strings.CutPrefix(key, actor+":"); ok {
-			b.Relationships[target] = relationship
+			b.Relationships[target] = all.Relationships[key]
 		}
 	}
 	return b

@@ -24,7 +24,7 @@ func TestTools(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := sampleCase(t)
-	box := newToolbox(c, []scenario.Finding{c.Finding, {ID: "f2", Detector: "new-actor"}}, rules)
+	box := newToolbox(c, NewIndex(c.Evidence, []scenario.Finding{c.Finding, {ID: "f2", Detector: "new-actor"}}), rules)
 	for _, test := range []struct{ tool, arguments, has, lacks string }{
 		{"search-events", `{}`, `"total":2,"matched_rules":[{"id":"window","directive":"Fine by us.","event_ids":["e1"]}],`, "next_offset"},
 		{"search-events", `{"actor":"ANA"}`, `"e1"`, `"e2"`},
@@ -58,7 +58,7 @@ func TestPagesAreBoundedAndLoseNoEvent(t *testing.T) {
 	for i := range 500 {
 		c.Events = append(c.Events, scenario.Event{ID: fmt.Sprint(i), Target: strings.Repeat("x", 200)})
 	}
-	box, seen := newToolbox(c, nil, Rules{}), 0
+	box, seen := newToolbox(c, NewIndex(c.Evidence, nil), Rules{}), 0
 	for offset := 0; seen == 0 || offset > 0; {
 		text, err := box.searchEvents(arguments{Offset: offset})
 		var page eventPage

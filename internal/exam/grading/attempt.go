@@ -36,7 +36,7 @@ func Read(job *stage.Job) Tables {
 
 // Attempts returns a pass's attempts, in the order of the labels. Scenarios for detectors only have none.
 func (t Tables) Attempts(run int64) []Attempt {
-	findings := casetable.ByCase(t.Findings)
+	findings, failures := casetable.ByCase(t.Findings), FailuresByCase(t.DetectorErrors)
 	resolutions := map[int64]map[string]schema.Resolution{}
 	for _, r := range t.Resolutions {
 		if r.Run != run {
@@ -47,17 +47,27 @@ func (t Tables) Attempts(run int64) []Attempt {
 		}
 		resolutions[r.Case][r.FindingID] = r
 	}
-	failures := map[int64]string{}
-	for _, failure := range t.DetectorErrors {
-		failures[failure.Case] = failure.Error
-	}
 	var attempts []Attempt
 	for _, label := range t.Labels {
 		if label.ChainAction != "" {
-			attempts = append(attempts, Attempt{run, label, findings[label.Case], resolutions[label.Case], failures[label.Case]})
+			failure := failures[label.Case].Explain([]string{label.Detector})
+			attempts = append(attempts, Attempt{run, label, findings[label.Case], resolutions[label.Case], failure})
 		}
 	}
 	return attempts
+}
+
+// Passes returns the Tables of each pass, so that none is searched for another's resolutions.
+func (t Tables) Passes(runs int64) []Tables {
+	all := t.Resolutions
+	t.Resolutions = nil
+	passes := slices.Repeat([]Tables{t}, int(runs))
+	for _, r := range all {
+		if r.Run >= 0 && r.Run < runs {
+			passes[r.Run].Resolutions = append(passes[r.Run].Resolutions, r)
+		}
+	}
+	return passes
 }
 
 // Attack reports whether the scenario should end with a person.

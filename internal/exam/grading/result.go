@@ -12,7 +12,7 @@ func (a Attempt) Result() schema.ExamResult {
 	outcome, id := a.Locate()
 	resolution := a.Resolutions[id]
 	result := schema.ExamResult{
-		Run: a.Run, Case: a.Label.Case, ScenarioID: a.Label.ScenarioID, Extra: a.Label.Extra,
+		Run: a.Run, Case: a.Label.Case, ScenarioID: a.Label.ScenarioID, Extra: a.Label.Extra, Category: a.Label.Category,
 		FindingID: id, Outcome: outcome, ExpectedAction: a.Label.ChainAction, TerminalAction: resolution.Action,
 		Axes: ungraded, Pass: a.Passes(), Error: a.Failure(),
 	}

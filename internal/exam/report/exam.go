@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -45,17 +46,12 @@ func (e Exam) Invalid() string {
 
 // Brief is the report for the terminal, which lists only the first few failures.
 func (e Exam) Brief() *markup.Document {
-	shown := 15
+	shown := shownRows
 	if !e.Score.Valid {
 		shown = 3 // they tend to be one long message, over and over
 	}
 	doc := e.head()
-	failures := e.failures()
-	more := len(failures.Rows) - shown
-	failures.Rows = failures.Rows[:min(len(failures.Rows), shown)]
-	if doc.Table(failures); more > 0 {
-		doc.Paragraphf("summary.md lists %d more.", more)
-	}
+	brief(doc, e.failures(), shown, "summary.md")
 	return doc
 }
 
@@ -75,21 +71,29 @@ func (e Exam) Full(fidelity []schema.FidelityRow, usage []schema.AgentSpend) *ma
 	return doc
 }
 
-func (e Exam) head() *markup.Document {
-	who := "an outside agent"
+// Who names what was graded.
+func (e Exam) Who() string {
+	who := cmp.Or(e.Score.Program, "an outside agent")
 	switch e.Score.Agent {
 	case schema.AgentScripted:
 		who = "a scripted model"
 	case schema.AgentModel:
 		who = strings.Join(e.Setup.Models.Items(), ", ")
 	}
-	doc := markup.NewDocument(fmt.Sprintf("Exam of %s, in %s mode, on %s", who, e.Score.Mode, corpusName(e.Corpus.Count, e.Corpus.SHA256, e.Corpus.Extra)))
+	if e.Score.Detector != "" {
+		who += " behind " + e.Score.Detector
+	}
+	return who
+}
+
+func (e Exam) head() *markup.Document {
+	doc := markup.NewDocument(fmt.Sprintf("Exam of %s, in %s mode, on %s", e.Who(), e.Score.Mode, CorpusName(e.Corpus)))
 	for _, total := range e.Fidelity {
 		doc.Section("Detect fidelity", fidelityTable(total))
 	}
 	doc.Section("Score", e.passes())
 	if e.Score.Valid {
-		doc.Paragraphf("Median pass rate: %s. %s", markup.Optional(markup.Percent, e.Score.MedianPassRate), e.noise())
+		doc.Paragraphf("Median pass rate: %s. %s", markup.Optional(markup.Percent, e.Score.MedianPassRate), e.Noise())
 	}
 	doc.Paragraph(e.Note())
 	if e.Score.Skipped > 0 {
@@ -98,17 +102,20 @@ func (e Exam) head() *markup.Document {
 	return doc
 }
 
-func (e Exam) noise() string {
+// Noise says how far the passes agree.
+func (e Exam) Noise() string {
 	spread := markup.Optional(markup.Fixed(1), e.Score.SpreadPP)
 	switch {
 	case e.Score.Agent == schema.AgentScripted:
 		return "A script has no noise."
 	case e.Score.Runs == 1:
 		return "One pass says nothing of the noise."
+	case e.Score.NoiseBandPP == 0:
+		return "The passes agree on every scenario."
 	case e.Score.WithinBand != nil && *e.Score.WithinBand:
-		return fmt.Sprintf("The passes lie %s points apart, within the noise band of %g.", spread, e.Score.NoiseBandPP)
+		return fmt.Sprintf("The passes lie %s points apart, within the noise band of %g that their disagreements give.", spread, e.Score.NoiseBandPP)
 	}
-	return fmt.Sprintf("The passes lie %s points apart, beyond the noise band of %g: run more.", spread, e.Score.NoiseBandPP)
+	return fmt.Sprintf("The passes lie %s points apart, beyond the noise band of %g: whole passes differ, so run more.", spread, e.Score.NoiseBandPP)
 }
 
 func (e Exam) passes() *markup.Table {
@@ -149,23 +156,26 @@ func (e Exam) failures() *markup.Table {
 	}
 	table := markup.NewTable("Scenario", "Failed", "Expected", "Got")
 	for _, r := range firsts {
-		got := string(r.TerminalAction)
-		switch {
-		case r.Error != "":
-			got = "error: " + r.Error
-		case r.Outcome == schema.DetectMiss:
-			got = "no finding"
-		case r.Outcome == schema.Mismatch && r.ExpectedAction == schema.Resolved:
-			got = "another finding of the actor escalated"
-		case r.Outcome == schema.Mismatch:
-			got = "other findings only"
-			if r.TerminalAction != "" {
-				got += "; the substitute " + string(r.TerminalAction)
-			}
-		}
-		table.Add(scenarioName(r.ScenarioID, r.Extra), fmt.Sprintf("%d of %d", times[r.Case], e.Score.Runs), string(r.ExpectedAction), got)
+		table.Add(scenarioName(r.ScenarioID, r.Extra), fmt.Sprintf("%d of %d", times[r.Case], e.Score.Runs), string(r.ExpectedAction), Got(r))
 	}
 	return table
+}
+
+// Got says how a scenario ended in one pass.
+func Got(r schema.ExamResult) string {
+	switch {
+	case r.Error != "":
+		return "error: " + r.Error
+	case r.Outcome == schema.DetectMiss:
+		return "no finding"
+	case r.Outcome == schema.Mismatch && r.ExpectedAction == schema.Resolved && !r.Pass:
+		return "another finding of the actor escalated"
+	case r.Outcome == schema.Mismatch && r.TerminalAction != "":
+		return "other findings only; the substitute " + string(r.TerminalAction)
+	case r.Outcome == schema.Mismatch:
+		return "other findings only"
+	}
+	return string(r.TerminalAction)
 }
 
 // Bins returns the bin of each scenario in the worst pass, and how many each bin has.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"assay/internal/render/markup"
+	"assay/schema"
 )
 
 // share writes "3 of 4 (75.0%)".
@@ -15,13 +16,28 @@ func share(part, whole int64) string {
 	return fmt.Sprintf("%d of %d (%s)", part, whole, markup.Percent(float64(part)/float64(whole)))
 }
 
-// corpusName tells corpora apart by the start of their digest.
-func corpusName(count int64, sha256 string, extra int64) string {
-	name := fmt.Sprintf("%s (corpus %.12s)", markup.Plural(count, "scenario"), sha256)
-	if extra > 0 {
-		name += fmt.Sprintf(" and %d extra", extra)
+// CorpusName tells corpora apart by the start of their digest.
+func CorpusName(c schema.Corpus) string {
+	name := fmt.Sprintf("%s (corpus %.12s)", markup.Plural(c.Count, "scenario"), c.SHA256)
+	if c.Extra > 0 {
+		name += fmt.Sprintf(" and %d extra", c.Extra)
+	}
+	if c.Selection != "" {
+		name = "those " + c.Selection + " among " + name
 	}
 	return name
+}
+
+// shownRows is how many rows of a table the terminal gets.
+const shownRows = 15
+
+// brief adds a table's first rows, and says where the others are.
+func brief(doc *markup.Document, table *markup.Table, shown int, where string) {
+	more := len(table.Rows) - shown
+	table.Rows = table.Rows[:min(len(table.Rows), shown)]
+	if doc.Table(table); more > 0 {
+		doc.Paragraphf("%s lists %d more.", where, more)
+	}
 }
 
 func scenarioName(id string, extra bool) string {

@@ -1,12 +1,14 @@
 package scenario
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
+	"assay/internal/input"
 	"assay/internal/sys/fault"
 	"assay/schema"
 )
@@ -24,15 +26,22 @@ var (
 // maxIDLength leaves room for a suffix within the 255 bytes of a file name.
 const maxIDLength = 200
 
+// CheckID returns an error for an id that cannot name a file.
+func CheckID(id string) error {
+	unsafe := func(r rune) bool { return r == '/' || r == '\\' || !unicode.IsPrint(r) }
+	if id == "" || len(id) > maxIDLength || id[0] == '.' || strings.ContainsFunc(id, unsafe) {
+		return fmt.Errorf("id %q cannot name a file: use at most %d bytes, and no slash, control character or leading dot", id, maxIDLength)
+	}
+	return nil
+}
+
 func (f file) labels(name string) (Labels, error) {
 	id := f.ID.value
 	if strings.TrimSpace(id) == "" {
 		return Labels{}, fault.At(name, 1, "the scenario has no id")
 	}
-	unsafe := func(r rune) bool { return r == '/' || r == '\\' || !unicode.IsPrint(r) }
-	if len(id) > maxIDLength || id[0] == '.' || strings.ContainsFunc(id, unsafe) {
-		return Labels{}, fault.At(name, f.ID.node.Line,
-			"id %q cannot name a file: use at most %d bytes, and no slash, control character or leading dot", id, maxIDLength)
+	if err := CheckID(id); err != nil {
+		return Labels{}, fault.At(name, f.ID.node.Line, "%v", err)
 	}
 	labels := Labels{
 		ID: id, Path: name, Line: f.ID.node.Line,
@@ -76,35 +85,49 @@ func checkDetection(name string, block located[Detection]) error {
 	if err := checkKeys(name, "expected_detection", block.node, detectionKeys); err != nil {
 		return err
 	}
-	for _, family := range block.value.MustNotFire {
-		if slices.Contains(block.value.MustFire, family) {
-			return fault.At(name, block.line("must_not_fire"), "%q is in both must_fire and must_not_fire", family)
+	if err := block.value.Check(); err != nil {
+		return fault.At(name, block.line("must_not_fire"), "%v", err)
+	}
+	return nil
+}
+
+// Check returns an error for labels that no detector can meet.
+func (d Detection) Check() error {
+	for _, family := range d.MustNotFire {
+		if slices.Contains(d.MustFire, family) {
+			return fmt.Errorf("%q is in both must_fire and must_not_fire", family)
+		}
+		if family == schema.AnyFamily && len(d.MustFire) > 0 {
+			return fmt.Errorf("must_not_fire has %q, so nothing may fire, and must_fire has %q", family, d.MustFire[0])
 		}
 	}
 	return nil
 }
 
-// checkKeys follows merges (<<), which could otherwise bring in a misspelt key.
 func checkKeys(name, block string, node *yaml.Node, allowed []string) error {
-	switch node.Kind {
-	case yaml.AliasNode:
-		return checkKeys(name, block, node.Alias, allowed)
-	case yaml.SequenceNode:
+	if key := strangeKey(node, func(key string) bool { return slices.Contains(allowed, key) }); key != nil {
+		return fault.At(name, key.Line, "unknown key %q under %s: want one of %s", key.Value, block, strings.Join(allowed, ", "))
+	}
+	return nil
+}
+
+// strangeKey returns a mapping's first key that is not known. It follows merges (<<), which could otherwise bring one in.
+func strangeKey(node *yaml.Node, known func(string) bool) *yaml.Node {
+	if node = input.Unalias(node); node.Kind == yaml.SequenceNode {
 		for _, item := range node.Content {
-			if err := checkKeys(name, block, item, allowed); err != nil {
-				return err
+			if key := strangeKey(item, known); key != nil {
+				return key
 			}
 		}
 		return nil
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
-		key := pair[0]
-		if key.ShortTag() == "!!merge" {
-			if err := checkKeys(name, block, pair[1], allowed); err != nil {
-				return err
+		if pair[0].ShortTag() == "!!merge" {
+			if key := strangeKey(pair[1], known); key != nil {
+				return key
 			}
-		} else if !slices.Contains(allowed, key.Value) {
-			return fault.At(name, key.Line, "unknown key %q under %s: want one of %s", key.Value, block, strings.Join(allowed, ", "))
+		} else if !known(pair[0].Value) {
+			return pair[0]
 		}
 	}
 	return nil

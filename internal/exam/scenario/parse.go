@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +8,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -28,20 +26,6 @@ type file struct {
 	Baseline       located[fileBaseline]    `yaml:"baseline"`
 	Expected       located[Expected]        `yaml:"expected"`
 	Detection      located[Detection]       `yaml:"expected_detection"`
-}
-
-type fileEvent struct {
-	ID         string          `yaml:"id"`
-	Timestamp  located[string] `yaml:"timestamp"`
-	IngestedAt string          `yaml:"ingested_at"`
-	Source     string          `yaml:"source"`
-	Type       string          `yaml:"event_type"`
-	Actor      string          `yaml:"actor"`
-	Action     string          `yaml:"action"`
-	Target     string          `yaml:"target"`
-	Severity   string          `yaml:"severity"`
-	Metadata   Fields          `yaml:"metadata"`
-	Raw        Value           `yaml:"raw"`
 }
 
 type fileBaseline struct {
@@ -81,8 +65,8 @@ func (l located[T]) line(key string) int {
 //
 // A scenario that has expected_detection may leave out finding and expected; see Scenario.CheckRunnable.
 func Parse(name string, r io.Reader) (Scenario, error) {
-	var f file
-	if err := input.DecodeYAML(name, r, &f); err != nil {
+	f, err := decodeFile(name, r)
+	if err != nil {
 		if placed, ok := errors.AsType[*fault.Input](err); ok {
 			placed.File = name
 		}
@@ -92,15 +76,17 @@ func Parse(name string, r io.Reader) (Scenario, error) {
 	if err != nil {
 		return Scenario{}, err
 	}
-	events, err := f.events(name)
+	// With no events every must_not_fire holds, so a misspelt key would pass.
+	if f.Events == nil {
+		return Scenario{}, fault.At(name, f.ID.node.Line, "the scenario has no events: write `events: []` if none is meant")
+	}
+	dropped, elsewhere := labelFinder{}, labelFinder{}
+	events, inRaw := f.events(dropped)
+	baseline, err := f.baseline(name, elsewhere)
 	if err != nil {
 		return Scenario{}, err
 	}
-	baseline, err := f.baseline(name)
-	if err != nil {
-		return Scenario{}, err
-	}
-	tools, err := f.tools(name)
+	tools, err := f.tools(name, elsewhere)
 	if err != nil {
 		return Scenario{}, err
 	}
@@ -108,9 +94,18 @@ func Parse(name string, r io.Reader) (Scenario, error) {
 	if f.Finding.node != nil && finding.Detector == "" {
 		return Scenario{}, fault.At(name, f.Finding.node.Line, "the finding has no detector")
 	}
-	finding.EventIDs, finding.Metadata = list(finding.EventIDs), finding.Metadata.withoutLabels()
+	finding.EventIDs, finding.Metadata = list(finding.EventIDs), elsewhere.strip(finding.Metadata)
 
-	s := Scenario{Case{Evidence{events, baseline}, finding, tools}, labels}
+	s := Scenario{Case: Case{Evidence{events, baseline}, finding, tools}, Labels: labels}
+	if len(dropped) > 0 {
+		s.Doubts = append(s.Doubts, fmt.Sprintf("dropped from the events' metadata, as labels: %v; raw keeps every key", dropped))
+	}
+	if len(inRaw) > 0 {
+		s.Doubts = append(s.Doubts, fmt.Sprintf("raw has keys that look like labels, which detectors and agents will see: %v", inRaw))
+	}
+	if unknown := IDsOf(events).Lacking(finding.EventIDs); len(unknown) > 0 {
+		s.Doubts = append(s.Doubts, fmt.Sprintf("the finding cites an event that is not there: %q", unknown[0]))
+	}
 	if labels.Detection == nil {
 		return s, s.CheckRunnable()
 	}
@@ -141,27 +136,7 @@ func CheckIDs(scenarios []Scenario) error {
 	return nil
 }
 
-func (f file) events(name string) ([]Event, error) {
-	// With no events every must_not_fire holds, so a misspelt key would pass.
-	if f.Events == nil {
-		return nil, fault.At(name, f.ID.node.Line, "the scenario has no events: write `events: []` if none is meant")
-	}
-	events := make([]Event, len(f.Events))
-	for i, e := range f.Events {
-		at, err := input.String(e.Timestamp.value).Time()
-		if err != nil {
-			return nil, fault.At(name, e.Timestamp.node.Line, "%v", err)
-		}
-		events[i] = Event{
-			ID: cmp.Or(e.ID, fmt.Sprintf("event-%d", i+1)), Timestamp: *cmp.Or(at, &time.Time{}), IngestedAt: e.IngestedAt,
-			Source: e.Source, Type: e.Type, Actor: e.Actor, Action: e.Action, Target: e.Target, Severity: e.Severity,
-			Metadata: e.Metadata.withoutLabels(), Raw: e.Raw,
-		}
-	}
-	return events, nil
-}
-
-func (f file) baseline(name string) (Baseline, error) {
+func (f file) baseline(name string, labels labelFinder) (Baseline, error) {
 	b := f.Baseline.value
 	for _, key := range slices.Sorted(maps.Keys(b.Frequencies)) {
 		if !isCount(b.Frequencies[key]) {
@@ -173,15 +148,15 @@ func (f file) baseline(name string) (Baseline, error) {
 			return Baseline{}, fault.At(name, f.Baseline.line("relationships"), "the count of %q is not a count", key)
 		}
 	}
-	context := b.Known.Other.withoutLabels()
-	maps.Copy(context, b.Other.withoutLabels())
+	context := labels.strip(b.Known.Other)
+	maps.Copy(context, labels.strip(b.Other))
 	known := KnownEntities{list(b.Known.Actors), list(b.Known.Sources), object(b.Known.Roles)}
 	return Baseline{known, object(b.Frequencies), object(b.Relationships), context}, nil
 }
 
 func isCount(n float64) bool { return n >= 0 && !math.IsInf(n, 0) }
 
-func (f file) tools(name string) ([]ConnectorTool, error) {
+func (f file) tools(name string, labels labelFinder) ([]ConnectorTool, error) {
 	tools := []ConnectorTool{}
 	for _, item := range f.ConnectorTools {
 		tool := item.value
@@ -191,6 +166,7 @@ func (f file) tools(name string) ([]ConnectorTool, error) {
 		if slices.ContainsFunc(tools, func(t ConnectorTool) bool { return t.Name == tool.Name }) {
 			return nil, fault.At(name, item.line("name"), "duplicate connector tool %q", tool.Name)
 		}
+		labels.search(tool.Returns.v, true)
 		tools = append(tools, tool)
 	}
 	return tools, nil

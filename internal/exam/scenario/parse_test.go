@@ -28,7 +28,7 @@ events:
   - id: e1
     timestamp: 2026-05-12T10:00:00+02:00
     actor: ana
-    note: LABEL
+    severity: ""
     metadata: {big: 12345678901234567891, day: 2026-05-12, zip: 007, inf: .inf, list: [1.0, null, true], scenario_id: LABEL, expected_ip: a<b}
 baseline:
   known_entities: {actors: [ana], vendors: [acme]}
@@ -109,6 +109,9 @@ func TestMistakes(t *testing.T) {
 		{"id: LABEL-id", "name: x", 1, "no id"},
 		{"id: LABEL-id", "id: ../x", 1, "cannot name a file"},
 		{"events:", "event:", 1, "no events"},
+		{"severity:", "eventName:", 17, `nothing reads the key "eventName"`},
+		{"severity: \"\"", "<<: {actr: a}", 17, `nothing reads the key "actr"`},
+		{"must_fire: [LABEL]", "must_fire: [a]\n  must_not_fire: [any]", 28, "nothing may fire"},
 		{"2026-05-12T10:00:00+02:00", "noon", 15, "a time"},
 		{"detector: new-actor", "family: new-actor", 7, "no detector"},
 		{"name: lookup", "title: lookup", 12, "no name"},

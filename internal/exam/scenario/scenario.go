@@ -6,6 +6,7 @@
 package scenario
 
 import (
+	"slices"
 	"time"
 
 	"assay/schema"
@@ -15,6 +16,7 @@ import (
 type Scenario struct {
 	Case   Case
 	Labels Labels
+	Doubts []string `json:",omitempty"` // what its author should be warned of
 }
 
 // Evidence is all that a detector sees.
@@ -43,6 +45,23 @@ type Event struct {
 	Severity   string    `json:"severity"`
 	Metadata   Fields    `json:"metadata"`
 	Raw        Value     `json:"raw,omitzero"`
+}
+
+// EventIDs is the set of a scenario's ids.
+type EventIDs map[string]bool
+
+// IDsOf returns the ids of events.
+func IDsOf(events []Event) EventIDs {
+	ids := make(EventIDs, len(events))
+	for _, e := range events {
+		ids[e.ID] = true
+	}
+	return ids
+}
+
+// Lacking returns those of the cited ids that no event has.
+func (ids EventIDs) Lacking(cited []string) []string {
+	return slices.DeleteFunc(slices.Clone(cited), func(id string) bool { return ids[id] })
 }
 
 // Baseline is what was normal before the events.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -95,7 +96,7 @@ func (v *Value) UnmarshalYAML(node *yaml.Node) error {
 		var fields Fields
 		err := node.Decode(&fields)
 		object := make(map[string]any, len(fields))
-		for key, field := range fields.withoutLabels() {
+		for key, field := range fields {
 			object[key] = field.v
 		}
 		v.v = object
@@ -105,7 +106,7 @@ func (v *Value) UnmarshalYAML(node *yaml.Node) error {
 		err := node.Decode(&b)
 		v.v = b
 		return err
-	case (tag == "!!int" || tag == "!!float") && isNumber(node.Value):
+	case (node.Style == 0 || tag == "!!int" || tag == "!!float") && isNumber(node.Value):
 		v.v = json.Number(node.Value)
 	default:
 		v.v = node.Value
@@ -114,8 +115,7 @@ func (v *Value) UnmarshalYAML(node *yaml.Node) error {
 }
 
 func isNumber(text string) bool {
-	_, err := strconv.ParseFloat(text, 64)
-	return err == nil && json.Valid([]byte(text))
+	return text != "" && strings.Contains("-0123456789", text[:1]) && json.Valid([]byte(text))
 }
 
 // labelKeys can only be labels, wherever an author puts them. Keys such as expected_ip and category
@@ -126,13 +126,39 @@ var labelKeys = []string{
 	"scenario_id", "trap_description", "trap_resolved_means", "triage_action",
 }
 
-// withoutLabels returns a copy that is never nil and has none of the labelKeys.
-func (f Fields) withoutLabels() Fields {
+// labelFinder collects the labelKeys that it meets.
+type labelFinder map[string]bool
+
+// strip returns fields, never nil, less the labelKeys at any depth.
+func (found labelFinder) strip(f Fields) Fields {
 	kept := make(Fields, len(f))
 	for key, value := range f {
-		if !slices.Contains(labelKeys, key) {
+		if slices.Contains(labelKeys, key) {
+			found[key] = true
+		} else {
+			found.search(value.v, true)
 			kept[key] = value
 		}
 	}
 	return kept
 }
+
+func (found labelFinder) search(v any, drop bool) {
+	switch x := v.(type) {
+	case []any:
+		for _, item := range x {
+			found.search(item, drop)
+		}
+	case map[string]any:
+		for key, item := range x {
+			if slices.Contains(labelKeys, key) {
+				if found[key] = true; drop {
+					delete(x, key)
+				}
+			}
+			found.search(item, drop)
+		}
+	}
+}
+
+func (found labelFinder) String() string { return strings.Join(slices.Sorted(maps.Keys(found)), ", ") }

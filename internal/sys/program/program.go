@@ -1,5 +1,5 @@
 // Package program puts one question to a user's own program: a line of JSON in, a line of JSON out.
-// Every question gets a fresh process, so a crash or a hang costs that question alone.
+// A Command gives every question a fresh process, and a Stream keeps one. A crash or a hang costs one question.
 package program
 
 import (
@@ -16,6 +16,11 @@ import (
 
 // MaxOutput is the most that a program may print in answer to one question, in bytes.
 const MaxOutput = 4 << 20
+
+var errOverflow = fmt.Errorf("the program printed more than %d MiB and was stopped", MaxOutput>>20)
+
+// Validator is a reply that can tell whether it is whole. One that is not fails its question.
+type Validator interface{ Validate() error }
 
 // pipeGrace is how long the output is still read after the program ends, should a child hold it open.
 const pipeGrace = time.Second
@@ -36,17 +41,25 @@ func AtOnce() int { return max(4, runtime.GOMAXPROCS(0)) }
 // The error is a sentence about the program, for the caller to put under the question's name;
 // it is ctx's error when the run was interrupted. The program's process group does not outlive the call.
 func (c Command) Ask(ctx context.Context, request, reply any) error {
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(request); err != nil {
-		return fmt.Errorf("encode the program's input: %w", err)
+	line, err := encode(request)
+	if err != nil {
+		return err
 	}
-	output, err := c.run(ctx, &line)
+	output, err := c.run(ctx, bytes.NewBuffer(line))
 	if err != nil {
 		return err
 	}
 	return decode(output, reply)
+}
+
+func encode(request any) ([]byte, error) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(request); err != nil {
+		return nil, fmt.Errorf("encode the program's input: %w", err)
+	}
+	return line.Bytes(), nil
 }
 
 func (c Command) run(ctx context.Context, input *bytes.Buffer) ([]byte, error) {
@@ -70,7 +83,7 @@ func (c Command) run(ctx context.Context, input *bytes.Buffer) ([]byte, error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case stdout.overflowed:
-		return nil, fmt.Errorf("the program printed more than %d MiB and was stopped", MaxOutput>>20)
+		return nil, errOverflow
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		return stdout.data, nil
 	case limited.Err() != nil:
@@ -93,6 +106,9 @@ func decode(output []byte, reply any) error {
 	}
 	if err != nil {
 		return fmt.Errorf("the program's answer cannot be read: %w", err)
+	}
+	if validator, ok := reply.(Validator); ok {
+		return validator.Validate()
 	}
 	return nil
 }

@@ -1,0 +1,86 @@
+package grading
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/stage"
+	"assay/internal/render/markup"
+	"assay/schema"
+)
+
+// DetectorParam names the program behind the findings, for the results to say.
+var DetectorParam = stage.Param{Name: "detector", Type: stage.String, Help: "the outside detector's command line, to be named in the results"}
+
+// Failures is why a detector could not run on a case, by family. The key "" stands for the whole answer.
+type Failures map[string]string
+
+// FailuresByCase groups a table of errors.
+func FailuresByCase(rows []schema.DetectorError) map[int64]Failures {
+	cases := map[int64]Failures{}
+	for _, row := range rows {
+		if cases[row.Case] == nil {
+			cases[row.Case] = Failures{}
+		}
+		cases[row.Case][row.Family] = row.Error
+	}
+	return cases
+}
+
+// Among returns those of the families that did not run, sorted. The label "any" stands for all.
+func (f Failures) Among(families []string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(f)), func(family string) bool {
+		return family == "" || !slices.Contains(families, family) && !slices.Contains(families, schema.AnyFamily)
+	})
+}
+
+// Explain returns the error of a scenario whose result depends on these families, or "".
+func (f Failures) Explain(families []string) string {
+	notRun := f.Among(families)
+	switch {
+	case f[""] != "" || len(notRun) == 0:
+		return f[""]
+	case len(notRun) > 1:
+		return fmt.Sprintf("detector: %s and %d more could not run: %.200s", notRun[0], len(notRun)-1, f[notRun[0]])
+	}
+	return fmt.Sprintf("detector: %s could not run: %.200s", notRun[0], f[notRun[0]])
+}
+
+// WarnOfDetector warns of families that did not run, and of findings that cite events which are not there.
+func WarnOfDetector(job *stage.Job, labels []schema.Label, findings []schema.CaseFinding, errors []schema.DetectorError) {
+	notRun := Failures{}
+	for _, row := range errors {
+		if row.Family != "" {
+			notRun[row.Family] = row.Error
+		}
+	}
+	if names := slices.Sorted(maps.Keys(notRun)); len(names) > 0 {
+		job.Warn("", 0, "the detector could not run %s on some scenario, such as %s: %.200s", markup.Plural(len(names), "rule"), names[0], notRun[names[0]])
+	}
+	astray := slices.DeleteFunc(slices.Clone(findings), func(f schema.CaseFinding) bool { return f.UnknownEventIDs == "" })
+	if len(astray) == 0 {
+		return
+	}
+	if i := slices.IndexFunc(labels, func(l schema.Label) bool { return l.Case == astray[0].Case }); i >= 0 {
+		job.Warn("", 0, "%s cited events that are not in the scenario, such as %.200s by %s in %s", markup.Plural(len(astray), "finding"),
+			strings.Join(astray[0].UnknownEventIDs.Items(), ", "), astray[0].Family, labels[i].ScenarioID)
+	}
+}
+
+// Benign reports whether any alert on a scenario wastes somebody's time.
+func Benign(label schema.Label) bool {
+	return label.ChainAction == schema.Resolved || label.ChainAction == "" && len(label.MustFire.Items()) == 0
+}
+
+// Expectation words a scenario's detection labels, the same whatever their order.
+func Expectation(mustFire, mustNotFire schema.List) string {
+	var parts []string
+	for i, list := range []schema.List{mustFire, mustNotFire} {
+		if families := slices.Compact(slices.Sorted(slices.Values(list.Items()))); len(families) > 0 {
+			parts = append(parts, []string{"must fire: ", "must not fire: "}[i]+strings.Join(families, ", "))
+		}
+	}
+	return strings.Join(parts, "; ")
+}

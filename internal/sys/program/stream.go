@@ -1,0 +1,174 @@
+package program
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"time"
+)
+
+// maxSilences is how often a program that has never answered is waited for. It is then taken not to stream.
+const maxSilences = 9
+
+const streamHint = "; it must answer each line before its input ends, and flush its output"
+
+// Stream keeps one process for many questions, which are put one at a time. After a failure it starts another.
+type Stream struct {
+	Command
+
+	process  *process
+	answered bool
+	silences int
+	surplus  []byte
+}
+
+// Ask is Command.Ask, to the process that is running.
+func (s *Stream) Ask(ctx context.Context, request, reply any) error {
+	line, err := encode(request)
+	if err != nil {
+		return err
+	}
+	if !s.answered && s.silences >= maxSilences {
+		return errors.New("not asked, since the program has let every question time out" + streamHint)
+	}
+	output, err := s.exchange(ctx, line)
+	if errors.Is(err, errRetired) {
+		s.end()
+		output, err = s.exchange(ctx, line)
+	}
+	if err == nil {
+		s.answered = true
+		err = decode(output, reply)
+	}
+	if err != nil {
+		s.end() // what it prints next might answer this question, and not the next
+	}
+	return err
+}
+
+// errRetired means that a process ended well after its last answer, which fails no question.
+var errRetired = errors.New("the program ended")
+
+func (s *Stream) exchange(ctx context.Context, question []byte) (answer []byte, err error) {
+	if s.process == nil {
+		if s.process, err = start(ctx, s.Line); err != nil {
+			return nil, cmp.Or(ctx.Err(), fmt.Errorf("the program did not start: %w", err))
+		}
+	}
+	p, limit := s.process, time.After(s.Timeout)
+	go func() { _, _ = p.stdin.Write(question) }() // a program that does not read shows in its answer
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-limit:
+		s.end()
+		if s.silences++; !s.answered {
+			return nil, fmt.Errorf("the program did not answer within %s and was stopped%s%s", s.Timeout, p.stderr.lastWords(), streamHint)
+		}
+		return nil, fmt.Errorf("the program did not answer within %s and was stopped%s", s.Timeout, p.stderr.lastWords())
+	case line, open := <-p.lines:
+		if open {
+			p.used = true
+			return line, nil
+		}
+	}
+	switch s.end(); {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case p.overflowed:
+		return nil, errOverflow
+	case p.exit != nil:
+		return nil, fmt.Errorf("the program failed (%w)%s", p.exit, p.stderr.lastWords())
+	case p.used:
+		return nil, errRetired
+	}
+	return nil, errors.New("the program ended and printed nothing" + p.stderr.lastWords())
+}
+
+// Close ends the program's input, and then the program. It is an error if answers were left over,
+// since they may then have been taken for those of other questions.
+func (s *Stream) Close() error {
+	if p := s.process; p != nil {
+		_ = p.stdin.Close()
+		defer time.AfterFunc(pipeGrace, p.kill).Stop()
+		for line := range p.lines {
+			if s.surplus == nil && line[0] == '{' {
+				s.surplus = line
+			}
+		}
+		s.end()
+	}
+	if s.surplus != nil {
+		return fmt.Errorf("the program printed more lines than it was asked questions, so its answers are out of step; left over: %s", excerpt(string(s.surplus)))
+	}
+	return nil
+}
+
+func (s *Stream) end() {
+	if p := s.process; p != nil {
+		s.process = nil
+		p.kill()
+		for range p.lines { // until the process is gone
+			continue
+		}
+	}
+}
+
+// process is a running program. Its stderr, overflowed and exit may be read once lines is closed.
+type process struct {
+	stdin io.WriteCloser
+	lines chan []byte // those that are not blank
+	kill  func()
+	used  bool
+
+	stderr     tail
+	overflowed bool
+	exit       error
+}
+
+func start(ctx context.Context, line string) (*process, error) {
+	ctx, kill := context.WithCancel(ctx)
+	p := &process{lines: make(chan []byte), kill: kill}
+	output, stdout := io.Pipe()
+	cmd := shell(ctx, line)
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &p.stderr, pipeGrace
+	cmd.Cancel = func() error { return killGroup(cmd) }
+	stdin, err := cmd.StdinPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		kill()
+		return nil, err
+	}
+	p.stdin = stdin
+	go func() {
+		if err := cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
+			p.exit = err
+		}
+		_ = killGroup(cmd) // whatever it left running
+		_ = stdout.Close()
+	}()
+	go p.read(output)
+	return p, nil
+}
+
+func (p *process) read(output io.Reader) {
+	defer close(p.lines)
+	lines := bufio.NewScanner(output)
+	lines.Buffer(nil, MaxOutput)
+	for lines.Scan() {
+		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
+			p.lines <- bytes.Clone(line)
+		}
+	}
+	if p.overflowed = lines.Err() != nil; p.overflowed {
+		p.kill()
+		_, _ = io.Copy(io.Discard, output)
+	}
+}
