@@ -12,6 +12,7 @@ import (
 
 	"assay/internal/cli"
 	"assay/internal/command/exam"
+	"assay/internal/command/gate"
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
@@ -27,8 +28,8 @@ const examCorpusHelp = `DIR holds scenarios/ and corpus.pin, or is the scenario 
 With no DIR, the embedded corpus is used.`
 
 func newExamCommand(app *cli.App) *cobra.Command {
-	cmd := parentCommand("exam", "Grade detectors and a triage agent on labelled scenarios", "  assay exam detect\n  assay exam run --mode e2e --canned")
-	cmd.AddCommand(newExamDetectCommand(app), newExamRunCommand(app), newExamPinCommand(app))
+	cmd := parentCommand("exam", "Grade detectors and a triage agent on labelled scenarios", "  assay exam import trail.json --must-fire any -o my-corpus\n  assay exam detect my-corpus\n  assay exam run --mode e2e --canned")
+	cmd.AddCommand(newExamImportCommand(app), newExamDetectCommand(app), newExamRunCommand(app), newExamPinCommand(app))
 	return cmd
 }
 
@@ -93,6 +94,9 @@ func makeExam(ctx context.Context, app *cli.App, flags cli.Flags, opts exam.Opti
 		return nil, nil, err
 	}
 	warnOfPassedOver(app, opts.Corpus)
+	if picked := opts.Selection.String(); picked != "" {
+		out.Settings = map[string]string{gate.SettingSelection: picked}
+	}
 	result, err := s.Make(ctx, req, out)
 	reused := 0
 	for _, journal := range journals {

@@ -8,7 +8,9 @@ import (
 
 	"assay/internal/cli"
 	"assay/internal/command/exam"
+	"assay/internal/engine/graph"
 	"assay/internal/render/markup"
+	"assay/schema"
 )
 
 type examPinOptions struct {
@@ -42,16 +44,8 @@ func runExamPin(ctx context.Context, app *cli.App, opts examPinOptions) error {
 	if err != nil {
 		return err
 	}
-	session, err := app.Session(cli.Flags{})
-	if err != nil {
-		return err
-	}
 	warnOfPassedOver(app, opts.corpus)
-	result, err := session.Run(ctx, req)
-	if err != nil {
-		return err
-	}
-	pin, err := exam.Pinned(result)
+	pin, err := readCorpus(ctx, app, req)
 	if err != nil {
 		return err
 	}
@@ -71,4 +65,17 @@ func runExamPin(ctx context.Context, app *cli.App, opts examPinOptions) error {
 	}
 	fmt.Fprintf(app.Stdout, "%s\ncount %d\nsha256 %s\n", headline, pin.Count, pin.SHA256)
 	return nil
+}
+
+// readCorpus runs a request for the corpus step alone.
+func readCorpus(ctx context.Context, app *cli.App, req graph.Request) (schema.Corpus, error) {
+	session, err := app.Session(cli.Flags{})
+	if err != nil {
+		return schema.Corpus{}, err
+	}
+	result, err := session.Run(ctx, req)
+	if err != nil {
+		return schema.Corpus{}, err
+	}
+	return exam.Pinned(result)
 }

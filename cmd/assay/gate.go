@@ -71,7 +71,7 @@ func (o gateOptions) run(app *cli.App, dir string) error {
 }
 
 func (o gateOptions) write(app *cli.App, dir string) error {
-	changed, err := gate.Update(dir, o.baseline)
+	changed, err := gate.Update(dir, o.baseline, app.Warn)
 	switch {
 	case err != nil:
 		return err

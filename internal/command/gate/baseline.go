@@ -107,7 +107,7 @@ func (b Baseline) covers(now Results) error {
 
 // Update writes the results in an output folder as the baseline, and reports whether the file changed.
 // It replaces a damaged file, but not one of a later version or for another command.
-func Update(dir, file string) (changed bool, err error) {
+func Update(dir, file string, warn func(format string, args ...any)) (changed bool, err error) {
 	now, err := read(dir)
 	if err != nil {
 		return false, err
@@ -120,6 +120,9 @@ func Update(dir, file string) (changed bool, err error) {
 		if err := old.covers(now); err != nil {
 			return false, err
 		}
+	}
+	for _, warning := range now.Warnings {
+		warn("%s", warning)
 	}
 	base := Baseline{Version: version, Subset: old.Subset, Results: now}
 	// The subset is the user's choice, and outlives an update from a run of all targets.

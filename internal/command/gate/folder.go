@@ -54,9 +54,9 @@ func (r *Results) add(command string, f *folder) error {
 	case CommandEvaluate:
 		return r.addEvaluate(rows(f, schema.Summary), rows(f, schema.Coverage), rows(f, schema.Truth), rows(f, schema.CostSummary))
 	case CommandDetect:
-		return r.addDetect(rows(f, schema.DetectionGrades))
+		return r.addDetect(rows(f, schema.DetectionTotals), rows(f, schema.DetectionGrades), f.settings[SettingSelection])
 	}
-	return r.addExam(rows(f, schema.ExamSummary), rows(f, schema.ExamResults), rows(f, schema.AgentUsage))
+	return r.addExam(rows(f, schema.ExamSummary), rows(f, schema.ExamResults), rows(f, schema.AgentUsage), f.settings[SettingSelection])
 }
 
 // folder is one command's tables. It keeps the first error of reading them.

@@ -21,8 +21,9 @@ type Results struct {
 	Exam     *Exam     `json:"exam_run,omitempty"`
 
 	// For the reader alone: these never block, and are not stored.
-	Notes []string `json:"-"`
-	Costs []string `json:"-"`
+	Notes    []string `json:"-"`
+	Costs    []string `json:"-"`
+	Warnings []string `json:"-"` // notes that also concern whoever writes a baseline
 }
 
 // The commands whose results can be gated.
@@ -117,7 +118,7 @@ func compare(base Baseline, now Results, tolerance float64) (*Verdict, error) {
 		v.note("--tolerance has no effect here: it is for the results of evaluate")
 	}
 	if base.Detect != nil {
-		v.scenarios(CommandDetect, base.Detect.Scenarios, now.Detect.Scenarios)
+		v.detect(*base.Detect, *now.Detect)
 	}
 	if base.Exam != nil {
 		err = errors.Join(err, v.exam(*base.Exam, *now.Exam))
@@ -130,7 +131,7 @@ func compare(base Baseline, now Results, tolerance float64) (*Verdict, error) {
 			v.note("the results of %s are not in the baseline, and were not checked", command)
 		}
 	}
-	v.Notes = append(v.Notes, now.Notes...)
+	v.Notes = append(append(v.Notes, now.Notes...), now.Warnings...)
 	v.Pass = len(v.Regressions()) == 0
 	return v, nil
 }

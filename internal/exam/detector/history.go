@@ -10,11 +10,8 @@ import (
 	"assay/internal/exam/scenario"
 )
 
-// establishedEvents is the history that makes an actor known when the baseline's list omits it.
+// establishedEvents is the least history from which anything follows: that an act is unusual, or that an actor which is not listed is known.
 const establishedEvents = 10
-
-// dayParts divide the day evenly, in UTC.
-var dayParts = []string{"night", "morning", "afternoon", "evening"}
 
 const hoursPerPart = 6
 
@@ -22,6 +19,9 @@ const hoursPerPart = 6
 type history struct {
 	listed    bool
 	events    float64
+	timed     float64            // events that the tables by hour count
+	byDay     float64            // and those by weekday
+	visits    float64            // to all targets
 	totals    map[string]float64 // by event type, over all sources
 	byPart    map[string]float64 // the same, summed from the keys with a weekday
 	hours     [24]bool
@@ -30,9 +30,15 @@ type history struct {
 	kinds     map[string]bool    // of the targets
 	addresses []string
 	places    []string
+	origins   float64 // events behind those two
 }
 
 func (h *history) known() bool { return h.listed || h.events >= establishedEvents }
+
+// established reports whether the baseline has seen enough of the actor to say what it does not do.
+func (h *history) established() bool {
+	return max(h.events, h.timed, h.byDay, h.visits) >= establishedEvents
+}
 
 // usual returns how often the actor has caused this type of event.
 func (h *history) usual(eventType string) float64 {
@@ -73,10 +79,10 @@ func (hs histories) addFrequency(parts []string, count float64) {
 	}
 	if n := len(parts); n >= 5 {
 		day, err := strconv.Atoi(parts[n-2])
-		if part := slices.Index(dayParts, parts[n-1]); err == nil && day >= 0 && day < 7 && part >= 0 {
+		if part := slices.Index(scenario.DayParts, parts[n-1]); err == nil && day >= 0 && day < 7 && part >= 0 {
 			h := hs.of(strings.Join(parts[2:n-2], ":"))
 			h.byPart[parts[1]] += count
-			h.weekdays[day] = true
+			h.weekdays[day], h.byDay = true, h.byDay+count
 			for hour := range hoursPerPart {
 				h.hours[part*hoursPerPart+hour] = true
 			}
@@ -87,12 +93,12 @@ func (hs histories) addFrequency(parts []string, count float64) {
 	switch table := split(parts[0]); {
 	case table.is("time, hour"):
 		if hour, err := strconv.Atoi(parts[1]); err == nil && hour >= 0 && hour < 24 {
-			h.hours[hour] = true
+			h.hours[hour], h.timed = true, h.timed+count
 		}
 	case table.is(addressKeys):
-		h.addresses = append(h.addresses, parts[1])
+		h.addresses, h.origins = append(h.addresses, parts[1]), h.origins+count
 	case table.is(placeKeys):
-		h.places = append(h.places, parts[1])
+		h.places, h.origins = append(h.places, parts[1]), h.origins+count
 	default:
 		h.totals[parts[1]] += count
 		h.events += count
@@ -109,8 +115,8 @@ func (hs histories) addRelationship(key string, count float64) {
 	}
 	h := hs.of(actor)
 	if _, err := netip.ParseAddr(target); err == nil {
-		h.addresses = append(h.addresses, target)
+		h.addresses, h.origins = append(h.addresses, target), h.origins+count
 	}
 	h.targets[strings.Trim(target, "/")] += count
-	h.kinds[resourceKind(target)] = true
+	h.kinds[resourceKind(target)], h.visits = true, h.visits+count
 }

@@ -19,7 +19,7 @@ func newActor(s *scene) []hit {
 		if name := createdPrincipal(r); name != "" && !s.known(name) {
 			hits = append(hits, hit{name, "a new principal, created by " + r.Actor, []*record{r}})
 		}
-		if r.actor != "" && !s.known(r.actor) {
+		if s.knowsActors && r.actor != "" && !s.known(r.actor) {
 			hits = append(hits, hit{r.Actor, "an actor that the baseline lacks, first seen in " + cmp.Or(r.Type, r.Action, "an event"), []*record{r}})
 		}
 	}

@@ -49,7 +49,7 @@ func newExternalAccess(s *scene, r *record) string {
 	// A member of a bare name joins the organization itself, and not one of its groups.
 	joins := r.op.has(joinWords) || r.op.has("member") && r.op.has(grantVerbs) && !r.op.has("role, group, team") && !strings.Contains(r.Target, "/")
 	switch {
-	case trusts, marksOutsider(r), joins && (len(named) == 0 || len(strangers) > 0):
+	case trusts, marksOutsider(r), joins && (len(named) == 0 || len(strangers) > 0 && s.knowsActors):
 		return admitted(r, append(strangers, "")[0])
 	}
 	return ""

@@ -11,10 +11,11 @@ import (
 
 // scene is the events and the baseline, indexed for the rules.
 type scene struct {
-	records   []*record           // by time
-	histories map[string]*history // by folded name
-	context   fields              // the baseline's free-form part
-	domains   map[string]bool     // of the known actors' mail addresses
+	records     []*record           // by time
+	histories   map[string]*history // by folded name
+	context     fields              // the baseline's free-form part
+	domains     map[string]bool     // of the known actors' mail addresses
+	knowsActors bool                // else nobody is a stranger for being absent from the baseline
 
 	clocks map[string]time.Duration // how far each actor is ahead of UTC, where an event says
 
@@ -42,7 +43,9 @@ func newScene(events []scenario.Event, baseline scenario.Baseline) *scene {
 			s.clocks[r.actor] = ahead
 		}
 	}
+	s.knowsActors = len(baseline.Known.Actors)+len(baseline.Known.Roles) > 0
 	for name, h := range s.histories {
+		s.knowsActors = s.knowsActors || h.established()
 		if _, domain, ok := strings.Cut(name, "@"); ok && h.known() {
 			s.domains[domain] = true
 		}

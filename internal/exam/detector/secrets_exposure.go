@@ -70,7 +70,8 @@ func secretsIn(f field) []secret {
 	if f.key.has("key id") && len(f.text) <= keyIDLength {
 		return nil
 	}
-	if len(f.text) < minSecretLength {
+	// A session token opens nothing without its secret key, which the record of its issue leaves out.
+	if len(f.text) < minSecretLength || f.key.is("session token") && f.path.has("credential") {
 		return nil
 	}
 	found := matchSecrets(f.text)

@@ -86,7 +86,10 @@ func (s *scene) strangeOrigin(r *record) string {
 		return ""
 	}
 	h := s.history(r.actor)
-	addresses, places := slices.Clone(h.addresses), slices.Clone(h.places)
+	var addresses, places []string
+	if h.origins >= establishedEvents {
+		addresses, places = slices.Clone(h.addresses), slices.Clone(h.places)
+	}
 	usual := slices.Concat(
 		filter(r.fields, func(f field) bool { return f.path.has(usualWords) }),
 		filter(s.context, func(f field) bool { return slices.Contains(f.names()[1:], r.actor) }))

@@ -39,7 +39,7 @@ func unusualResourceAccess(s *scene, r *record) string {
 	}
 	h, target := s.history(r.actor), strings.Trim(fold(r.Target), "/")
 	kind := resourceKind(target)
-	if h.targets[target] > 0 || kind != "" && h.kinds[kind] {
+	if !h.established() || h.targets[target] > 0 || kind != "" && h.kinds[kind] {
 		return ""
 	}
 	familiarAct := h.usual(r.Type) > 0

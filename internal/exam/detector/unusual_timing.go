@@ -24,8 +24,9 @@ func unusualTiming(s *scene, r *record) string {
 	h, hour := s.history(r.actor), r.Timestamp.Hour()
 	var why string
 	switch {
-	case !slices.Contains(h.hours[:], true):
-		if hour < nightEnds && !s.inLocalDaytime(r) {
+	case !h.established():
+	case max(h.timed, h.byDay) < establishedEvents:
+		if !h.usualHour(hour) && hour < nightEnds && !s.inLocalDaytime(r) {
 			why = "at night"
 		}
 	case !h.usualHour(hour):

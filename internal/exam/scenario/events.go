@@ -16,7 +16,7 @@ import (
 	"assay/internal/sys/fault"
 )
 
-// MaxSize bounds a scenario in the form that Write gives it. Any other is bound by input.MaxYAML.
+// MaxSize bounds a scenario that ends in a line per event, as imported ones do. Any other is bound by input.MaxYAML.
 const MaxSize = 256 << 20
 
 // EventKeys are all the keys of an event.

@@ -75,6 +75,9 @@ type Baseline struct {
 	Context Fields `json:"context"`
 }
 
+// DayParts divide the day evenly, in UTC.
+var DayParts = []string{"night", "morning", "afternoon", "evening"}
+
 // KnownEntities are the names that a baseline has met.
 type KnownEntities struct {
 	Actors  []string            `json:"actors"`

@@ -1,0 +1,31 @@
+# AWS CloudTrail: a trail's file, a list or lines of records, lookup-events, or EventBridge's envelopes
+# Recognized by: (if type == "array" then .[0] else .Records[0] // .Events[0] // . end)
+#   | has("CloudTrailEvent") or (.detail // . | has("eventName") and (has("eventSource") or has("eventTime"))) or has("eventVersion") or has("awsRegion")
+def records:
+  if type == "array" then .[] | records
+  elif has("Records") then .Records[]
+  elif has("Events") then .Events[] | records
+  elif has("CloudTrailEvent") then .CloudTrailEvent | fromjson
+  elif has("eventName") | not then .detail // .
+  else . end;
+
+def present: strings | select(. != "" and . != "HIDDEN_DUE_TO_SECURITY_REASONS");
+
+# A role's sessions have a new name each time, so the role is the actor.
+def actor: first(
+  (.userName, .sessionContext.sessionIssuer.userName, (select(.type == "Root") | "root"), .arn, .invokedBy, .onBehalfOf.userId, .principalId, .accountId, .type)
+  | present) // "";
+
+def parameter($ending): .requestParameters | objects | to_entries[] | select(.key | ascii_downcase | endswith($ending)) | .value;
+
+records
+| if type == "object" and has("eventName") then . else error("a record has no eventName, so it is not CloudTrail's") end
+| {
+  timestamp: .eventTime,
+  source: "aws",
+  event_type: .eventName,
+  actor: (.userIdentity | actor),
+  action: .eventName,
+  target: (first((.resources[]?.ARN, parameter("arn"), parameter("name"), parameter("id"), parameter("identifier"), .eventSource) | present) // ""),
+  raw: .
+}

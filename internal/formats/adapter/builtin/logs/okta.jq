@@ -1,0 +1,16 @@
+# Okta's system log: a list or lines of events
+# Recognized by: (if type == "array" then .[0] else . end) | has("eventType") and (has("published") or has("uuid"))
+#   or (.actor | has("alternateId"))
+def name: first((.alternateId, .displayName, .id) | strings | select(. != "" and . != "unknown"));
+
+(if type == "array" then .[] else . end)
+| if type == "object" and has("eventType") then . else error("a record has no eventType, so it is not Okta's") end
+| {
+  timestamp: .published,
+  source: "okta",
+  event_type: .eventType,
+  actor: ((.actor | name) // ""),
+  action: (.displayMessage // .eventType),
+  target: (first(.target[]? | name) // ""),
+  raw: .
+}
