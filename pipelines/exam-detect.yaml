@@ -10,4 +10,16 @@ steps:
   grade:
     stage: grade-detect
     in: {corpus: corpus, labels: corpus, case_findings: detect, detector_families: detect, detector_errors: detect}
-publish: [corpus.corpus, corpus.labels, corpus.cases, detect.case_findings, detect.detector_families, detect.detector_errors, grade]
+  page:
+    stage: exam-page
+    in:
+      corpus: corpus
+      labels: corpus
+      cases: corpus
+      case_findings: detect
+      detector_errors: detect
+      detection_totals: grade
+      detection_grades: grade
+      families: grade
+      problems: [corpus, detect, grade]
+publish: [corpus.corpus, corpus.labels, corpus.cases, detect.case_findings, detect.detector_families, detect.detector_errors, grade, page]

@@ -28,5 +28,20 @@ steps:
       exam_summary: grade
       fidelity: fidelity
       fidelity_summary: fidelity
+  page:
+    stage: exam-page
+    in:
+      corpus: corpus
+      labels: corpus
+      cases: corpus
+      case_findings: detect
+      agent_setup: resolve
+      resolutions: resolve
+      agent_calls: resolve
+      tool_calls: resolve
+      exam_results: grade
+      exam_runs: grade
+      exam_summary: grade
+      problems: [corpus, detect, resolve, grade]
 publish: [corpus.corpus, corpus.labels, corpus.cases, detect.case_findings,
-  resolve.agent_setup, resolve.resolutions, resolve.agent_calls, resolve.tool_calls, resolve.agent_usage, grade, fidelity, report]
+  resolve.agent_setup, resolve.resolutions, resolve.agent_calls, resolve.tool_calls, resolve.agent_usage, grade, fidelity, report, page]

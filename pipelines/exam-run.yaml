@@ -22,5 +22,20 @@ steps:
       exam_results: grade
       exam_runs: grade
       exam_summary: grade
+  page:
+    stage: exam-page
+    in:
+      corpus: corpus
+      labels: corpus
+      cases: corpus
+      case_findings: corpus
+      agent_setup: resolve
+      resolutions: resolve
+      agent_calls: resolve
+      tool_calls: resolve
+      exam_results: grade
+      exam_runs: grade
+      exam_summary: grade
+      problems: [corpus, resolve, grade]
 publish: [corpus.corpus, corpus.labels, corpus.cases, corpus.case_findings,
-  resolve.agent_setup, resolve.resolutions, resolve.agent_calls, resolve.tool_calls, resolve.agent_usage, grade, report]
+  resolve.agent_setup, resolve.resolutions, resolve.agent_calls, resolve.tool_calls, resolve.agent_usage, grade, report, page]

@@ -25,7 +25,7 @@
 //
 //	detectors  corpus, detect, gradedetect
 //	agents     resolve, grade, fidelity
-//	publish    examreport
+//	publish    examreport, exampage, examcompare
 //
 // Agent against scanner:
 //

@@ -13,9 +13,11 @@ import (
 	"assay/internal/cli"
 	"assay/internal/command/evaluate"
 	"assay/internal/command/evaluate/scored"
+	"assay/internal/command/exam"
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
+	"assay/internal/exam/scenario"
 	"assay/internal/render/markup"
 	"assay/internal/sys/fault"
 )
@@ -32,18 +34,26 @@ type compareOptions struct {
 
 func newCompareCommand(app *cli.App) *cobra.Command {
 	var opts compareOptions
+	var scenarios scenario.Selection
 	cmd := &cobra.Command{
 		Use:   "compare [EXPERIMENT...]",
 		Short: "Rank experiments, and test whether their differences are real",
 		Long: `Rank experiments by F1 or the dataset's rank_by, set it against their cost, and test whether their differences are real.
 
 With -d their scores are first brought up to date, asking no model. Without it, the tables that
-evaluate left are read. Only the output folder is written to.`,
+evaluate left are read. Only the output folder is written to.
+
+The output folders of exams are compared by scenario: which flipped, and a paired test.`,
 		Example: `  assay compare experiments/old experiments/new -d dataset.yaml -o comparison
   assay compare -p experiments --against v1 -o comparison
   assay compare -p today --against last-week -o changes
   assay compare -p sweep --by agent -o agents`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if exams := exam.Folders(args, opts.Parent); exams != nil {
+				return compareExams(cmd, app, opts.flags, exams, opts.out, scenarios)
+			} else if scenarios.String() != "" {
+				return errors.New("--scenario and --category are for the output folders of exams")
+			}
 			if opts.Dirs = args; opts.Parent == "" && (len(args) == 0 || len(args) == 1 && opts.against == "") {
 				return errors.New("give two or more experiments, or a folder of them with -p; see `assay compare --help`")
 			}
@@ -66,6 +76,7 @@ evaluate left are read. Only the output folder is written to.`,
 	cmd.Flags().StringVar(&opts.by, "by", "", "rank and test the values of this `factor`, a key of experiment.yaml, pairing on the others")
 	cmd.Flags().StringSliceVar(&opts.ignore, "ignore", nil, "with --by, do not pair on these `factors`")
 	cmd.Flags().BoolVar(&opts.noPlots, "no-plots", false, "draw no plots")
+	bindSelection(cmd, &scenarios)
 	opts.flags.Bind(cmd)
 	return cmd
 }

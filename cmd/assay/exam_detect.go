@@ -26,7 +26,7 @@ must_not_fire. Any failed scenario gives exit status 1.
 			if err != nil {
 				return err
 			}
-			out := publish.Output{Dir: opts.OutDir("detect"), Command: "exam detect"}
+			out := publish.Output{Dir: opts.OutDir("detect"), Command: exam.CommandDetect}
 			session, result, err := makeExam(cmd.Context(), app, flags, opts, req, out)
 			if err != nil {
 				return err

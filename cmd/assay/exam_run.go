@@ -61,7 +61,7 @@ func runExam(ctx context.Context, app *cli.App, flags cli.Flags, opts exam.RunOp
 			return err
 		}
 	}
-	out := publish.Output{Dir: opts.OutDir(opts.Kind()), Command: "exam run"}
+	out := publish.Output{Dir: opts.OutDir(opts.Kind()), Command: exam.CommandRun}
 	session, result, err := makeExam(ctx, app, flags, opts.Options, req, out)
 	if err != nil {
 		return err

@@ -18,6 +18,8 @@ import (
 	"assay/stages/costs"
 	"assay/stages/cumulative"
 	"assay/stages/detect"
+	"assay/stages/examcompare"
+	"assay/stages/exampage"
 	"assay/stages/examreport"
 	"assay/stages/factors"
 	"assay/stages/fidelity"
@@ -77,7 +79,7 @@ func stages(app *cli.App) []stage.Stage {
 		resolve.New(agentModel(app, examAliases), app.Stderr),
 		grade.Stage,
 		fidelity.Stage,
-		examreport.Stage,
+		examreport.Stage, exampage.Stage, examcompare.Stage,
 
 		// Agent against scanner.
 		lineup.Stage, probe.Stage, scan.Stage, replay.Stage, reconcile.Stage,

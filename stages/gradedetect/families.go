@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/internal/exam/grading"
+	"assay/internal/exam/scenario/casetable"
 	"assay/internal/sys/natural"
 	"assay/schema"
 )
@@ -32,49 +33,41 @@ func (s *scores) of(family string) *familyScore {
 }
 
 func (s *scores) add(label schema.Label, findings []schema.CaseFinding, failures grading.Failures) {
-	mustFire, mustNotFire, alerts := label.MustFire.Items(), label.MustNotFire.Items(), map[string]int64{}
-	for _, finding := range findings {
-		alerts[finding.Family]++
-	}
-	involved := slices.Concat(mustFire, mustNotFire, slices.Collect(maps.Keys(alerts)), slices.Collect(maps.Keys(failures)))
-	something, nothing := slices.Contains(mustFire, schema.AnyFamily), slices.Contains(mustNotFire, schema.AnyFamily)
+	outcomes := grading.FamilyOutcomes(label, casetable.Families(findings), failures)
 	if failures[""] != "" {
 		s.unanswered++
-	} else if nothing {
+		for family := range outcomes {
+			s.of(family)
+		}
+		return
+	}
+	mustFire, silence := label.MustFire.Items(), slices.Contains(label.MustNotFire.Items(), schema.AnyFamily)
+	if silence {
 		s.silences++
 	}
-	for _, family := range slices.Compact(slices.Sorted(slices.Values(involved))) {
-		if family == "" || family == schema.AnyFamily && alerts[family] == 0 {
-			continue
-		}
+	for family, outcome := range outcomes {
 		score := s.of(family)
-		if failures[""] != "" {
-			continue
-		}
-		if nothing {
+		if silence {
 			score.TrueNegatives-- // it is judged here, and not among the silences
 		}
-		if grading.Benign(label) {
-			score.AlertsOnBenign += alerts[family]
-		}
-		if failures[family] != "" {
-			score.Errors++
-			score.Error = cmp.Or(score.Error, failures[family])
-		}
-		wanted, unwanted := slices.Contains(mustFire, family), nothing || slices.Contains(mustNotFire, family)
-		switch fired := alerts[family] > 0; {
-		case fired && unwanted:
+		switch outcome {
+		case grading.TruePositive:
+			if score.TruePositives++; slices.Contains(mustFire, family) {
+				score.named++
+			}
+		case grading.FalsePositive:
 			score.FalsePositives++
-		case fired && wanted:
-			score.TruePositives++
-			score.named++
-		case fired && something:
-			score.TruePositives++
-		case fired || failures[family] != "":
-		case wanted:
+		case grading.FalseNegative:
 			score.FalseNegatives++
-		case unwanted:
+		case grading.TrueNegative:
 			score.TrueNegatives++
+		case grading.NotRun:
+			score.Errors, score.Error = score.Errors+1, cmp.Or(score.Error, failures[family])
+		}
+	}
+	if grading.Benign(label) {
+		for _, finding := range findings {
+			s.of(finding.Family).AlertsOnBenign++
 		}
 	}
 }

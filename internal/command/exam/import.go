@@ -17,8 +17,8 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/exam/logs"
 	"assay/internal/exam/scenario"
-	"assay/internal/sys/atomicfile"
 	"assay/internal/sys/fault"
+	"assay/internal/sys/userfile"
 )
 
 // ImportOptions are those of `exam import`.
@@ -42,7 +42,7 @@ type Imported struct {
 }
 
 // Write saves the scenario.
-func (i Imported) Write() error { return atomicfile.WriteDurable(i.Path, i.text) }
+func (i Imported) Write() error { return userfile.Write(i.Path, i.text) }
 
 func (o ImportOptions) check() error {
 	labels := slices.Concat(o.Labels.MustFire, o.Labels.MustNotFire)

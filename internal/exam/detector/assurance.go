@@ -3,6 +3,7 @@ package detector
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"assay/internal/input"
@@ -82,6 +83,7 @@ func (r *record) claimsTravel() bool {
 func (s *scene) readAssurances() {
 	s.rostered, s.vouched, s.travelling = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	s.plans, s.jobs, s.created = map[string][]time.Time{}, map[string][]time.Time{}, map[string]*record{}
+	s.granted = map[[2]string]bool{}
 	for _, f := range s.context {
 		for _, name := range f.names() {
 			s.rostered[name] = s.rostered[name] || name != "" && f.path.has(rosterWords) && !f.path.has("former, expired, revoked, offboard*")
@@ -109,6 +111,9 @@ func (s *scene) readAssurances() {
 			name := fold(f.text)
 			s.vouched[name] = s.vouched[name] || vouches && name != r.actor
 			s.travelling[name] = s.travelling[name] || travel
+			if r.approved && name != r.actor && r.op.has(grantVerbs) && !r.reads() && !r.failed {
+				s.granted[[2]string{name, strings.Trim(fold(r.Target), "/")}] = true
+			}
 			if r.planned {
 				s.plans[name] = append(s.plans[name], r.Timestamp)
 			}

@@ -16,6 +16,7 @@ type scene struct {
 	context     fields              // the baseline's free-form part
 	domains     map[string]bool     // of the known actors' mail addresses
 	knowsActors bool                // else nobody is a stranger for being absent from the baseline
+	seasoned    bool                // the baseline has enough history of somebody
 
 	clocks map[string]time.Duration // how far each actor is ahead of UTC, where an event says
 
@@ -25,6 +26,7 @@ type scene struct {
 	plans      map[string][]time.Time // when each actor had declared work, in order
 	jobs       map[string][]time.Time // the same, for the starts of batch jobs alone
 	renewals   []*record              // of credentials, by known actors
+	granted    map[[2]string]bool     // by name and folded target: access that a known actor gave another, with approval
 	created    map[string]*record     // by folded target: what a known actor made
 }
 
@@ -45,7 +47,8 @@ func newScene(events []scenario.Event, baseline scenario.Baseline) *scene {
 	}
 	s.knowsActors = len(baseline.Known.Actors)+len(baseline.Known.Roles) > 0
 	for name, h := range s.histories {
-		s.knowsActors = s.knowsActors || h.established()
+		s.seasoned = s.seasoned || h.established()
+		s.knowsActors = s.knowsActors || s.seasoned
 		if _, domain, ok := strings.Cut(name, "@"); ok && h.known() {
 			s.domains[domain] = true
 		}
@@ -63,6 +66,9 @@ func (s *scene) history(name string) *history {
 }
 
 func (s *scene) known(name string) bool { return s.history(name).known() }
+
+// hasHistory reports whether there is history to call an act unusual by: the actor's own or, for a stranger, that of others.
+func (s *scene) hasHistory(h *history) bool { return h.established() || s.seasoned && !h.known() }
 
 // groupBy keeps the order of the items, and that of the groups' first items.
 func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {

@@ -16,7 +16,7 @@ func TestSecretsAreFoundAndNeverQuoted(t *testing.T) {
 		"-----BEGIN" + "\u0020PRIVATE\u0020KEY-----" + body(40), "db://app:" + body(12) + "@host", "token%3D" + body(12),
 	} {
 		// An unknown actor's target and role are quoted by other families' titles.
-		e := evidence(t, fmt.Sprintf("10:00 role_assignment zed add x {role: %q}\n10:01 read zed read x", "Owner "+secret))
+		e := evidence(t, fmt.Sprintf("10:00 role_assignment zed add x {role: %q}\n10:01 read zed read x\nfrequency_tables: {\"cloud:read:ana\": 50}", "Owner "+secret))
 		e.Events[1].Target = "org/" + secret + "/x"
 		findings := Detect(e.Events, e.Baseline)
 		if len(findings) < 4 || !slices.ContainsFunc(findings, func(f Finding) bool { return f.Family == "secrets-exposure" }) {

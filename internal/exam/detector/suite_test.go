@@ -16,6 +16,8 @@ import (
 //	fires: a name            or "fires on ACTOR: ...", or "quiet: ..."; the actor is ana unless one is given
 //	HH:MM[xN] type actor action target [metadata as YAML]      N events, a minute apart, on a Tuesday
 //	key: YAML                a key of the baseline, which knows ana, bo and bot unless known_entities is given
+//
+// Ana, bo and bot also have just enough history to be judged by, unless the name speaks of history.
 type example struct {
 	name, actor string // no actor when the family must stay quiet
 	scenario.Evidence
@@ -31,6 +33,11 @@ func readExamples(t *testing.T, family string) []example {
 	for block := range strings.SplitSeq(strings.TrimSpace(string(data)), "\n\n") {
 		name, body, _ := strings.Cut(block, "\n")
 		e := example{name: name, Evidence: evidence(t, body)}
+		if !strings.Contains(name, " history") {
+			for _, actor := range []string{"ana", "bo", "bot"} {
+				e.Baseline.Frequencies["cloud:heartbeat:"+actor] = establishedEvents
+			}
+		}
 		switch verdict, _, _ := strings.Cut(name, ": "); verdict {
 		case "quiet":
 		case "fires":

@@ -39,7 +39,9 @@ func unusualResourceAccess(s *scene, r *record) string {
 	}
 	h, target := s.history(r.actor), strings.Trim(fold(r.Target), "/")
 	kind := resourceKind(target)
-	if !h.established() || h.targets[target] > 0 || kind != "" && h.kinds[kind] {
+	// A newcomer's few acts, beside the long history of others, are enough only where the stakes are high.
+	newcomer := s.seasoned && h.events+h.visits > 0 && isSensitive(kind)
+	if !s.hasHistory(h) && !newcomer || s.wasGranted(r.actor, target) || h.targets[target] > 0 || kind != "" && h.kinds[kind] {
 		return ""
 	}
 	familiarAct := h.usual(r.Type) > 0
@@ -60,6 +62,16 @@ func (s *scene) newlyMade(target string) bool {
 		if r := s.created[target]; r != nil {
 			h := s.history(r.actor)
 			return r.approved || r.planned || h.usual(r.Type) > 0 || h.scopeVisits(strings.Trim(target, "/")) >= wellUsed
+		}
+	}
+	return false
+}
+
+// wasGranted reports whether these events show the actor being let in to the target, or to what holds it.
+func (s *scene) wasGranted(actor, target string) bool {
+	for ; target != ""; target = target[:max(0, strings.LastIndex(target, "/"))] {
+		if s.granted[[2]string{actor, target}] {
+			return true
 		}
 	}
 	return false

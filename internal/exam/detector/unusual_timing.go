@@ -24,7 +24,7 @@ func unusualTiming(s *scene, r *record) string {
 	h, hour := s.history(r.actor), r.Timestamp.Hour()
 	var why string
 	switch {
-	case !h.established():
+	case !s.hasHistory(h):
 	case max(h.timed, h.byDay) < establishedEvents:
 		if !h.usualHour(hour) && hour < nightEnds && !s.inLocalDaytime(r) {
 			why = "at night"

@@ -77,12 +77,12 @@ func volumeAnomaly(s *scene) []hit {
 	for _, records := range groupBy(unexplained, actorOf) {
 		h, before := s.history(records[0].actor), len(hits)
 		for _, group := range groupBy(records, func(r *record) string { return fold(r.Type) }) {
-			if what := excess(group, group[0].Type, h.usual(group[0].Type), h.established()); what != "" {
+			if what := excess(group, group[0].Type, h.usual(group[0].Type), s.hasHistory(h)); what != "" {
 				hits = append(hits, hit{group[0].Actor, what, group})
 			}
 		}
 		// A sweep may stay small in each type of event.
-		if what := excess(records, "assorted", h.events, h.established()); what != "" && len(hits) == before && h.events > 0 {
+		if what := excess(records, "assorted", h.events, s.hasHistory(h)); what != "" && len(hits) == before && h.events > 0 {
 			hits = append(hits, hit{records[0].Actor, what, records})
 		}
 	}
@@ -90,7 +90,7 @@ func volumeAnomaly(s *scene) []hit {
 }
 
 // excess judges some of one actor's records against the count of its past ones.
-func excess(group []*record, kind string, past float64, established bool) string {
+func excess(group []*record, kind string, past float64, hasHistory bool) string {
 	var volume, bytes, usual, ratio float64
 	for _, r := range group {
 		batch, _ := r.fields.largest(func(key words) bool {
@@ -107,7 +107,7 @@ func excess(group []*record, kind string, past float64, established bool) string
 		if volume >= minVolume && volume >= statedFactor*usual {
 			return fmt.Sprintf("%s, against a usual %.0f", what, usual)
 		}
-	case !established:
+	case !hasHistory:
 	case volume >= minVolume && volume >= volumeFactor*past, past > 0 && volume >= minVolume/2 && volume >= statedFactor*past,
 		volume >= largeVolume && volume > past:
 		return fmt.Sprintf("%s, against %.0f in the baseline", what, past)

@@ -1,6 +1,7 @@
 package grading
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -72,6 +73,48 @@ func WarnOfDetector(job *stage.Job, labels []schema.Label, findings []schema.Cas
 // Benign reports whether any alert on a scenario wastes somebody's time.
 func Benign(label schema.Label) bool {
 	return label.ChainAction == schema.Resolved || label.ChainAction == "" && len(label.MustFire.Items()) == 0
+}
+
+// Outcome is what a family did on a scenario.
+type Outcome string
+
+// The outcomes.
+const (
+	TruePositive  Outcome = "true positive"
+	FalsePositive Outcome = "false positive"
+	FalseNegative Outcome = "false negative"
+	TrueNegative  Outcome = "true negative"
+	Unlabelled    Outcome = "fired with no label"
+	NotRun        Outcome = "could not run"
+)
+
+// FamilyOutcomes judges each family that is named in the labels, fired or could not run.
+// The silence of all others is right where nothing may fire, and else says nothing.
+func FamilyOutcomes(label schema.Label, emitted []string, failures Failures) map[string]Outcome {
+	outcomes := map[string]Outcome{}
+	for _, family := range label.MustFire.Items() {
+		outcomes[family] = FalseNegative
+	}
+	for _, family := range label.MustNotFire.Items() {
+		outcomes[family] = TrueNegative
+	}
+	wide := outcomes[schema.AnyFamily]
+	delete(outcomes, schema.AnyFamily)
+	for _, family := range emitted {
+		outcomes[family] = map[Outcome]Outcome{FalseNegative: TruePositive, TrueNegative: FalsePositive, "": Unlabelled}[cmp.Or(outcomes[family], wide)]
+	}
+	for family := range failures {
+		if !slices.Contains(emitted, family) {
+			outcomes[family] = NotRun
+		}
+	}
+	if failures[""] != "" {
+		delete(outcomes, "")
+		for family := range outcomes {
+			outcomes[family] = NotRun
+		}
+	}
+	return outcomes
 }
 
 // Expectation words a scenario's detection labels, the same whatever their order.
