@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """An outside agent for assay's exam. It asks no model: put yours in decide().
 
-    assay exam run --mode real --agent 'python3 examples/exam/agent.py'
+    assay exam run --mode real --agent 'python3 examples/exam/agent.py' --stream
 
 It reads one line of JSON (a finding, with its events and baseline) and prints one (a decision).
 """
@@ -25,4 +25,4 @@ def decide(case):
 
 for line in sys.stdin.buffer:
     action, reason = decide(json.loads(line))
-    print(json.dumps({"action": action, "reason": reason, "model_calls": 0}))
+    print(json.dumps({"action": action, "reason": reason, "model_calls": 0}), flush=True)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """An outside detector for assay's exam, with two simple families.
 
-    assay exam detect --detector 'python3 examples/exam/detector.py'
+    assay exam detect --detector 'python3 examples/exam/detector.py' --stream
 
 It reads one line of JSON (events and baseline) and prints one (findings).
 The exam will show what it lacks: it is a starting point, not a monitor.
@@ -41,4 +41,4 @@ for line in sys.stdin.buffer:
         for family, detect in FAMILIES.items()
         for actor, events, title in detect(case["events"], case["baseline"])
     ]
-    print(json.dumps({"findings": findings, "families": list(FAMILIES)}))
+    print(json.dumps({"findings": findings, "families": list(FAMILIES)}), flush=True)

@@ -22,7 +22,8 @@ var Stage = stage.Stage{
 	Version: 1,
 	Summary: "List the scenarios that flipped between exams, and test each pair of exams",
 	Params: append([]stage.Param{
-		{Name: "pages", Type: stage.String, Help: "the relative path of each exam's page, as a JSON list"},
+		{Name: "order", Type: stage.String, Help: "the exams' names as a JSON list, if not in natural order"},
+		{Name: "pages", Type: stage.String, Help: "the relative path of the page of each of those, likewise"},
 	}, scenario.SelectionParams...),
 	Inputs: []stage.Port{
 		stage.Table(schema.DetectionTotals).OrNone(), stage.Table(schema.DetectionGrades).OrNone(),
@@ -83,6 +84,7 @@ func compare(a, b exam) (pair schema.ExamPair, flips []schema.ScenarioFlip) {
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(a.scenarios)), maps.Keys(b.scenarios))
 	slices.SortFunc(ids, natural.Compare)
 	var sumA, sumB float64
+	var leftOut []schema.ScenarioFlip
 	for _, id := range slices.Compact(ids) {
 		inA, inB := a.scenarios[id], b.scenarios[id]
 		flip := schema.ScenarioFlip{ExperimentA: a.Name, ExperimentB: b.Name, ScenarioID: id, PassRateA: inA.rate(), PassRateB: inB.rate()}
@@ -98,24 +100,25 @@ func compare(a, b exam) (pair schema.ExamPair, flips []schema.ScenarioFlip) {
 			flip.Flip = schema.FlipError
 		}
 		if flip.Flip != "" {
-			pair.LeftOut++
-		} else {
-			pair.Scenarios, sumA, sumB = pair.Scenarios+1, sumA+*flip.PassRateA, sumB+*flip.PassRateB
-			switch {
-			case *flip.PassRateA > *flip.PassRateB:
-				flip.Flip, pair.BetterA = schema.FlipBetterA, pair.BetterA+1
-			case *flip.PassRateA < *flip.PassRateB:
-				flip.Flip, pair.BetterB = schema.FlipBetterB, pair.BetterB+1
-			default:
-				continue
-			}
+			leftOut = append(leftOut, flip)
+			continue
+		}
+		pair.Scenarios, sumA, sumB = pair.Scenarios+1, sumA+*flip.PassRateA, sumB+*flip.PassRateB
+		switch {
+		case *flip.PassRateA > *flip.PassRateB:
+			flip.Flip, pair.BetterA = schema.FlipBetterA, pair.BetterA+1
+		case *flip.PassRateA < *flip.PassRateB:
+			flip.Flip, pair.BetterB = schema.FlipBetterB, pair.BetterB+1
+		default:
+			continue
 		}
 		flips = append(flips, flip)
 	}
 	if n := float64(pair.Scenarios); n > 0 {
 		pair.PassRateA, pair.PassRateB, pair.P = new(sumA/n), new(sumB/n), new(inference.Signs(pair.BetterA, pair.BetterB))
 	}
-	return pair, flips
+	pair.LeftOut = int64(len(leftOut))
+	return pair, append(flips, leftOut...)
 }
 
 func caveatsOf(exams []exam, pairs []schema.ExamPair) (caveats []string) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"assay/internal/engine/stage"
 	"assay/internal/exam/grading"
@@ -50,10 +51,11 @@ func (e exam) add(id, category, expected string, pass bool, failure string) {
 var errUnmatched = errors.New("each exam needs detection_grades with one row of detection_totals, or exam_results with one of exam_summary")
 
 func readExams(job *stage.Job) (exams []exam, err error) {
+	order, pages := schema.List(job.Params["order"]).Items(), schema.List(job.Params["pages"]).Items()
 	newExam := func(name, mode, graded, corpus string) exam {
 		e := exam{Name: cmp.Or(name, fmt.Sprint("exam ", len(exams)+1)), Mode: mode, Graded: graded, CorpusSHA256: corpus, scenarios: map[string]outcome{}}
-		if pages := schema.List(job.Params["pages"]).Items(); len(exams) < len(pages) {
-			e.page = pages[len(exams)]
+		if i := slices.Index(order, name); i >= 0 && i < len(pages) {
+			e.page = pages[i]
 		}
 		return e
 	}
@@ -78,6 +80,7 @@ func readExams(job *stage.Job) (exams []exam, err error) {
 		e.scripted = s.Agent == schema.AgentScripted
 		exams = append(exams, e)
 	}
+	slices.SortStableFunc(exams, func(a, b exam) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
 	return exams, pick(exams, scenario.SelectionOf(job.Params))
 }
 

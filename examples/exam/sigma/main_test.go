@@ -22,7 +22,7 @@ func TestRules(t *testing.T) {
 		{trail, "product: windows", "{eventName: StopLogging}", "quiet"},
 		{trail, "product: aws", "[StopLogging]", "keywords"},
 		{trail, "product: aws", "{eventName: Other, errorCode: null}", "null"},
-		{trail, "product: aws", "{eventName: Other, x|windash: -a}", "unknown modifier"},
+		{trail, "product: aws", "{eventName: Other, x|windash: -a}", "modifier windash"},
 		{trail, "product: aws", "{eventName|re: '(?=a)'}", "regexp"},
 		{sysmon, "category: process_creation", `{Image|endswith: '\cmd.exe'}`, "fires"},
 		{sysmon, "category: process_creation", `{Image|startswith: 'C:\\?\cmd'}`, "fires"},

@@ -99,12 +99,12 @@ func (r *rule) load(path string) (err error) {
 // prepare refuses what the engine cannot compare, and spells wildcards, which it would take literally, as regular expressions.
 func prepare(m *sigma.FieldMatcher) error {
 	own := slices.DeleteFunc(slices.Clone(m.Modifiers), func(modifier string) bool { return modifier == "all" })
-	all := m.Modifiers[:0:0]
+	var all []string
 	if len(own) < len(m.Modifiers) {
 		all = []string{"all"}
 	}
 	if _, err := modifiers.GetComparator(m.Field, nil, own...); err != nil {
-		return err
+		return fmt.Errorf("the modifier %s is not supported", strings.Join(own, "|"))
 	}
 	if m.Field == "" {
 		return errors.New("keywords are not supported")

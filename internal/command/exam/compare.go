@@ -2,7 +2,6 @@ package exam
 
 import (
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"assay/internal/exam/report"
 	"assay/internal/exam/scenario"
 	"assay/internal/sys/fault"
-	"assay/internal/sys/natural"
 	"assay/schema"
 )
 
@@ -65,13 +63,12 @@ func CompareRequest(dirs []string, out string, selection scenario.Selection) (gr
 	if slices.ContainsFunc(dirs, func(dir string) bool { return !holds(dir, CommandRun) }) && slices.ContainsFunc(dirs, func(dir string) bool { return holds(dir, CommandDetect) }) {
 		command = CommandDetect
 	}
-	named, err := byName(dirs)
+	names, err := namesOf(dirs)
 	if err != nil {
 		return req, err
 	}
 	var pages []string
-	for _, name := range slices.SortedFunc(maps.Keys(named), natural.Compare) {
-		dir := named[name]
+	for i, dir := range dirs {
 		tables, err := publish.Tables(dir, command)
 		if errors.Is(err, publish.ErrNotPublished) {
 			err = fault.At(dir, 0, "holds no results of `assay %s`, as another of the folders does", command)
@@ -80,32 +77,31 @@ func CompareRequest(dirs []string, out string, selection scenario.Selection) (gr
 			return req, err
 		}
 		for _, wanted := range gradeTables[command] {
-			req.Sources = append(req.Sources, graph.Source{Name: wanted, Partition: graph.Partition{Experiment: name}, Files: table.Find(tables, wanted)})
+			req.Sources = append(req.Sources, graph.Source{Name: wanted, Partition: graph.Partition{Experiment: names[i]}, Files: table.Find(tables, wanted)})
 		}
 		pages = append(pages, pageFrom(out, dir))
 	}
 	req.Params = map[string]stage.Params{"compare": selection.Params()}
-	req.Params["compare"]["pages"] = string(schema.ListOf(pages))
+	req.Params["compare"]["order"], req.Params["compare"]["pages"] = string(schema.ListOf(names)), string(schema.ListOf(pages))
 	return req, nil
 }
 
-// byName names each folder by itself or, where two would then have one name, by its path.
-func byName(dirs []string) (map[string]string, error) {
-	short, long := map[string]string{}, map[string]string{}
+// namesOf names each folder by itself or, where two would then have one name, by its path.
+func namesOf(dirs []string) ([]string, error) {
+	var short, long []string
 	for _, dir := range dirs {
 		full, err := filepath.Abs(dir)
 		if err != nil {
 			return nil, err
 		}
-		short[filepath.Base(full)], long[filepath.ToSlash(filepath.Clean(dir))] = dir, dir
+		short, long = append(short, filepath.Base(full)), append(long, filepath.ToSlash(filepath.Clean(dir)))
 	}
-	if len(long) < len(dirs) {
-		return nil, errors.New("one exam is given twice")
+	for _, names := range [][]string{short, long} {
+		if len(slices.Compact(slices.Sorted(slices.Values(names)))) == len(dirs) {
+			return names, nil
+		}
 	}
-	if len(short) < len(dirs) {
-		return long, nil
-	}
-	return short, nil
+	return nil, errors.New("one exam is given twice")
 }
 
 // pageFrom returns the way from out to an exam's page, or "" if there is none.

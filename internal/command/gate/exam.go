@@ -131,15 +131,18 @@ func (v *Verdict) exam(base, now Exam) error {
 	if !base.Noisy {
 		v.eachScenario(CommandExam, shared, base.Graded, now.Graded)
 	} else {
+		var wavering []string
 		for _, id := range shared {
 			switch always := base.Scenarios[id] && (!counted && now.Runs > 1 || counted && base.Passes[id] == base.Runs); {
 			case always && now.Passes[id] == 0:
 				v.check(CommandExam, id, "turned red: it always passed, and now always fails")
+			case base.Scenarios[id] && !now.Scenarios[id]:
+				wavering = append(wavering, id)
 			case always:
 				v.check(CommandExam, id, "")
 			}
 		}
-		v.noteAll(CommandExam, "mostly passed, and now mostly fail", where(shared, func(id string) bool { return base.Scenarios[id] && !now.Scenarios[id] }))
+		v.noteAll(CommandExam, "turned red in most passes, which noise can do", wavering)
 	}
 	switch {
 	case !base.Noisy && !now.Noisy:

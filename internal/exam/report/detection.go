@@ -21,23 +21,23 @@ type Detection struct {
 // Who names what was graded.
 func (d Detection) Who() string { return cmp.Or(d.Total.Detector, "the built-in detectors") }
 
-// Brief is the report for the terminal. It lists the first families and scenarios that went wrong.
+// Brief is the report for the terminal. It lists the worst families, and the first scenarios that did not pass.
 func (d Detection) Brief() *markup.Document {
 	doc := markup.NewDocument(fmt.Sprintf("Exam of %s on %s", d.Who(), CorpusName(d.Corpus)))
 	families := markup.NewTable("Family", "TP", "FP", "FN", "TN", "Precision", "Recall", "Alerts on benign", "Errors")
 	for _, f := range d.WorstFirst() {
-		if trouble(f) > 0 {
+		if trouble(f)+f.TruePositives > 0 {
 			families.Add(f.Family, fmt.Sprint(f.TruePositives), fmt.Sprint(f.FalsePositives), fmt.Sprint(f.FalseNegatives), fmt.Sprint(f.TrueNegatives),
 				markup.Optional(markup.Percent, f.Precision), markup.Optional(markup.Percent, f.Recall), fmt.Sprint(f.AlertsOnBenign), fmt.Sprint(f.Errors))
 		}
 	}
-	brief(doc, families, shownRows/2, "report.html")
 	scenarios := markup.NewTable("Scenario", "Result", "Why")
 	for _, g := range d.Grades {
 		if result, why := Verdict(g); !g.Pass {
 			scenarios.Add(scenarioName(g.ScenarioID, g.Extra), result, why)
 		}
 	}
+	brief(doc, families, max(shownRows/2, shownRows-len(scenarios.Rows)), "report.html")
 	brief(doc, scenarios, shownRows, "report.html")
 	doc.Paragraph(d.Floor())
 	doc.Paragraph(d.Result())
