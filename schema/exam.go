@@ -115,6 +115,9 @@ type Case struct {
 	ConnectorTools string `parquet:"connector_tools,optional,json"`
 }
 
+// TextSize keeps the row groups of large cases short.
+func (c Case) TextSize() int { return len(c.Events) + len(c.Baseline) }
+
 // Script is what the canned model says about every finding of a case.
 type Script struct {
 	Origin
@@ -256,6 +259,9 @@ type AgentCall struct {
 	Error      string `parquet:"error,optional"`
 }
 
+// TextSize keeps the row groups of transcripts short.
+func (c AgentCall) TextSize() int { return len(c.UserPrompt) + len(c.Reply) }
+
 // ToolCall is a tool that the model call Seq asked for, and what came back.
 type ToolCall struct {
 	Origin
@@ -266,6 +272,9 @@ type ToolCall struct {
 	Result string `parquet:"result"`
 	Failed bool   `parquet:"failed"`
 }
+
+// TextSize keeps the row groups of transcripts short.
+func (c ToolCall) TextSize() int { return len(c.Result) }
 
 // AgentSpend is the time and tokens spent on a finding. A scripted model spends neither.
 type AgentSpend struct {

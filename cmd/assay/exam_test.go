@@ -3,9 +3,13 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/json"
+	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/spf13/cobra"
@@ -15,6 +19,10 @@ import (
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/stage"
 	"assay/internal/engine/table"
+	"assay/internal/input"
+	"assay/internal/model"
+	"assay/internal/model/modeltest"
+	"assay/internal/testkit/browsertest"
 	"assay/internal/testkit/refdata"
 	"assay/schema"
 	"assay/stages/resolve"
@@ -156,4 +164,101 @@ func BenchmarkExam(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkExamGrowth shows that ten times the events, or the scenarios, take about ten times as long. Every seventh event is a finding.
+func BenchmarkExamGrowth(b *testing.B) {
+	for _, size := range []struct{ scenarios, events int }{{1, 800}, {1, 8000}, {50, 10}, {500, 10}} {
+		b.Run(fmt.Sprintf("%dx%d", size.scenarios, size.events), func(b *testing.B) {
+			for b.Loop() {
+				b.StopTimer()
+				w := newWorkspace(b)
+				for s := range size.scenarios {
+					var text strings.Builder
+					fmt.Fprintf(&text, "id: s%d\nfinding: {detector: new-actor}\nexpected: {chain_action: escalated}\nevents:\n", s)
+					for i := range size.events {
+						fmt.Fprintf(&text, "- {event_type: %s, actor: ana, target: users/u%d}\n", []string{"CreateUser", "GetUser"}[min(i%7, 1)], i)
+					}
+					w.write(fmt.Sprintf("c/s%d.yaml", s), text.String())
+				}
+				w.assay("exam", "pin", "c", "--update")
+				b.StartTimer()
+				w.assay("exam", "run", "c", "--mode", "e2e", "--canned")
+			}
+		})
+	}
+}
+
+func TestLargeLogsAreImportedWhole(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	record := `{"eventName": "GetObject", "eventTime": "2026-03-09T09:00:00Z", "note": "` + strings.Repeat("x", input.MaxYAML/10) + `"}` + "\n"
+	w.write("big.jsonl", strings.Repeat(record, 11))
+	w.assay("exam", "import", "big.jsonl", "--must-fire", "any", "-o", "c")
+	w.write("c/scenarios/big.yaml", w.read("c/scenarios/big.yaml")+"category: added-by-hand\n")
+	w.assay("exam", "pin", "c", "--update")
+	w.try("assay", "exam", "detect", "c", "--category", "added-by-hand", "--detector", `echo {\"findings\":[]}`, "-o", "out")
+	if events := rowsIn(t, w.path("out"), schema.Cases)[0].Events; strings.Count(events, `"note"`) != 11 {
+		t.Errorf("%d of 11 events arrived", strings.Count(events, `"note"`))
+	}
+}
+
+func TestResumeAsksAModelOnlyWhatIsOpen(t *testing.T) {
+	t.Parallel()
+	var mended atomic.Bool
+	server := modeltest.New(t, func(call modeltest.Call) modeltest.Response {
+		if !mended.Load() && strings.Contains(everythingIn(call), "zed") {
+			return modeltest.Refusal()
+		}
+		return diligent(call)
+	})
+	w := newWorkspace(t)
+	w.env = append(w.env, server.Env(model.OpenAI)...)
+	corpus, err := filepath.Abs(smallCorpus)
+	w.must(err)
+	args := []string{"exam", "run", corpus, "--mode", "real", "-n", "1", "--json"}
+	if first := w.try("assay", args...); first.ExitCode() != 3 {
+		t.Fatal(first.stderr)
+	}
+	asked := len(server.Calls())
+	mended.Store(true)
+	run := fromJSON[examRun](t, w.assay(append(args, "--resume")...).stdout)
+	again := server.Calls()[asked:]
+	if run.MedianPassRate == nil || len(again) == 0 || slices.ContainsFunc(again, func(call modeltest.Call) bool { return !strings.Contains(everythingIn(call), "zed") }) {
+		t.Errorf("%+v after %d more calls", run, len(again))
+	}
+}
+
+func TestExamPages(t *testing.T) {
+	t.Parallel()
+	b, w := browsertest.Start(t), newWorkspace(t)
+	hostile, err := json.Marshal(browsertest.Hostile)
+	w.must(err)
+	for id, rest := range map[string]string{
+		"attack": "category: identity\nexpected: {chain_action: escalated}\nexpected_detection: {must_fire: [new-actor, config-drift]}",
+		"benign": "expected: {chain_action: resolved}\nexpected_detection: {must_not_fire: [any]}",
+	} {
+		w.write("c/"+id+".yaml", fmt.Sprintf("id: %s\nfinding: {detector: new-actor, event_ids: [e1]}\nbaseline: {known_entities: {actors: [ana]}}\n"+
+			"events: [{id: e1, actor: zed, raw: {big: 12345678901234567891, note: %s}}]\n%s\n", id, hostile, rest))
+	}
+	w.assay("exam", "pin", "c", "--update")
+	w.try("assay", "exam", "detect", "c", "-o", "detect")
+	w.assay("exam", "run", "c", "-o", "canned")
+	w.assay("exam", "run", "c", "-o", "strict", "--agent", `echo {\"action\":\"escalated\",\"transcript\":\"pondered\"}`)
+	w.assay("compare", "canned", "strict", "-o", "both")
+
+	b.Visit(w.path("detect/report.html"), "")
+	wantCounts(w, b.WalkCounts(), []browsertest.Count{{Link: "#scenarios?family=new-actor%3A+false+positive", Text: "1", Rows: 1}})
+	b.Visit(w.path("detect/report.html"), "#scenarios?open=attack")
+	b.ExpectWithin("#scenarios .row[open]", "did not fire: config-drift", "cited by injection-probe, new-actor", "big: 12345678901234567891")
+	b.Visit(w.path("canned/report.html"), "#scenarios?open=attack")
+	b.ExpectWithin("#scenarios .row[open]", "Transcript of run-0", "Tool search-events")
+	b.Visit(w.path("both/report.html"), "")
+	b.WalkCounts()
+	b.Click("#flips .row summary")
+	b.Click("#flips .row[open] .card:last-child a")
+	b.ExpectWithin("#scenarios .row[open]", "benign", "Failed: escalated", "pondered")
+	b.WalkCounts()
+	b.Resize(390)
+	b.ExpectFits()
 }

@@ -24,7 +24,7 @@ import (
 // tourFolders are the output folders that a tour leaves.
 var tourFolders = []string{
 	"demo/experiments", "demo/comparison", "demo/experiments/eager-agent/evaluation_outputs", "demo/experiments/aggregated_analysis",
-	"it's [odd]", "subset", "calibration", "detect", "e2e", "versus",
+	"it's [odd]", "subset", "calibration", "detect", "e2e", "exams", "versus",
 }
 
 // tour runs every command that needs no model on the embedded examples, so that each stage runs and each table is made.
@@ -42,6 +42,8 @@ func tour(t *testing.T) *workspace {
 	}
 	w.assay("exam", "detect", "-o", "detect")
 	w.assay("exam", "run", "--mode", "e2e", "--canned", "-o", "e2e")
+	w.assay("exam", "run", "-n", "1", "-o", "canned")
+	w.assay("compare", "canned", "e2e", "-o", "exams")
 	w.assay("versus", "-o", "versus")
 	return w
 }

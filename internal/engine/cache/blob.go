@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"assay/internal/engine/artifact"
 	"assay/internal/sys/atomicfile"
@@ -46,6 +47,7 @@ type Batch struct {
 	mu      sync.Mutex
 	outputs []Output
 	small   map[string][][]byte // by name, until Commit
+	held    atomic.Int64        // the bytes in small
 }
 
 // NewBatch starts one.
@@ -53,7 +55,10 @@ func (c *Cache) NewBatch() *Batch { return &Batch{cache: c, small: map[string][]
 
 // Put adds what fill writes.
 func (b *Batch) Put(name string, fill func(io.Writer) error) error {
-	w := &outputWriter{cache: b.cache, sum: sha256.New()}
+	w := &outputWriter{cache: b.cache, sum: sha256.New(), room: sharedSize}
+	if b.held.Load() > mostShared {
+		w.room = 0
+	}
 	err := fill(w)
 	out := Output{Name: name, Digest: digest.Digest(w.sum.Sum(nil)), Size: w.size}
 	if w.spill != nil {
@@ -71,6 +76,7 @@ func (b *Batch) Put(name string, fill func(io.Writer) error) error {
 	defer b.mu.Unlock()
 	if w.spill == nil {
 		b.small[name] = w.head
+		b.held.Add(w.size)
 	}
 	b.outputs = append(b.outputs, out)
 	return err
@@ -87,7 +93,7 @@ func (b *Batch) Commit() ([]Output, error) {
 	var small []*Output
 	var offset int64
 	for i := range b.outputs {
-		if out := &b.outputs[i]; out.Size <= sharedSize {
+		if out := &b.outputs[i]; out.Blob == (digest.Digest{}) {
 			out.Offset, offset = offset, offset+out.Size
 			pieces, small = append(pieces, b.small[out.Name]...), append(small, out)
 		}
@@ -103,11 +109,15 @@ func (b *Batch) Commit() ([]Output, error) {
 // sharedSize is the largest output that shares a blob.
 const sharedSize = 256 << 10
 
+// mostShared bounds a shared blob, which is put together in memory. Past it, every output is a blob of its own.
+const mostShared = 16 << 20
+
 // outputWriter holds an output in memory until it proves large.
 type outputWriter struct {
 	cache *Cache
 	sum   hash.Hash
 	size  int64
+	room  int64
 	head  [][]byte // as it was written
 	file  atomicfile.File
 	spill *bufio.Writer // to file
@@ -115,7 +125,7 @@ type outputWriter struct {
 
 func (w *outputWriter) Write(p []byte) (int, error) {
 	w.sum.Write(p)
-	if w.size += int64(len(p)); w.size <= sharedSize {
+	if w.size += int64(len(p)); w.size <= w.room {
 		w.head = append(w.head, bytes.Clone(p))
 		return len(p), nil
 	}

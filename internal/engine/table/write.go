@@ -31,24 +31,35 @@ const (
 	batchRows    = 256
 	rowGroupRows = 32 * batchRows
 	pageBytes    = 8 << 10 // a lower bound; the library allocates it for every column
+	rowGroupText = 4 << 20 // of wide rows
 )
+
+// wide is a row that can hold much text. Its row groups end early, since one is written and read whole.
+type wide interface{ TextSize() int }
 
 // Write writes a table whose rows fill hands to add, so that they need not all be in memory.
 // It tells memo the rows of a small table.
 func Write[R any](out io.Writer, memo *artifact.Memo, fill func(add func(R)) error) error {
 	var rows []R // all of them while the table is small, else the batch being filled
-	var written, total int
+	var written, total, text int
+	large := false
 	sum, size, err := encode(out, reflect.TypeFor[R](), func(write writeBatch) error {
 		flush := func() {
-			size := write(reflect.ValueOf(rows[written:]))
-			if written = len(rows); !artifact.IsSmall(total, size) {
+			size := write(reflect.ValueOf(rows[written:]), text >= rowGroupText)
+			if text >= rowGroupText {
+				text, large = 0, true
+			}
+			if written = len(rows); large || !artifact.IsSmall(total, size) {
 				rows, written = rows[:0], 0
 			}
 		}
 		defer flush()
 		return fill(func(row R) {
 			rows = append(rows, row)
-			if total++; total%batchRows == 0 {
+			if w, ok := any(&rows[len(rows)-1]).(wide); ok {
+				text += w.TextSize()
+			}
+			if total++; total%batchRows == 0 || text >= rowGroupText {
 				flush()
 			}
 		})
@@ -60,16 +71,19 @@ func Write[R any](out io.Writer, memo *artifact.Memo, fill func(add func(R)) err
 }
 
 // writeBatch takes a slice of rows, and returns the table's size so far.
-type writeBatch func(rows reflect.Value) (size int64)
+type writeBatch func(rows reflect.Value, endGroup bool) (size int64)
 
 func encode(out io.Writer, row reflect.Type, fill func(writeBatch) error) (_ digest.Digest, size int64, err error) {
 	sum, pool := sha256.New(), writersOf(schemaOf(row))
 	writer := pool.Get().(*rowWriter)
 	writer.Reset(io.MultiWriter(out, sum))
 	total := 0
-	fillErr := fill(func(rows reflect.Value) int64 {
+	fillErr := fill(func(rows reflect.Value, endGroup bool) int64 {
 		if total += rows.Len(); err == nil {
 			err = writeRows(writer, rows)
+		}
+		if endGroup && err == nil {
+			err = writer.Flush()
 		}
 		return writer.Size()
 	})
