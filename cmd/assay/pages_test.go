@@ -204,6 +204,7 @@ func twoToolsHeadToHead(w *workspace, b *browsertest.Browser) {
 	b.ExpectWithin(".lead", "beta scores highest (F1")
 	b.ExpectTrue(`document.querySelector("main section h2 + *").matches("#ranking .scroll")`)
 	b.ExpectInView("#ranking tr:last-child")
+	b.ExpectWithin("#warnings", "undecided")
 	b.Expect("#pairs .chips .only-a", "Only A 1")
 
 	b.Choose("pairs", "target", "blog")

@@ -24,7 +24,7 @@ import (
 // Stage writes report.html.
 var Stage = stage.Stage{
 	Name:    "compare-page",
-	Version: 5 + chart.Version,
+	Version: 6 + chart.Version,
 	Summary: "Write a comparison's report.html",
 	Params:  []stage.Param{{Name: "pages", Type: stage.String, Help: "a JSON object with the relative path of each experiment's own page"}},
 	Inputs: []stage.Port{
@@ -69,15 +69,21 @@ func run(_ context.Context, job *stage.Job) error {
 	if err != nil {
 		return err
 	}
+	// Several warnings would push the table off the first screen.
+	above, below := c.remarksOf(schema.RemarkWarning), []string(nil)
+	if len(above) > 1 {
+		above, below = []string{fmt.Sprintf("Read the %d warnings under the ranking before you rely on it.", len(above))}, above
+	}
 	job.Create("report.html", webpage.Page{
 		Kind:     "assay comparison",
 		Title:    c.title(),
 		Facts:    c.facts(),
 		Lead:     c.headline(tests),
-		Warnings: c.remarksOf(schema.RemarkWarning),
+		Warnings: above,
 		Sections: []webpage.Section{
 			{ID: "groups", Title: "By factor", Body: c.byFactor()},
 			{ID: "ranking", Title: "Ranking", Body: c.ranking()},
+			{ID: "warnings", Title: "Warnings", Body: g.Map(below, webpage.Warning)},
 			{ID: "cost", Title: c.lead.Title + " and cost", Body: c.frontier()},
 			{ID: "targets", Title: "By target", Body: c.byTarget()},
 			{ID: "pairs", Title: "Head to head", Body: g.Group{

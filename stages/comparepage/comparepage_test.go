@@ -99,6 +99,14 @@ func TestTheHeadlineClaimsOnlyWhatWasTested(t *testing.T) {
 	}
 }
 
+func TestTheHeadlineAgainstAReference(t *testing.T) {
+	c := comparison{standings: []schema.Standing{{Experiment: "a"}, {Experiment: "b"}, {Experiment: "c"}}}
+	got := c.headline(tests{leading: []test{{B: 1, support: schema.Supported, aAhead: true}, {A: 2, B: 1, support: schema.Unsettled}}})
+	if want := "Against b, the score is higher for a; not settled for c."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestHeadToHead(t *testing.T) {
 	b := browsertest.Open(t, page(t, 3, new(2.5)))
 	b.Expect("header .warning:not([hidden])", "The judges differ.")

@@ -2,6 +2,8 @@ package comparepage
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"assay/internal/render/markup"
 	"assay/schema"
@@ -9,12 +11,15 @@ import (
 
 // headline is the result in one plain sentence: what changed, where one pair is at stake, or else who is first and whether that can be relied on.
 func (c comparison) headline(tests tests) string {
-	if changes := c.remarksOf(schema.RemarkChange); changes != nil {
+	if changes := c.remarksOf(schema.RemarkChange); changes != nil && len(tests.leading) == 1 {
 		return changes[0]
 	}
 	names := c.contenders()
 	if len(names) == 0 {
 		return ""
+	}
+	if len(tests.leading) > 1 && !slices.ContainsFunc(tests.leading, func(t test) bool { return t.B != tests.leading[0].B }) {
+		return against(names, tests.leading)
 	}
 	top, scope, best := c.first()
 	if top > 1 {
@@ -42,6 +47,28 @@ func (c comparison) headline(tests tests) string {
 		return first + ", and its lead is too large to be put down to chance."
 	}
 	return first + "."
+}
+
+// against sums up tests that all have the same B.
+func against(names []string, tests []test) string {
+	var higher, lower, open []string
+	for _, t := range tests {
+		switch {
+		case t.support != schema.Supported:
+			open = append(open, names[t.A])
+		case t.aAhead:
+			higher = append(higher, names[t.A])
+		default:
+			lower = append(lower, names[t.A])
+		}
+	}
+	var parts []string
+	for i, those := range [][]string{higher, lower, open} {
+		if those != nil {
+			parts = append(parts, [...]string{"higher", "lower", "not settled"}[i]+" for "+markup.List(those))
+		}
+	}
+	return fmt.Sprintf("Against %s, the score is %s.", names[tests[0].B], strings.Join(parts, "; "))
 }
 
 // first returns how many contenders share the first rank, the words that say what is ranked, and their score.

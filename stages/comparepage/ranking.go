@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	g "maragu.dev/gomponents"
-	h "maragu.dev/gomponents/html"
 
 	"assay/internal/render/chart"
 	"assay/internal/render/frontier"
@@ -83,14 +82,12 @@ func (c comparison) ranking() g.Group {
 	if slices.ContainsFunc(c.standings, func(s standing) bool { return s.DiffersIn != "" }) {
 		columns = slices.Insert(columns, 3, webpage.Col("Differs in", func(s standing) webpage.Cell { return webpage.Name(s.DiffersIn, "") }))
 	}
-	changes := c.remarksOf(schema.RemarkChange) // the first is the headline
 	way := "A name leads to the experiment's own page, and a figure to the findings behind it."
 	if len(c.pages) < len(c.standings) {
 		way = "Once `assay evaluate` has written an experiment's own page with these scores, comparing again links its name and figures to it."
 	}
 	return g.Group{
 		webpage.Table(schema.Standings.Name, c.standings, columns...),
-		g.Map(changes[min(1, len(changes)):], func(text string) g.Node { return h.P(webpage.Text(text)) }),
 		webpage.Note(c.lead.Meaning() + " Figures are unweighted means over runs, ± one standard deviation. " + way),
 	}
 }

@@ -102,7 +102,7 @@ func (c comparison) support(t tests) g.Group {
 	}
 	quoted = quoted[:min(len(quoted), maxQuoted)]
 	// A conclusion that only repeats a pair's sentence is left to the list.
-	conclusions := slices.DeleteFunc(c.remarksOf(schema.RemarkConclusion), func(text string) bool {
+	conclusions := slices.DeleteFunc(append(c.remarksOf(schema.RemarkConclusion), c.remarksOf(schema.RemarkChange)...), func(text string) bool {
 		return slices.ContainsFunc(quoted, func(t test) bool { return t.Sentence == text })
 	})
 	rest := "The other pairs are under Head to head."
