@@ -58,7 +58,7 @@ func samples(n int, style string) []Figure {
 	}
 	steps := Steps{"True positives", Axis{"Minutes", Number}, Axis{"Found", Count}, lines}
 	figure := func(kind string, columns int, panels ...Panel) Figure {
-		return Figure{fmt.Sprintf("%s-%s-%d.png", kind, style, n), "A figure of " + nameStyles[style](0), "Mean ± standard deviation.", panels, columns}
+		return Figure{fmt.Sprintf("%s-%s-%d.png", kind, style, n), "A figure of " + nameStyles[style](0), "Mean ± standard deviation.", panels, columns, false}
 	}
 	return []Figure{
 		figure("grouped", 0, Bars{Unit: Rate, Labels: names, Series: three(1)}),

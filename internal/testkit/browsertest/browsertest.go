@@ -142,6 +142,7 @@ func evaluate[T any](b *Browser, script string, args ...any) T {
 // Click clicks the first element that the CSS selector matches, with the mouse.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
+	b.ExpectTrue(`document.readyState === "complete"`) // the last click may have led to another page
 	if len(b.texts(selector)) == 0 {
 		b.t.Fatalf("nothing matches %s", selector)
 	}
