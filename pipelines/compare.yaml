@@ -45,6 +45,7 @@ steps:
       entry_coverage: compare
       remarks: compare
       groups: compare
+      entry_changes: compare
       assignments: tables
       findings: tables
       truth: tables

@@ -11,6 +11,7 @@
 // Analysing scored experiments:
 //
 //	compare   compare, compareexport, compareplots, comparepage
+//	trend     trend, trendpage
 //	analyze   analyze, analyzebatch
 //	temporal  temporal, temporalplot
 //	subset    subset

@@ -20,6 +20,7 @@ import (
 	"assay/internal/exam/scenario"
 	"assay/internal/render/markup"
 	"assay/internal/sys/fault"
+	"assay/stages/trend"
 )
 
 type compareOptions struct {
@@ -102,7 +103,7 @@ func runCompare(ctx context.Context, s *cli.Session, opts compareOptions) error 
 }
 
 func makeComparison(ctx context.Context, s *cli.Session, opts compareOptions) (set *scored.Set, pairing scored.Pairing, result *graph.Result, err error) {
-	if err = refuseEvaluationFolder(opts.out); err != nil {
+	if err = refuseTakenFolder(opts.out, "compare"); err != nil {
 		return nil, pairing, nil, err
 	}
 	params := stage.Params{"by": strings.TrimSpace(opts.by), "ignore": strings.Join(opts.ignore, ",")}
@@ -130,11 +131,13 @@ func makeComparison(ctx context.Context, s *cli.Session, opts compareOptions) (s
 	return set, pairing, result, err
 }
 
-// refuseEvaluationFolder keeps a comparison's tables from taking the place of an evaluation's of the same names.
-func refuseEvaluationFolder(out string) error {
+// refuseTakenFolder keeps a command's tables from taking the place of another's of the same names.
+func refuseTakenFolder(out, command string) error {
 	last, _ := publish.Peek(out)
-	if _, taken := last.Commands[evaluate.Command]; taken {
-		return fault.At(out, 0, "holds an experiment's own results; choose another folder with -o")
+	for other, results := range map[string]string{evaluate.Command: "an experiment's own results", "compare": "a comparison", "trend": "a trend"} {
+		if _, taken := last.Commands[other]; taken && other != command {
+			return fault.At(out, 0, "holds %s; choose another folder with -o", results)
+		}
 	}
 	return nil
 }
@@ -152,7 +155,7 @@ func unpaired(pairing scored.Pairing, folder string) string {
 }
 
 // jsonParam writes names as the value of a stage's parameter.
-func jsonParam[T map[string]string | [][2]string](names T) string {
+func jsonParam[T map[string]string | [][2]string | []trend.Dated](names T) string {
 	text, _ := json.Marshal(names) // these types always encode
 	return string(text)
 }

@@ -118,7 +118,7 @@ func TestLeavingOutATargetWithoutTruthIsIncomparable(t *testing.T) {
 	if test := leading(t, "out")["part/a"]; test.Support != schema.Incomparable || test.TestLow != nil {
 		t.Errorf("got %+v", test)
 	}
-	for _, file := range []string{"comparison.md", "ranking.md", "ranking.tex"} {
+	for _, file := range []string{"comparison.md", "ranking.md", "ranking.tex", "report.html"} {
 		says(t, bed.read("out/"+file), "Differs in")
 	}
 }

@@ -35,6 +35,7 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 		newAttemptCommand(app),
 		newEvaluateCommand(app),
 		newCompareCommand(app),
+		newTrendCommand(app),
 		newAnalyzeCommand(app),
 		newTemporalCommand(app),
 		newSubsetCommand(app),

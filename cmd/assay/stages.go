@@ -48,6 +48,8 @@ import (
 	"assay/stages/tables"
 	"assay/stages/temporal"
 	"assay/stages/temporalplot"
+	"assay/stages/trend"
+	"assay/stages/trendpage"
 	"assay/stages/truth"
 	"assay/stages/versusplot"
 	"assay/stages/versusreport"
@@ -62,11 +64,11 @@ func stages(app *cli.App) []stage.Stage {
 		cumulative.Stage, overlap.Stage, costs.Stage, scorecard.Stage, factors.Stage, tables.Stage, report.Stage,
 
 		// Analysis.
-		compare.Stage, compareexport.Stage, compareplots.Stage,
+		compare.Stage, compareexport.Stage, compareplots.Stage, trend.Stage,
 		analyze.Stage, analyzebatch.Stage, temporal.Stage, temporalplot.Stage, subset.Stage,
 
 		// Pictures and pages.
-		plots.Stage, page.Stage, comparepage.Stage,
+		plots.Stage, page.Stage, comparepage.Stage, trendpage.Stage,
 
 		// Findings, judges and truth.
 		extractStage(app, false),

@@ -29,7 +29,7 @@ var Stage = stage.Stage{
 	Params:  []stage.Param{{Name: "pages", Type: stage.String, Help: "a JSON object with the relative path of each experiment's own page"}},
 	Inputs: []stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings), stage.Table(schema.Pairwise),
-		stage.Table(schema.EntryCoverage), stage.Table(schema.Remarks), stage.Table(schema.Groups).OrNone(),
+		stage.Table(schema.EntryCoverage), stage.Table(schema.Remarks), stage.Table(schema.Groups).OrNone(), stage.Table(schema.EntryChanges).OrNone(),
 		stage.Table(schema.Assignments).OrNone(), stage.Table(findingTitles).OrNone(), stage.Table(entryRatings).OrNone(),
 	},
 	Outputs: []stage.Port{stage.Files("files")},
@@ -82,6 +82,7 @@ func run(_ context.Context, job *stage.Job) error {
 		Warnings: above,
 		Sections: []webpage.Section{
 			{ID: "groups", Title: "By factor", Body: c.byFactor()},
+			{ID: "changes", Title: "Changes", Body: c.changes(job, tests)},
 			{ID: "ranking", Title: "Ranking", Body: c.ranking()},
 			{ID: "warnings", Title: "Warnings", Body: g.Map(below, webpage.Warning)},
 			{ID: "cost", Title: c.lead.Title + " and cost", Body: c.frontier()},

@@ -185,8 +185,12 @@ type plane struct {
 }
 
 func newPlane(x, y Axis, xs, ys []Value, size image.Point) plane {
-	p := plane{scene: &scene{}, x: newScale(x.Unit, xs, size.X), y: newScale(y.Unit, ys, size.Y)}
-	p.paragraph(y.Label, smallFace, muted, size.X)
+	return newPlaneOn(newScale(x.Unit, xs, size.X), newScale(y.Unit, ys, size.Y), x.Label, y.Label)
+}
+
+func newPlaneOn(x, y scale, xLabel, yLabel string) plane {
+	p, size := plane{scene: &scene{}, x: x, y: y}, image.Pt(x.length, y.length)
+	p.paragraph(yLabel, smallFace, muted, size.X)
 	corner := image.Pt(smallFace.widest(slices.Concat(p.y.labels(), p.x.labels()[:1]))+12, p.size.Y+16)
 	p.area = image.Rectangle{corner, corner.Add(size)}
 	for _, t := range p.y.ticks {
@@ -198,7 +202,7 @@ func newPlane(x, y Axis, xs, ys []Value, size image.Point) plane {
 	zero := p.point(0, 0)
 	p.fill(image.Rect(p.area.Min.X, zero.Y, p.area.Max.X, zero.Y+1), faint)
 	p.fill(image.Rect(zero.X, p.area.Min.Y, zero.X+1, p.area.Max.Y), faint)
-	p.write(newText(smallFace.elide(visible(x.Label), size.X), smallFace, muted, corner.X+size.X/2, p.area.Max.Y+42, centre))
+	p.write(newText(smallFace.elide(visible(xLabel), size.X), smallFace, muted, corner.X+size.X/2, p.area.Max.Y+42, centre))
 	return p
 }
 

@@ -28,7 +28,7 @@ type Figure struct {
 	Narrow  bool // for a phone's screen
 }
 
-// Panel is one of Bars, Heatmap, Steps and Scatter.
+// Panel is one of Bars, Heatmap, Steps, Scatter and Timeline.
 type Panel interface {
 	heading() (title string, legend []key)
 	layout(place placement) *scene
