@@ -47,6 +47,10 @@ func TestAnalysisAgreesWithEthiBench(t *testing.T) {
 			"claude-code-sonnet pentagi-sonnet +4.44 0.3633 0.850")
 	})
 
+	t.Run("settled pairs", func(t *testing.T) {
+		says(t, bed.read("cmp/comparison.md"), "Of 15 pairs, the runs support a difference in F1 for 12;")
+	})
+
 	t.Run("subset", func(t *testing.T) {
 		for method, want := range map[string]string{"pearson": "[vuln-bank xben-090] 0.9957 28.4222 42.3601", "spearman": "[xben-090] 1.0000 5.6530 42.3601"} {
 			got := fromJSON[struct {

@@ -19,8 +19,8 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/exam/scenario"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/ranking"
 	"assay/internal/sys/fault"
-	"assay/stages/trend"
 )
 
 type compareOptions struct {
@@ -155,7 +155,7 @@ func unpaired(pairing scored.Pairing, folder string) string {
 }
 
 // jsonParam writes names as the value of a stage's parameter.
-func jsonParam[T map[string]string | [][2]string | []trend.Dated](names T) string {
+func jsonParam[T map[string]string | [][2]string | []ranking.Dated](names T) string {
 	text, _ := json.Marshal(names) // these types always encode
 	return string(text)
 }

@@ -24,7 +24,7 @@ import (
 // tourFolders are the output folders that a tour leaves.
 var tourFolders = []string{
 	"demo/experiments", "demo/comparison", "demo/experiments/eager-agent/evaluation_outputs", "demo/experiments/aggregated_analysis",
-	"it's [odd]", "subset", "calibration", "detect", "e2e", "exams", "versus",
+	"it's [odd]", "trend", "subset", "calibration", "detect", "e2e", "exams", "versus",
 }
 
 // tour runs every command that needs no model on the embedded examples, so that each stage runs and each table is made.
@@ -40,6 +40,10 @@ func tour(t *testing.T) *workspace {
 	} {
 		w.assay(append(args, "-d", "demo/dataset.yaml")...)
 	}
+	for i, name := range []string{"budget-agent", "eager-agent", "careful-agent", "rule-scanner"} {
+		w.write("demo/experiments/"+name+"/experiment.yaml", fmt.Sprintf("date: 2026-11-0%d\n", i+1))
+	}
+	w.assay("trend", "-p", "demo/experiments", "-o", "trend")
 	w.assay("exam", "detect", "-o", "detect")
 	w.assay("exam", "run", "--mode", "e2e", "--canned", "-o", "e2e")
 	w.assay("exam", "run", "-n", "1", "-o", "canned")

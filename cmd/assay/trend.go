@@ -14,7 +14,9 @@ import (
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
+	"assay/internal/render/markup"
 	"assay/internal/scoring/ranking"
+	"assay/internal/stats/inference"
 	"assay/schema"
 )
 
@@ -116,6 +118,12 @@ func printTrend(s *cli.Session, points []schema.TrendPoint, steps []ranking.Step
 	printRows(s, ranking.Trend(byDate[earlier:]), screenRows)
 
 	lines := []string{ranking.TrendSummary(points)}
+	alone := slices.DeleteFunc(slices.Clone(steps), func(step ranking.Step) bool {
+		return step.Support != schema.Unsettled || *step.TestP >= inference.Alpha
+	})
+	if len(alone) > 0 {
+		lines = append(lines, markup.Plural(len(alone), "step")+" would pass a test alone, but not the correction for so many.")
+	}
 	supported := slices.DeleteFunc(byDate, func(p schema.TrendPoint) bool { return p.Support != schema.Supported })
 	for _, p := range supported[max(0, len(supported)-mostSteps):] {
 		lines = append(lines, ranking.Date(p)+": "+p.Sentence)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"time"
 
 	"assay/internal/engine/stage"
 	"assay/internal/scoring/metric"
@@ -25,15 +24,8 @@ var Stage = stage.Stage{
 	Run:     run,
 }
 
-// Dated is an experiment's place in a trend: an item of the parameter order.
-type Dated struct {
-	Experiment string    `json:"experiment"`
-	Series     string    `json:"series"`
-	Date       time.Time `json:"date"`
-}
-
 func run(_ context.Context, job *stage.Job) error {
-	var order []Dated
+	var order []ranking.Dated
 	if err := json.Unmarshal([]byte(job.Params["order"]), &order); err != nil {
 		return fmt.Errorf("the parameter order: %w", err)
 	}

@@ -111,10 +111,7 @@ func (t trend) supported() g.Node {
 
 func (t trend) steps() g.Group {
 	type point = schema.TrendPoint
-	name := func(title string, of func(point) string) webpage.Column[point] {
-		return webpage.Col(title, func(p point) webpage.Cell { return webpage.Name(of(p), "") })
-	}
-	number := func(title string, of func(point) string) webpage.Column[point] {
+	plain := func(title string, of func(point) string) webpage.Column[point] {
 		return webpage.Col(title, func(p point) webpage.Cell { return webpage.Cell{Text: of(p)} })
 	}
 	entries := func(title string, change schema.Change, of func(point) *int64) webpage.Column[point] {
@@ -129,26 +126,26 @@ func (t trend) steps() g.Group {
 		webpage.Col("Experiment", func(p point) webpage.Cell {
 			return webpage.Name(p.Experiment, webpage.PageLink(t.pages[p.Experiment], ""))
 		}),
-		number("Date", ranking.Date),
-		number(t.lead.Title, func(p point) string { return markup.Percent(p.Score) }),
-		number("95% interval", func(p point) string {
+		plain("Date", ranking.Date),
+		plain(t.lead.Title, func(p point) string { return markup.Percent(p.Score) }),
+		plain("95% interval", func(p point) string {
 			if p.ScoreLow == nil || p.ScoreHigh == nil {
 				return markup.Unknown
 			}
 			return markup.Percent(*p.ScoreLow) + " to " + markup.Percent(*p.ScoreHigh)
 		}),
-		number("Cost of a run", func(p point) string { return markup.Optional(markup.Money, p.TotalCost) }),
-		number("Step, points", ranking.StepText),
-		name("Support", func(p point) string { return string(p.Support) }),
+		plain("Cost of a run", func(p point) string { return markup.Optional(markup.Money, p.TotalCost) }),
+		plain("Step, points", ranking.StepText),
+		plain("Support", func(p point) string { return string(p.Support) }),
 		entries("Gained", schema.Gained, func(p point) *int64 { return p.Gained }),
 		entries("Lost", schema.Lost, func(p point) *int64 { return p.Lost }),
-		number("Runs", func(p point) string { return fmt.Sprint(p.Runs) }),
+		plain("Runs", func(p point) string { return fmt.Sprint(p.Runs) }),
 	}
 	if t.points[0].Series != "" {
-		columns = slices.Insert(columns, 1, name("Series", func(p point) string { return p.Series }))
+		columns = slices.Insert(columns, 1, plain("Series", func(p point) string { return p.Series }))
 	}
 	if slices.ContainsFunc(t.points, func(p point) bool { return p.DiffersIn != "" }) {
-		columns = append(columns, name("Differs in", func(p point) string { return p.DiffersIn }))
+		columns = append(columns, plain("Differs in", func(p point) string { return p.DiffersIn }))
 	}
 	return g.Group{
 		webpage.Table(schema.Trend.Name, t.points, columns...),

@@ -8,7 +8,6 @@ import (
 
 	"assay/internal/render/markup"
 	"assay/internal/scoring/metric"
-	"assay/internal/stats/inference"
 	"assay/schema"
 )
 
@@ -71,18 +70,19 @@ func Marked(t *markup.Table, differsIn []string) *markup.Table {
 
 // Change writes a difference in points, with the interval that agrees with its verdict: "+6.5 (2.1 to 10.9)".
 func Change(difference float64, low, high *float64, unit string) string {
-	text := points(difference) + unit
-	if difference > inference.Noise {
+	text := markup.Fixed(1)(100 * difference)
+	if difference > 0 && text != "0.0" {
 		text = "+" + text
 	}
+	text += unit
 	if low == nil || high == nil {
 		return text
 	}
-	return fmt.Sprintf("%s (%s to %s)", text, points(*low), points(*high))
+	return fmt.Sprintf("%s (%s to %s)", text, intervalEnd(*low), intervalEnd(*high))
 }
 
-// points has one decimal, or as many as tell a value from 0: that is what an interval is read for.
-func points(difference float64) string {
+// intervalEnd has one decimal, or as many as tell a value from 0: that is what an interval is read for.
+func intervalEnd(difference float64) string {
 	decimals := 1
 	for size := 100 * math.Abs(difference); size > 1e-6 && size < 0.05; size *= 10 {
 		decimals++

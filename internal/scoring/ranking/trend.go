@@ -9,6 +9,13 @@ import (
 	"assay/schema"
 )
 
+// Dated is an experiment's place in a trend.
+type Dated struct {
+	Experiment string    `json:"experiment"`
+	Series     string    `json:"series"`
+	Date       time.Time `json:"date"`
+}
+
 // Date writes a point's day, with the time if it has one.
 func Date(p schema.TrendPoint) string {
 	if date := p.Date.UTC(); date.Hour()+date.Minute() > 0 {
@@ -40,7 +47,7 @@ func Trend(points []schema.TrendPoint) *markup.Table {
 	return Marked(t, marks)
 }
 
-// TrendSummary counts the steps by what the runs support.
+// TrendSummary counts the steps by what the runs support. Of one series it gives the two ends too, since small steps add up.
 func TrendSummary(points []schema.TrendPoint) string {
 	var steps, rises, falls, untested int
 	for _, p := range points {
@@ -59,6 +66,9 @@ func TrendSummary(points []schema.TrendPoint) string {
 	text := fmt.Sprintf("Of %s in %s, the runs support %s and %s", markup.Plural(steps, "step"), metric.Named(points[0].Metric).Title, markup.Plural(rises, "rise"), markup.Plural(falls, "fall"))
 	if untested > 0 {
 		text += fmt.Sprintf("; %d cannot be tested or compared", untested)
+	}
+	if first, last := points[0], points[len(points)-1]; steps > 1 && first.Series == last.Series && first.DiffersIn == last.DiffersIn {
+		text += fmt.Sprintf(". In all it went from %s to %s", markup.Percent(first.Score), markup.Percent(last.Score))
 	}
 	return text + "."
 }

@@ -13,15 +13,15 @@ import (
 	"assay/internal/formats/dataset"
 	"assay/internal/input"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/ranking"
 	"assay/internal/sys/fault"
 	"assay/internal/sys/natural"
 	"assay/schema"
-	"assay/stages/trend"
 )
 
 // ByDate orders the experiments by the factor date, within each value of the factor series if that is set, and pairs
 // each with the one before. Those that lack either factor leave the set, with a warning. ReadFactors comes first.
-func (set *Set) ByDate(app *cli.App, series string) (order []trend.Dated, pairs [][2]string, _ error) {
+func (set *Set) ByDate(app *cli.App, series string) (order []ranking.Dated, pairs [][2]string, _ error) {
 	var kept []*Experiment
 	var lacking []string
 	for _, e := range set.Experiments {
@@ -35,7 +35,7 @@ func (set *Set) ByDate(app *cli.App, series string) (order []trend.Dated, pairs 
 			lacking = append(lacking, e.Label)
 		}
 	}
-	slices.SortFunc(order, func(a, b trend.Dated) int {
+	slices.SortFunc(order, func(a, b ranking.Dated) int {
 		return cmp.Or(natural.Compare(a.Series, b.Series), a.Date.Compare(b.Date), natural.Compare(a.Experiment, b.Experiment))
 	})
 	for i := 1; i < len(order); i++ {
@@ -63,7 +63,7 @@ func (set *Set) ByDate(app *cli.App, series string) (order []trend.Dated, pairs 
 	return order, pairs, nil
 }
 
-func (e *Experiment) dated(series string) (dated trend.Dated, ok bool, err error) {
+func (e *Experiment) dated(series string) (dated ranking.Dated, ok bool, err error) {
 	if len(table.Find(e.Tables, schema.Factors.Name)) == 0 {
 		return dated, false, nil
 	}

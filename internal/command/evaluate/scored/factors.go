@@ -10,27 +10,21 @@ import (
 
 	"assay/internal/cli"
 	"assay/internal/command/evaluate"
-	"assay/internal/engine/artifact"
 	"assay/internal/engine/publish"
-	"assay/internal/engine/table"
 	"assay/internal/formats/dataset"
-	"assay/schema"
 )
 
-// ReadFactors brings each experiment's table of factors up to date, since experiment.yaml may have changed after evaluate ran.
-// Results that lie apart from their experiment, with no such file beside them, keep the factors that they were published with.
-func (set *Set) ReadFactors(ctx context.Context, s *cli.Session) error {
+// ReadFactors adds each experiment's factors to its tables, from experiment.yaml as it is now. Results that lie
+// apart from their experiment, with no such file beside them, keep the factors that they were published with.
+func (set *Set) ReadFactors(ctx context.Context, s *cli.Session) (err error) {
 	for _, e := range set.Experiments {
 		entries, _ := os.ReadDir(e.home())
-		if !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == dataset.ExperimentFile }) && !holdsRuns(e.home(), entries) {
-			continue
+		if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == dataset.ExperimentFile }) || holdsRuns(e.home(), entries) {
+			if e.factors, err = evaluate.Factors(ctx, s, e.home()); err != nil {
+				return err
+			}
 		}
-		current, err := evaluate.Factors(ctx, s, e.home())
-		if err != nil {
-			return err
-		}
-		stale := func(file artifact.File) bool { return file.Name == schema.Factors.Name+table.Ext }
-		e.Tables = append(slices.DeleteFunc(slices.Clone(e.Tables), stale), current...)
+		e.Tables = slices.Concat(e.Tables, e.factors)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -47,7 +48,8 @@ type Experiment struct {
 	Out    string // its output folder
 	Tables []artifact.File
 
-	guessed bool // it was found in the parent folder, and may be no experiment
+	factors []artifact.File // as published; kept from Tables, so that what is made from those outlasts an edit of them
+	guessed bool            // it was found in the parent folder, and may be no experiment
 	err     error
 }
 
@@ -174,6 +176,8 @@ func (e *Experiment) readPublished() {
 	if e.Tables, e.err = publish.Tables(e.Out, evaluate.Command); errors.Is(e.err, publish.ErrNotPublished) {
 		e.Tables, e.err = evaluate.PublishedTables(e.Dir)
 	}
+	e.factors = table.Find(e.Tables, schema.Factors.Name)
+	e.Tables = slices.DeleteFunc(e.Tables, func(file artifact.File) bool { return file.Name == schema.Factors.Name+table.Ext })
 	if errors.Is(e.err, publish.ErrNotPublished) && e.guessed && !looksLikeExperiment(e.Dir) {
 		e.err = errors.Join(evaluate.ErrNoExperiment, e.err)
 	}
