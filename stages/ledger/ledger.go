@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"assay/internal/engine/stage"
+	"assay/internal/engine/table"
 	"assay/internal/scoring/judge/store"
 	"assay/internal/stats/column"
 	"assay/schema"
@@ -22,18 +23,46 @@ var Stage = stage.Stage{
 	Outputs: []stage.Port{stage.Table(schema.Answers), stage.Table(schema.JudgeUsage)},
 	Run: func(_ context.Context, job *stage.Job) error {
 		origin := schema.Origin{Experiment: job.Params["experiment"]}
-		var answers store.Table
-		stage.Scan(job, schema.Answers, answers.AddRow)
-		stage.Stream(job, schema.Answers, func(add func(schema.Answer)) error {
-			for row := range answers.Rows() {
-				row.Origin = origin
-				add(row)
-			}
-			return nil
-		})
+		if err := merge(job, origin); err != nil {
+			return err
+		}
 		stage.Write(job, schema.JudgeUsage, total(stage.Read(job, schema.JudgeUsage), origin))
 		return nil
 	},
+}
+
+// merge keeps, for each question, the first answer of the highest revision. A table to which
+// nothing is added is passed on as it is: writing one costs four times as much as reading it.
+func merge(job *stage.Job, origin schema.Origin) error {
+	var answers store.Table
+	var filled []stage.Input
+	var last schema.Answer
+	merged := true // the rows so far are as this stage writes them
+	for _, input := range job.Files(schema.Answers.Name) {
+		rows := 0
+		err := table.Scan(input.File, func(row schema.Answer) error {
+			merged = merged && row.Origin == origin && (rows == 0 || schema.CompareAnswers(last, row) < 0)
+			rows, last = rows+1, row
+			return answers.AddRow(row)
+		})
+		if err != nil {
+			return err
+		} else if rows > 0 {
+			filled = append(filled, input)
+		}
+	}
+	if merged && len(filled) == 1 {
+		job.Create(schema.Answers.Name+table.Ext, filled[0].CopyTo)
+		return nil
+	}
+	stage.Stream(job, schema.Answers, func(add func(schema.Answer)) error {
+		for row := range answers.Rows() {
+			row.Origin = origin
+			add(row)
+		}
+		return nil
+	})
+	return nil
 }
 
 // total adds up each judge's rows. Replies with unknown tokens or cost stay in a row of their

@@ -29,6 +29,7 @@ func New(models *llm.Service) stage.Stage {
 			{Name: "replicates", Type: stage.Int, Default: "1", Help: "how often to judge each pair; a recording has its own number"},
 			{Name: "fill_gaps", Type: stage.Bool, Default: "false", Help: "have a model decide what the judge leaves undecided"},
 			{Name: "ask", Type: stage.Bool, Default: "true", Help: "whether a model may be asked; if not, only its known answers count"},
+			{Name: "only_new_answers", Type: stage.Bool, Default: "false", Help: "leave out of the answers table those that were given as input"},
 		}, llm.Params...),
 		Inputs: []stage.Port{
 			stage.Table(schema.Findings), stage.Table(schema.Truth),

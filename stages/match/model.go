@@ -22,6 +22,7 @@ func (p *panel) addModel(job *stage.Job, models *llm.Service) error {
 	if p.model, err = models.Judge(id, job.Params.Bool("ask")); err != nil {
 		return err
 	}
+	p.model.OnlyNew = job.Params.Bool("only_new_answers")
 	var tables []string
 	for _, file := range job.Files(schema.Answers.Name) {
 		tables = append(tables, file.Digest.String())

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"syscall"
 
 	"assay/internal/cli"
@@ -80,6 +81,8 @@ func (o *Outcome) carryAnswers(app *cli.App) error {
 	if own := filepath.Join(o.Dir, OutputsDir); !sameFolder(own, o.Out) {
 		theirs, err = readModelTables(app, own)
 	}
+	// The ledger has the output folder's answers already.
+	o.request.Params["match"]["only_new_answers"] = strconv.FormatBool(theirs.files == nil)
 	o.carry("answers", append(theirs.files, earlier.files...))
 	return err
 }

@@ -29,9 +29,11 @@ const (
 
 	// Pages end only between batches, so the bytes depend on the batch size and it is fixed.
 	batchRows    = 256
-	rowGroupRows = 32 * batchRows
-	pageBytes    = 8 << 10 // a lower bound; the library allocates it for every column
-	rowGroupText = 4 << 20 // of wide rows
+	groupStep    = 32 * batchRows
+	rowGroupRows = 8 * groupStep
+	groupBytes   = 256 << 10 // a group ends at the first step beyond this; each repeats its dictionaries, so small ones waste space
+	pageBytes    = 8 << 10   // a lower bound; the library allocates it for every column
+	rowGroupText = 4 << 20   // of wide rows
 )
 
 // wide is a row that can hold much text. Its row groups end early, since one is written and read whole.
@@ -77,13 +79,14 @@ func encode(out io.Writer, row reflect.Type, fill func(writeBatch) error) (_ dig
 	sum, pool := sha256.New(), writersOf(schemaOf(row))
 	writer := pool.Get().(*rowWriter)
 	writer.Reset(io.MultiWriter(out, sum))
-	total := 0
+	total, groupStart := 0, int64(0)
 	fillErr := fill(func(rows reflect.Value, endGroup bool) int64 {
 		if total += rows.Len(); err == nil {
 			err = writeRows(writer, rows)
 		}
-		if endGroup && err == nil {
+		if err == nil && (endGroup || total%groupStep == 0 && writer.Size()-groupStart > groupBytes) {
 			err = writer.Flush()
+			groupStart = writer.Size()
 		}
 		return writer.Size()
 	})

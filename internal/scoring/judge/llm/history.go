@@ -67,6 +67,7 @@ type pair struct {
 	entry     *entry
 	answer    store.Answer
 	known     bool
+	own       bool  // the experiment's table holds the answer
 	inherited bool  // the answer is to the first prompt, and the judge has a later one
 	due       int64 // the revision that the last --rejudge set out to reach
 	task      *task // the request that will answer it, if one is to
@@ -107,8 +108,8 @@ func (h *history) walk(c judge.Case, own *store.Table, visit func(question int, 
 		pairs = pairs[:0]
 		for _, index := range q.Entries {
 			p := pair{index: index, entry: entries[index], due: due[entries[index].key]}
-			if p.answer, p.known = answers.latest(p.entry.name); !p.known && h.first != h.store {
-				p.answer, p.known = first().latest(p.entry.plain)
+			if p.answer, p.known, p.own = answers.latest(p.entry.name); !p.known && h.first != h.store {
+				p.answer, p.known, p.own = first().latest(p.entry.plain)
 				p.inherited = p.known
 			}
 			pairs = append(pairs, p)
@@ -130,11 +131,11 @@ func lookup(own *store.Table, from *store.Store, id schema.ModelJudge, replicate
 
 // latest prefers an experiment's own answer, so that its result is the same on every machine,
 // unless the pair was judged again since.
-func (s sources) latest(entry name) (store.Answer, bool) {
+func (s sources) latest(entry name) (answer store.Answer, known, own bool) {
 	mine, haveMine := s.own[entry.hex]
 	other, haveOther := s.stored[entry.key]
 	if haveMine && mine.Revision >= other.Revision {
-		return mine, true
+		return mine, true, true
 	}
-	return other, haveOther
+	return other, haveOther, false
 }

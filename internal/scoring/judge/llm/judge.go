@@ -29,10 +29,14 @@ type Judge struct {
 	earlier   *store.Table
 	mayAsk    bool
 
+	// OnlyNew leaves out of Answers those that Recall was given.
+	OnlyNew bool
+
 	mu        sync.Mutex
 	used      store.Table
-	lacked    bool // some pair had no answer at hand
-	placeless bool // some answer was given without the CWEs or places that its pair has
+	servings  []store.Serving // distinct
+	lacked    bool            // some pair had no answer at hand
+	placeless bool            // some answer was given without the CWEs or places that its pair has
 	replies   int64
 	usage     model.Usage
 }
@@ -127,7 +131,12 @@ func (j *Judge) use(result *judge.Answer, replicate int, f *finding, p pair) {
 		about.Judge, about.Finding, entry = j.scheduler.firstID, f.plain.hex, p.entry.plain.hex
 		j.placeless = j.placeless || f.details != "" || p.entry.details != ""
 	}
-	j.used.Add(about, entry, p.answer)
+	if !slices.Contains(j.servings, p.answer.Serving) {
+		j.servings = append(j.servings, p.answer.Serving)
+	}
+	if !j.OnlyNew || !p.own {
+		j.used.Add(about, entry, p.answer)
+	}
 }
 
 // start waits for a place and sends the task on its way. The place is kept until the answer is

@@ -48,7 +48,7 @@ func (j *Judge) KnewAll() bool { return !j.lacked }
 func (j *Judge) Caveat() string {
 	id := j.scheduler.id
 	var sentences []string
-	for _, serving := range j.used.Servings() {
+	for _, serving := range j.servings {
 		if !model.SameModel(id.Model, serving.Model) {
 			sentences = append(sentences, "The server answered with "+serving.Model+" in place of "+id.Model+".")
 		}

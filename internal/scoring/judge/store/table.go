@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
@@ -80,15 +79,6 @@ func (t *Table) Lookup(s Subject) map[string]Answer {
 		}
 	}
 	return found
-}
-
-// Servings returns the distinct ways in which the answers were served.
-func (t *Table) Servings() []Serving {
-	distinct := map[Serving]bool{}
-	for _, answer := range t.answers.values {
-		distinct[answer.Serving] = true
-	}
-	return slices.Collect(maps.Keys(distinct))
 }
 
 // Rows yields one row for each question, in the order of [schema.CompareAnswers].
