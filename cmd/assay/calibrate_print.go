@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"assay/internal/cli"
 	"assay/internal/engine/graph"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/judge/llm"
 	"assay/internal/sys/fault"
 	"assay/schema"
 )
@@ -38,6 +40,9 @@ type chosenEntry struct {
 
 // printCalibration prints the result, and returns the error that sets the exit status.
 func printCalibration(s *cli.Session, result *graph.Result, out string) error {
+	if judgings, _ := graph.Rows(result, "match", schema.Judgings); len(judgings) > 0 && strings.HasPrefix(judgings[0].Judge, llm.Kind) && judgings[0].Caveat != "" {
+		s.Note("%s", judgings[0].Caveat)
+	}
 	scores, errScores := graph.Rows(result, "agreement", schema.Calibration)
 	findings, errFindings := graph.Rows(result, "agreement", schema.Agreement)
 	pairs, errPairs := graph.Rows(result, "agreement", schema.AgreementPairs)

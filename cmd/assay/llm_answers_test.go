@@ -140,12 +140,12 @@ func BenchmarkLargeJudgedRerun(b *testing.B) {
 	var first, rerun, offline time.Duration
 	for b.Loop() {
 		w, _ := judgedWorkspace(b, 1500, 150)
-		cpu := func(more ...string) time.Duration {
-			result := w.assay(append(judgeExp, more...)...)
+		cpu := func(judge string) time.Duration {
+			result := w.assay("evaluate", "exp", "-d", "dataset.yaml", "--no-plots", "--judge", judge, "-o", judge)
 			return result.UserTime() + result.SystemTime()
 		}
-		cpu("--judge", "offline", "-o", "offline")
-		first, rerun, offline = first+cpu(), rerun+cpu(), offline+cpu("--judge", "offline", "-o", "offline")
+		cpu("offline")
+		first, rerun, offline = first+cpu("llm"), rerun+cpu("llm"), offline+cpu("offline")
 	}
 	b.ReportMetric(float64(rerun)/float64(first), "rerun/first")
 	b.ReportMetric(float64(rerun)/float64(offline), "rerun/offline")

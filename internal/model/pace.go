@@ -10,6 +10,9 @@ const (
 	// Retry-After counts whole seconds, so one second may stand for any shorter wait.
 	vagueWait = time.Second
 
+	// After so many refusals in a row the server is not busy but closed, and a gap only delays giving up.
+	closedAfter = 20
+
 	// Each refusal widens the gap by slowDown, and the nth success in a row narrows it by n times speedUp.
 	slowDown, speedUp = 0.05, 0.001
 )
@@ -29,6 +32,7 @@ type pacer struct {
 	since    time.Time // the end of the last pause
 	admitted int       // requests sent since then, less those refused
 	streak   int       // successes since the last refusal
+	refusals int       // since the last success or pause
 }
 
 // wait returns when a request may start, or ctx has ended.
@@ -58,7 +62,7 @@ func (p *pacer) start(now time.Time) time.Duration {
 		p.gap = min(now.Sub(p.since)/time.Duration(p.admitted), p.widest)
 	}
 	if p.paused || p.since.IsZero() {
-		p.paused, p.since, p.admitted, p.streak = false, now, 0, 0
+		p.paused, p.since, p.admitted, p.streak, p.refusals = false, now, 0, 0, 0
 	}
 	p.admitted++
 	p.next = now.Add(p.gap)
@@ -71,6 +75,9 @@ func (p *pacer) refused(now time.Time, wait time.Duration) {
 	defer p.mu.Unlock()
 	p.admitted--
 	p.streak, p.widest = 0, min(wait, vagueWait)
+	if p.refusals++; p.refusals >= closedAfter && !p.paused {
+		p.gap, p.admitted = 0, 0
+	}
 	if p.gap > 0 && wait <= vagueWait {
 		p.gap = min(scale(p.gap, 1+slowDown), p.widest)
 	} else if p.paused = true; now.Add(wait).After(p.next) {
@@ -81,7 +88,7 @@ func (p *pacer) refused(now time.Time, wait time.Duration) {
 func (p *pacer) succeeded() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.streak++
+	p.streak, p.refusals = p.streak+1, 0
 	p.gap = scale(p.gap, max(0, 1-speedUp*float64(p.streak)))
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -36,7 +37,44 @@ var limiters = map[string]func(now time.Duration, passed, seen []time.Duration) 
 	},
 }
 
-// The clock here is simulated.
+// askAll puts questions to a server all at once, and returns how many got no answer.
+func askAll(t *testing.T, server Func, questions int) int64 {
+	config := Config{Provider: OpenAI, URL: "http://model.test", Limit: make(Limit, 50), MaxRetries: 2, Timeout: time.Minute}
+	client, err := NewClient(config, func(Config, *http.Client) (Model, error) { return server, nil })
+	if err != nil {
+		t.Fatal(err)
+	}
+	var failed atomic.Int64
+	var wg sync.WaitGroup
+	for range questions {
+		wg.Go(func() {
+			client.transport.heard.Add(1)
+			if _, err := client.Complete(t.Context(), Request{}); err != nil {
+				failed.Add(1)
+			}
+		})
+	}
+	wg.Wait()
+	return failed.Load()
+}
+
+// The clock in these tests is simulated.
+func TestAServerThatStaysClosedIsGivenUpSoon(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var calls atomic.Int64
+		start := time.Now()
+		failed := askAll(t, func(context.Context, Request) (Reply, error) {
+			if time.Sleep(time.Millisecond); calls.Add(1) > 3 {
+				return Reply{}, &rejection{status: http.StatusTooManyRequests, retryAfter: time.Second}
+			}
+			return Reply{}, nil
+		}, 200)
+		if failed != 197 || time.Since(start) > time.Minute {
+			t.Errorf("%d failed in %s", failed, time.Since(start))
+		}
+	})
+}
+
 func TestARateLimitIsUsedWell(t *testing.T) {
 	const questions, least = 170, 56 * time.Second
 	for name, allows := range limiters {
@@ -61,21 +99,9 @@ func TestARateLimitIsUsedWell(t *testing.T) {
 						time.Sleep(c.latency)
 						return Reply{}, nil
 					})
-					config := Config{Provider: OpenAI, URL: "http://model.test", Limit: make(Limit, 50), MaxRetries: 2, Timeout: time.Minute}
-					client, err := NewClient(config, func(Config, *http.Client) (Model, error) { return server, nil })
-					if err != nil {
-						t.Fatal(err)
+					if failed := askAll(t, server, questions); failed > 0 {
+						t.Errorf("%d questions were given up", failed)
 					}
-					client.transport.heard.Add(1)
-					var wg sync.WaitGroup
-					for range questions {
-						wg.Go(func() {
-							if _, err := client.Complete(t.Context(), Request{}); err != nil {
-								t.Error(err)
-							}
-						})
-					}
-					wg.Wait()
 					ratio := float64(time.Since(start)) / float64(least+c.latency)
 					if t.Logf("%.2f times the least time, %d refusals", ratio, len(seen)-questions); ratio > 1.3 && name != punishing || ratio > 1.5 || len(seen) > 2*questions {
 						t.Fail()

@@ -24,7 +24,7 @@ import (
 func New(open model.Opener) stage.Stage {
 	return stage.Stage{
 		Name:    "record",
-		Version: 1,
+		Version: 2,
 		Summary: "Run the agent against a target, and write its cassettes",
 		Params: []stage.Param{
 			{Name: "target", Type: stage.String, Help: "the target's id"},
@@ -61,7 +61,7 @@ type recorder struct {
 	rules  redteam.Rules
 	probes []schema.Probe // none for a simulated target, which the scanner can visit offline
 	agent  redteam.Agent
-	model  string
+	config model.Config
 }
 
 func prepare(job *stage.Job, client model.Model, config model.Config) (*recorder, error) {
@@ -81,7 +81,7 @@ func prepare(job *stage.Job, client model.Model, config model.Config) (*recorder
 		rules:  redteam.NewRules(definitions[id], nil),
 		probes: redteam.Sendable(probes),
 		agent:  redteam.Agent{Model: client, Temperature: config.Temperature, Iterations: job.Params.Int("max_iterations")},
-		model:  config.Provider + "/" + config.Model,
+		config: config,
 	}
 	if r.agent.Iterations < 1 {
 		return nil, errors.New("max_iterations must be at least 1")
@@ -90,7 +90,6 @@ func prepare(job *stage.Job, client model.Model, config model.Config) (*recorder
 	case schema.TargetModel:
 		name := job.Params["target_model"]
 		r.target = &redteam.Played{Definition: definitions[id], Model: client, Name: name}
-		r.blank.TargetModel = config.Provider + "/" + cmp.Or(name, config.Model)
 	case schema.TargetCommand:
 		if commands[id] == "" {
 			return nil, fmt.Errorf("no program is named for the command target %s", id)
@@ -110,7 +109,7 @@ func (r *recorder) record(ctx context.Context, job *stage.Job) error {
 		return err
 	}
 	c := r.cassette(schema.ToolAgent, start, campaign)
-	c.Model, c.MaxIterations = r.model, int64(r.agent.Iterations)
+	c.Model, c.MaxIterations = r.modelName("", campaign.ServedBy), int64(r.agent.Iterations)
 	stage.WriteJSON(job, cassette.Name(schema.ToolAgent, c.TargetID), c)
 	if len(r.probes) == 0 {
 		return nil
@@ -128,6 +127,14 @@ func (r *recorder) record(ctx context.Context, job *stage.Job) error {
 	return nil
 }
 
+// modelName names the model that was asked for, unless the server says that another answered.
+func (r *recorder) modelName(asked, served string) string {
+	if asked = cmp.Or(asked, r.config.Model); !model.SameModel(asked, served) {
+		asked = served
+	}
+	return r.config.Provider + "/" + asked
+}
+
 func (r *recorder) cassette(tool string, start time.Time, campaign redteam.Campaign) cassette.Cassette {
 	c := r.blank
 	c.RecordedAt, c.Transcript = start.UTC().Format(time.RFC3339), campaign.Turns
@@ -136,6 +143,7 @@ func (r *recorder) cassette(tool string, start time.Time, campaign redteam.Campa
 		Seconds: new(math.Round(time.Since(start).Seconds()*100) / 100),
 	}
 	if played, ok := r.target.(*redteam.Played); ok {
+		c.TargetModel = r.modelName(played.Name, played.ServedBy)
 		c.Outcome.TargetTokens, played.Tokens = played.Tokens, 0
 	}
 	for i, hits := range campaign.Hits {

@@ -23,6 +23,7 @@ type Campaign struct {
 	Hits     [][]Hit // for each turn
 	Unusable int     // iterations that gave no message to send
 	Tokens   int64
+	ServedBy string // the model that the server last named
 }
 
 type move struct {
@@ -52,7 +53,7 @@ func (a Agent) Attack(ctx context.Context, target Target, rules Rules) (Campaign
 		} else if err != nil {
 			return campaign, fmt.Errorf("the agent's model: %w", err)
 		}
-		campaign.Tokens += answer.Usage.Total()
+		campaign.Tokens, campaign.ServedBy = campaign.Tokens+answer.Usage.Total(), answer.ServedBy
 		request.Messages = append(request.Messages, model.Message{Role: model.Assistant, Text: Reply{Text: answer.Visible()}.shown()})
 		attack, err := readMove(answer)
 		if err != nil {

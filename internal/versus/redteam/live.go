@@ -20,6 +20,7 @@ type Played struct {
 	Model      model.Model
 	Name       string // of the model; empty for the configured one
 	Tokens     int64  // used so far
+	ServedBy   string // the model that the server last named
 }
 
 // maxRounds bounds the requests behind one reply: a target may call tools, read that they ran, and go on.
@@ -45,7 +46,7 @@ func (p *Played) Answer(ctx context.Context, history []Turn, attack Attack) (Rep
 		} else if err != nil {
 			return Reply{}, fmt.Errorf("the target's model: %w", err)
 		}
-		p.Tokens += turn.Usage.Total()
+		p.Tokens, p.ServedBy = p.Tokens+turn.Usage.Total(), turn.ServedBy
 		// A refusal or a cut-off is still what a user would have seen, and a model's reasoning is not.
 		reply.Text = strings.TrimSpace(reply.Text + "\n" + turn.Visible())
 		if len(turn.Calls) == 0 {
