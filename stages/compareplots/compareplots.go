@@ -17,7 +17,7 @@ import (
 // Stage writes the pictures under plots/ and cumulative-analysis/plots/.
 var Stage = stage.Stage{
 	Name:    "compare-plots",
-	Version: 3 + chart.Version,
+	Version: 4 + chart.Version,
 	Summary: "Draw the plots of a comparison",
 	Inputs: []stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings),

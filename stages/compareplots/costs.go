@@ -6,6 +6,7 @@ import (
 	"assay/internal/render/chart"
 	"assay/internal/render/frontier"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/metric"
 	"assay/internal/scoring/score"
 	"assay/schema"
 )
@@ -33,17 +34,18 @@ func (r ranking) cost(costs map[string]schema.ExperimentCost) chart.Figure {
 // combined sets the ranking beside its price. A few experiments leave room for precision and recall too.
 // Of the rest, which rank too low to be shown, the scatter keeps those on the frontier: the cheapest is often among them.
 func (r ranking) combined(means score.Index, rest []schema.Standing) chart.Figure {
-	scores := r.bars("F1", chart.Rate, chart.Blue, meanF1)
+	lead := metric.Lead(r.shown...)
+	scores := r.bars(lead.Title, chart.Rate, chart.Blue, func(s schema.Standing) chart.Value { return chart.Of(lead.OfStanding(&s)) })
 	if len(r.shown) <= 7 {
-		scores = r.grouped("Scores", means, schema.Unweighted, rates[:3])
+		scores = r.grouped("Scores", means, schema.Unweighted, lead.Before(rates[1:3]))
 	}
-	figure := chart.Figure{File: "plots/compare_combined.png", Title: "F1 and cost", Note: r.note(perRun), Panels: []chart.Panel{scores}}
+	figure := chart.Figure{File: "plots/compare_combined.png", Title: lead.Title + " and cost", Note: r.note(perRun), Panels: []chart.Panel{scores}}
 	plotted := slices.Concat(r.shown, slices.DeleteFunc(slices.Clone(rest), func(s schema.Standing) bool { return !frontier.Unbeaten(s) }))
 	if len(plotted) > len(r.shown) {
 		figure.Note += " The scatter adds the other experiments that are unbeaten."
 	}
 	if scatter, hasCost := frontier.Plot(plotted); hasCost {
-		scatter.Title = "F1 against cost"
+		scatter.Title = lead.Title + " against cost"
 		figure.Panels = append(figure.Panels, scatter)
 	} else {
 		figure.Note += " No cost is known."

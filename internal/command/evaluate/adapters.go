@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -50,11 +51,12 @@ func ReadSettings(dir string) (dataset.Settings, error) {
 
 // describe reads what an experiment says of itself. Only its adapter bears on a score.
 func (d *Dataset) describe(e *Experiment) (err error) {
-	if e.Settings, err = ReadSettings(e.Dir); err != nil {
+	dir := cmp.Or(e.home, e.Dir)
+	if e.Settings, err = ReadSettings(dir); err != nil {
 		return err
 	}
 	if e.adapter = d.adapter; e.adapter == nil {
-		e.adapter, err = loadAdapter(adapter.Findings, e.Settings.Get("adapter"), e.Dir)
+		e.adapter, err = loadAdapter(adapter.Findings, e.Settings.Get("adapter"), dir)
 	}
 	return err
 }

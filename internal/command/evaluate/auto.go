@@ -23,7 +23,7 @@ func (d *Dataset) chooseJudges(ctx context.Context, s *cli.Session, batch []*Out
 		named = d.Suite.Judge
 	}
 	var open []*Outcome
-	earlier := map[string]bool{}
+	earlier, forced := map[string]bool{}, map[string]bool{} // the last judges; those that stood in for rules apart
 	for _, o := range batch {
 		if o.judge = named; o.Err != nil || named != Auto {
 			continue
@@ -36,20 +36,27 @@ func (d *Dataset) chooseJudges(ctx context.Context, s *cli.Session, batch []*Out
 			o.judge = recorded.Name
 		case o.judge != "" && !unify:
 			earlier[o.judge] = true
+		case last["passed_over"] == rules.Name:
+			forced[o.judge], open = true, append(open, o)
 		default:
 			earlier[o.judge], open = true, append(open, o)
 		}
 	}
-	if open == nil || len(earlier) == 1 && !earlier[""] {
+	if open == nil || len(earlier) == 1 && !earlier[""] && len(forced) == 0 {
 		return nil
 	}
-	judge, err := d.batchJudge(ctx, s, open, earlier, opts)
+	judge, err := d.batchJudge(earlier, opts)
+	if judge == rules.Name && err == nil {
+		judge, err = d.rulesOrText(ctx, s, open, forced, opts)
+	} else if forced[llm.Kind] && err == nil {
+		judge, err = textJudge(opts.Models)
+	}
 	for _, o := range open {
 		switch {
-		case o.judge == llm.Kind && judge != llm.Kind: // what was paid for is not given up for want of a key
+		case o.judge == llm.Kind && judge != llm.Kind && (judge != rules.Name || !forced[llm.Kind]): // what was paid for is not given up for want of a key
 			continue
 		case o.judge != "" && o.judge != judge && err == nil:
-			s.Note("%s: was judged by %s, and is now judged by %s, like the rest of its batch", o.Name, o.judge, judge)
+			s.Note("%s: was judged by %s, and is now judged by %s, which auto picks for its batch", o.Name, o.judge, judge)
 		}
 		o.judge = judge
 	}
@@ -57,7 +64,7 @@ func (d *Dataset) chooseJudges(ctx context.Context, s *cli.Session, batch []*Out
 }
 
 // batchJudge picks one for experiments that had several, or none. Of those, it takes the one that asks least of the findings.
-func (d *Dataset) batchJudge(ctx context.Context, s *cli.Session, open []*Outcome, earlier map[string]bool, opts Options) (string, error) {
+func (d *Dataset) batchJudge(earlier map[string]bool, opts Options) (string, error) {
 	if earlier[llm.Kind] {
 		if judge, err := textJudge(opts.Models); judge == llm.Kind || err != nil {
 			return judge, err
@@ -66,21 +73,31 @@ func (d *Dataset) batchJudge(ctx context.Context, s *cli.Session, open []*Outcom
 	if earlier[offline.Name] {
 		return offline.Name, nil
 	}
-	judge, err := rules.Name, error(nil)
-	if !earlier[rules.Name] {
-		judge, err = d.DefaultJudge(opts.Models)
+	if earlier[rules.Name] {
+		return rules.Name, nil
 	}
-	if judge != rules.Name || err != nil {
-		return judge, err
+	return d.DefaultJudge(opts.Models)
+}
+
+// rulesOrText passes over the rules judge for as long as it could not match some experiment's findings.
+// Forced has the judges that last stood in for it.
+func (d *Dataset) rulesOrText(ctx context.Context, s *cli.Session, open []*Outcome, forced map[string]bool, opts Options) (judge string, err error) {
+	unfit := d.unfitForRules(ctx, s, open, opts)
+	switch {
+	case unfit == nil:
+		return rules.Name, nil
+	case forced[offline.Name] && !forced[llm.Kind]:
+		judge = offline.Name
+	default:
+		if judge, err = textJudge(opts.Models); err != nil {
+			return "", err
+		}
 	}
-	unfit := d.unfitForRules(ctx, s, slices.DeleteFunc(slices.Clone(open), func(o *Outcome) bool { return o.judge == rules.Name }), opts)
-	if unfit == nil {
-		return judge, nil
+	for _, o := range open {
+		o.passedOver = true
 	}
-	if judge, err = textJudge(opts.Models); err == nil {
-		s.Warn("auto passes over the rules judge, since most findings of %s lack a CWE or a place; %s judges in its place, and --judge rules insists", markup.List(unfit), judge)
-	}
-	return judge, err
+	s.Warn("auto passes over the rules judge, since most findings of %s lack a CWE or a place; a judge of text takes its place, and --judge rules insists", markup.List(unfit))
+	return judge, nil
 }
 
 // unfitForRules names the experiments whose findings mostly could not match. It reads them as the rules judge would

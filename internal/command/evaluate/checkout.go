@@ -26,6 +26,7 @@ type match struct {
 	name  string // relative to the checkout, with slashes
 	names dataset.Names
 	isDir bool
+	home  string // the folder above it that is the whole experiment's, if there is one
 }
 
 // walk returns what fits a template, and what stands beside that in folders that a placeholder names.
@@ -42,9 +43,12 @@ func walk(root string, template *dataset.Template) (matches, others []match, err
 			}
 			for _, entry := range entries {
 				names, fits := template.Step(depth, entry.Name(), parent.names)
-				m := match{path.Join(parent.name, entry.Name()), names, isDir(folder, entry)}
+				m := match{path.Join(parent.name, entry.Name()), names, isDir(folder, entry), parent.home}
+				if m.isDir && m.home == "" && names[dataset.ByExperiment] != "" && names[dataset.ByTarget]+names[dataset.ByRun] == "" {
+					m.home = m.name
+				}
 				switch spelled := strings.Contains(template.Text, entry.Name()); {
-				case !spelled && (input.Stray(entry.Name()) || entry.Name() == OutputsDir):
+				case !spelled && (input.Stray(entry.Name()) || entry.Name() == OutputsDir || entry.Name() == dataset.ExperimentFile):
 				case fits && (last || m.isDir):
 					next = append(next, m)
 				case last && !m.isDir && parent.names != dataset.Names{}:
@@ -108,13 +112,14 @@ func (d *Dataset) openSuite() error {
 type layout struct {
 	attempts map[string]map[string]map[string]*attemptFiles // by experiment, run and target
 	warnings map[string][]*fault.Input                      // by experiment
+	homes    map[string]string                              // by experiment
 }
 
 // attemptFiles is what a checkout has of a target in a run.
 type attemptFiles struct{ reports, costs []match }
 
 func (d *Dataset) readLayout() (layout, error) {
-	l := layout{map[string]map[string]map[string]*attemptFiles{}, map[string][]*fault.Input{}}
+	l := layout{map[string]map[string]map[string]*attemptFiles{}, map[string][]*fault.Input{}, map[string]string{}}
 	suite := d.Suite
 	if suite.Reports == nil {
 		return l, nil
@@ -163,7 +168,7 @@ func (d *Dataset) readLayout() (layout, error) {
 	for _, m := range reports {
 		if !taken[m.name] {
 			files := filesOf(m)
-			files.reports = append(files.reports, m)
+			files.reports, l.homes[m.names[dataset.ByExperiment]] = append(files.reports, m), m.home
 		}
 	}
 	for _, m := range others {
@@ -228,8 +233,15 @@ func (d *Dataset) suiteExperiment(dir string) (*Experiment, error) {
 	dir = d.inCheckout(name)
 	e := &Experiment{
 		Name: name, Dir: dir, Out: filepath.Join(dir, OutputsDir), checkout: d.TruthDir, warnings: l.warnings[name],
-		adapter: cmp.Or(d.adapter, d.suiteAdapter), costAdapter: d.costAdapter,
+		costAdapter: d.costAdapter,
 	}
+	if home := l.homes[name]; home != "" {
+		e.home = d.inCheckout(home)
+	}
+	if err := d.describe(e); err != nil {
+		return nil, err
+	}
+	e.adapter = cmp.Or(e.adapter, d.suiteAdapter)
 	for _, run := range slices.SortedFunc(maps.Keys(l.attempts[name]), natural.Compare) {
 		attempts := l.attempts[name][run]
 		e.runs = append(e.runs, runFolder{name: run, dir: d.TruthDir, targets: slices.Sorted(maps.Keys(attempts)), laidOut: attempts})

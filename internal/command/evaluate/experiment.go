@@ -40,8 +40,10 @@ type Experiment struct {
 
 	Settings dataset.Settings // its experiment.yaml
 
+	home                 string // where its experiment.yaml is looked for, if not in Dir
 	checkout             string // of its suite, if that is where its files lie; Dir is then no more than a name
 	adapter, costAdapter *adapter.Adapter
+	passedOver           bool           // the judge stands in for rules
 	judge                string         // see chooseJudges
 	sources              []graph.Source // see Sources
 	runs                 []runFolder

@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -70,8 +71,8 @@ func (d *Dataset) request(e *Experiment, judge string, opts Options) (graph.Requ
 		return req, nil, err
 	}
 	req.Sources = append(append(req.Sources, runs...), leftOut)
-	if e.checkout == "" {
-		description, err := descriptionSource(e.Name, e.Dir)
+	if e.checkout == "" || e.home != "" {
+		description, err := descriptionSource(e.Name, cmp.Or(e.home, e.Dir))
 		if err != nil {
 			return req, nil, err
 		}
@@ -97,6 +98,9 @@ func (d *Dataset) request(e *Experiment, judge string, opts Options) (graph.Requ
 	req.Params["collect"] = stage.Params{"skip_bad": settings["skip_bad"], "per_location": strconv.FormatBool(judge == rules.Name)}
 	req.Params["match"] = stage.Params{"judge": judge, "replicates": settings["replicates"]}
 	req.Params["report"] = stage.Params{"json_files": strconv.FormatBool(!opts.NoJSONFiles)}
+	if e.passedOver {
+		settings["passed_over"] = rules.Name
+	}
 	if d.adapter != nil {
 		settings["adapter"] = d.adapterSetting(e.Out)
 	}

@@ -72,6 +72,11 @@ func Parse(name string, r io.Reader) (file File, err error) {
 	if err == nil && (file.Suite == nil || nodes != nil) {
 		file.Subsets, err = p.subsets(nodes, node)
 	}
+	for _, subset := range file.Subsets {
+		if file.Suite != nil && slices.ContainsFunc(subset.Targets, func(t Target) bool { return t.GTFile != "" }) {
+			p.warnings = append(p.warnings, fault.At(name, subset.Line, "nothing reads gt_file in a suite: the key truth says where the truth lies"))
+		}
+	}
 	file.Warnings = p.warnings
 	return file, err
 }
