@@ -17,7 +17,7 @@ import (
 // files and plots draw on, under the experiments' labels.
 var Stage = stage.Stage{
 	Name:    "compare",
-	Version: 6,
+	Version: 7,
 	Summary: "Rank experiments and test the differences between them",
 	Params: []stage.Param{
 		{Name: "against", Type: stage.String, Help: "test each of the others against this one, and no other pair"},

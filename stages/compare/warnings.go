@@ -16,9 +16,9 @@ func warnings(ranked []*experiment) []string {
 	if slices.ContainsFunc(ranked, func(e *experiment) bool { return e.overall.Scoring.SkipsFailed() }) {
 		unfinished = "Under failed_runs: skip, each counts as the mean of its target's completed attempts, or as all missed if there are none."
 	}
-	const oneDataset = "No difference is claimed between them: give -d to score them all on one dataset."
+	const oneDataset = "They are incomparable, and no difference is claimed: give -d to score them all on one dataset."
 	texts := []string{
-		different(ranked, score.Judge, "Different judges scored these experiments: %s. A gap in score may come from the judge, so none is claimed between judges."),
+		different(ranked, score.Judge, "Different judges scored these experiments: %s. A gap in score may come from the judge, so those of different judges are incomparable."),
 		different(ranked, score.Truth, "These experiments were scored on different ground truth: %s. "+oneDataset),
 		different(ranked, score.Targets, "These experiments were scored on different targets or weights: %s. "+oneDataset),
 		different(ranked, score.Rules, "These experiments were scored under different rules: %s. "+oneDataset),
