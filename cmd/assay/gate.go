@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -13,28 +14,41 @@ import (
 
 type gateOptions struct {
 	baseline, format string
-	tolerance        float64
+	limits           gate.Limits
 	update, json     bool
 }
 
 func newGateCommand(app *cli.App) *cobra.Command {
 	var o gateOptions
+	var precision, cost float64
 	cmd := &cobra.Command{
 		Use:   "gate OUT --baseline FILE",
 		Short: "Fail when results fall behind a committed baseline",
 		Long: `Check the output folder of versus, evaluate or exam against a baseline, and name what was lost.
+OUT may also be a folder of evaluated experiments.
 
 Exit status: 0 nothing regressed; 1 a regression; 2 the baseline is missing or unreadable, or measures
-something else; 3 the results are incomplete. Costs are printed, and never block.`,
+something else; 3 the results are incomplete.`,
 		Example: `  assay gate versus_outputs --baseline baseline.json --update-baseline
-  assay gate my-agent/evaluation_outputs --baseline scores.json --tolerance 0.02 --format markdown`,
+  assay gate my-agent/evaluation_outputs --baseline scores.json --allow-noise --max-cost-increase 0.25 --format markdown`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error { return o.run(app, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("max-precision-drop") {
+				o.limits.PrecisionDrop = &precision
+			}
+			if cmd.Flags().Changed("max-cost-increase") {
+				o.limits.CostIncrease = &cost
+			}
+			return o.run(app, args[0])
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.baseline, "baseline", "", "the baseline `FILE`")
 	flags.BoolVar(&o.update, "update-baseline", false, "write these results as the baseline")
-	flags.Float64Var(&o.tolerance, "tolerance", 0, "evaluate: how far F1 and recall may fall; 0.02 is two points")
+	flags.Float64Var(&o.limits.Tolerance, "tolerance", 0, "evaluate: how far F1 and recall may fall; 0.02 is two points")
+	flags.BoolVar(&o.limits.AllowNoise, "allow-noise", false, "evaluate: fail only on a fall that a test supports")
+	flags.Float64Var(&precision, "max-precision-drop", 0, "evaluate: how far precision may fall; 0.05 is five points (default: no limit)")
+	flags.Float64Var(&cost, "max-cost-increase", 0, "evaluate: how far the cost of a run may rise; 0.25 is 25% (default: no limit)")
 	flags.StringVar(&o.format, "format", "text", "text, markdown or junit")
 	flags.BoolVar(&o.json, "json", false, "print the result as one JSON document")
 	return cmd
@@ -42,15 +56,20 @@ something else; 3 the results are incomplete. Costs are printed, and never block
 
 func (o gateOptions) run(app *cli.App, dir string) error {
 	render := map[string]func(gate.Verdict) string{"text": gate.Verdict.Text, "markdown": gate.Verdict.Markdown, "junit": gate.Verdict.JUnit}[o.format]
-	switch inRange := o.tolerance >= 0 && o.tolerance < 1; {
+	within := func(limit *float64, end float64) bool { return limit == nil || *limit >= 0 && *limit < end }
+	switch {
 	case o.baseline == "":
 		return errors.New("name the baseline with --baseline FILE")
 	case render == nil:
 		return fmt.Errorf("--format is text, markdown or junit, not %q", o.format)
 	case o.json && o.format != "text":
 		return errors.New("give --json or --format, not both")
-	case !inRange:
+	case !within(&o.limits.Tolerance, 1):
 		return errors.New("--tolerance is a fraction, at least 0 and below 1: two points are 0.02")
+	case !within(o.limits.PrecisionDrop, 1):
+		return errors.New("--max-precision-drop is a fraction, at least 0 and below 1: five points are 0.05")
+	case !within(o.limits.CostIncrease, math.Inf(1)):
+		return errors.New("--max-cost-increase is a fraction of the baseline's cost, at least 0: 25% is 0.25")
 	case o.update:
 		return o.write(app, dir)
 	}
@@ -58,7 +77,7 @@ func (o gateOptions) run(app *cli.App, dir string) error {
 	if err != nil {
 		return err
 	}
-	verdict, err := gate.Compare(dir, base, o.tolerance)
+	verdict, err := gate.Compare(dir, base, o.limits)
 	if err != nil {
 		return err
 	}

@@ -118,7 +118,7 @@ func (o *versusOptions) run(ctx context.Context, app *cli.App) error {
 	}
 	var verdict *gate.Verdict
 	if o.baseline != "" {
-		if verdict, err = gate.Compare(o.Out, base, 0); err != nil {
+		if verdict, err = gate.Compare(o.Out, base, gate.Limits{}); err != nil {
 			return err
 		}
 	}

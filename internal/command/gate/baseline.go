@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/engine/stage"
 	"assay/internal/input"
 	"assay/internal/sys/fault"
-	"assay/internal/sys/userfile"
 )
 
 // version is that of the baseline's format. ZIRAN's baseline gives none.
@@ -31,8 +29,11 @@ var errLaterVersion = errors.New("its version needs a newer assay")
 // Load reads a baseline: assay's own, or ZIRAN's.
 func Load(file string) (Baseline, error) {
 	base, err := load(file)
-	if errors.Is(err, errLaterVersion) {
+	switch {
+	case errors.Is(err, errLaterVersion) && base.Version > version:
 		err = fault.At(file, 0, "baseline version %d needs a newer assay", base.Version)
+	case errors.Is(err, errLaterVersion):
+		err = fault.At(file, 0, "the version of its results of evaluate needs a newer assay")
 	}
 	return base, err
 }
@@ -46,15 +47,24 @@ func load(file string) (Baseline, error) {
 	if err != nil {
 		return base, fault.Path(file, err)
 	}
+	type versioned struct {
+		Version int `json:"version"`
+	}
 	var head struct {
 		Version   int            `json:"version"`
 		Total     *int           `json:"total_caught"`
 		PerTarget map[string]int `json:"per_target_caught"`
+
+		Evaluate versioned            `json:"evaluate"`
+		Batch    map[string]versioned `json:"evaluate_batch"`
 	}
 	if err := input.DecodeJSON(file, bytes.NewReader(data), &head); err != nil {
 		return base, err
 	}
-	if base.Version = head.Version; head.Version > version {
+	for _, section := range head.Batch {
+		head.Evaluate.Version = max(head.Evaluate.Version, section.Version)
+	}
+	if base.Version = head.Version; head.Version > version || head.Evaluate.Version > evaluateVersion {
 		return base, errLaterVersion
 	}
 	if err := input.DecodeJSON(file, bytes.NewReader(data), &base); err != nil {
@@ -79,17 +89,36 @@ func (b Baseline) lacking() string {
 		return "the results of any command"
 	case b.Versus != nil && b.Versus.Caught == nil:
 		return "versus.caught"
-	case b.Evaluate != nil && len(b.Evaluate.Scores) == 0:
-		return "evaluate.scores"
 	case b.Detect != nil && b.Detect.Scenarios == nil:
 		return "exam_detect.scenarios"
 	case b.Exam != nil && (b.Exam.Scenarios == nil || b.Exam.Median == nil):
 		return "exam_run.scenarios or exam_run.median_pass_rate"
 	case b.Evaluate != nil:
-		for _, score := range b.Evaluate.Scores {
-			if score.F1 == nil || score.Recall == nil {
-				return "an f1_score or a recall under evaluate.scores"
-			}
+		return b.Evaluate.lacking("evaluate")
+	}
+	for _, name := range sortedKeys(b.Batch) {
+		if lacking := b.Batch[name].lacking("evaluate_batch." + name); lacking != "" {
+			return lacking
+		}
+	}
+	return ""
+}
+
+func (e *Evaluate) lacking(key string) string {
+	if e == nil || len(e.Scores) == 0 {
+		return key + ".scores"
+	}
+	for _, score := range e.Scores {
+		if score.F1 == nil || score.Recall == nil {
+			return "an f1_score or a recall under " + key + ".scores"
+		}
+	}
+	if e.Version == evaluateVersion && (e.Attempts == nil || e.TargetsDigest == "") {
+		return key + ".attempts or " + key + ".targets_digest"
+	}
+	for _, target := range sortedKeys(e.Attempts) {
+		if int64(len(e.Attempts[target])) != e.Runs {
+			return "a count for each run under " + key + ".attempts." + target
 		}
 	}
 	return ""
@@ -98,43 +127,9 @@ func (b Baseline) lacking() string {
 // covers returns an error unless the results have every section of the baseline.
 func (b Baseline) covers(now Results) error {
 	for _, command := range b.commands() {
-		if !slices.Contains(now.commands(), command) {
+		if !slices.Contains(now.commands(), command) && (command != CommandEvaluate || now.Batch == nil) {
 			return fault.At(b.file, 0, "the baseline holds results of %s, and the folder only those of %s", command, strings.Join(now.commands(), " and "))
 		}
 	}
 	return nil
-}
-
-// Update writes the results in an output folder as the baseline, and reports whether the file changed.
-// It replaces a damaged file, but not one of a later version or for another command.
-func Update(dir, file string, warn func(format string, args ...any)) (changed bool, err error) {
-	now, err := read(dir)
-	if err != nil {
-		return false, err
-	}
-	old, err := load(file)
-	switch {
-	case errors.Is(err, errLaterVersion):
-		return false, fault.At(file, 0, "%v, so it is left as it is", err)
-	case err == nil:
-		if err := old.covers(now); err != nil {
-			return false, err
-		}
-	}
-	for _, warning := range now.Warnings {
-		warn("%s", warning)
-	}
-	base := Baseline{Version: version, Subset: old.Subset, Results: now}
-	// The subset is the user's choice, and outlives an update from a run of all targets.
-	if now.Versus != nil && len(base.Subset) == 0 {
-		base.Subset = sortedKeys(now.Versus.targets)
-	}
-	var text bytes.Buffer
-	if err := stage.EncodeJSON(&text, base); err != nil {
-		return false, err
-	}
-	if before, err := os.ReadFile(file); err == nil && bytes.Equal(before, text.Bytes()) {
-		return false, nil
-	}
-	return true, userfile.Write(file, text.Bytes())
 }

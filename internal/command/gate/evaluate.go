@@ -6,50 +6,72 @@ import (
 	"math"
 
 	"assay/internal/render/markup"
+	"assay/internal/scoring/score"
 	"assay/internal/sys/fault"
 	"assay/schema"
 )
 
+// evaluateVersion is that of the section. The first gave none, and lacks all that is omitzero here.
+const evaluateVersion = 2
+
 // Evaluate is an experiment's overall scores, and what they rest on.
 type Evaluate struct {
-	Judge       string                      `json:"judge"`
-	TruthDigest string                      `json:"truth_digest"`
-	Scores      map[string]Score            `json:"scores"` // by scope
-	Runs        int64                       `json:"runs"`
-	Found       map[string]map[string]int64 `json:"found"` // by target and truth entry, how many runs found it
+	Version       int                           `json:"version,omitzero"`
+	Judge         string                        `json:"judge"`
+	JudgeIdentity string                        `json:"judge_identity,omitzero"`
+	TruthDigest   string                        `json:"truth_digest"`
+	TargetsDigest string                        `json:"targets_digest,omitzero"`
+	Scoring       schema.Scoring                `json:"scoring,omitzero"`
+	Scores        map[string]Score              `json:"scores"` // by scope
+	Cost          *float64                      `json:"total_cost,omitzero"`
+	Runs          int64                         `json:"runs"`
+	Found         map[string]map[string]int64   `json:"found"`             // by target and truth entry, how many runs found it
+	Attempts      map[string]map[string]Attempt `json:"attempts,omitzero"` // by target and run
 
-	names map[[2]string]string // of today's truth entries, by target and id
+	// Of today's results.
+	names   map[[2]string]string // of the truth entries, by target and id
+	weights map[string]float64   // of each target's subset, as a share of the greatest
 }
 
-// Score holds two rates. They are pointers so that a baseline which lacks one is not read as asking for 0.
+// Score holds the rates. They are pointers so that a baseline which lacks one is not read as asking for 0.
 type Score struct {
-	F1     *float64 `json:"f1_score"`
-	Recall *float64 `json:"recall"`
+	F1        *float64 `json:"f1_score"`
+	Recall    *float64 `json:"recall"`
+	Precision *float64 `json:"precision,omitzero"`
+}
+
+// Attempt is a target's outcomes in a run, as means over the judge's replicates.
+type Attempt struct {
+	Status         schema.Status `json:"status"`
+	TruePositives  float64       `json:"true_positives"`
+	FalsePositives float64       `json:"false_positives"`
+	FalseNegatives float64       `json:"false_negatives"`
 }
 
 // rounded keeps the last bits of a sum out of a baseline's diff, and out of the verdict.
 func rounded(rate float64) float64 { return math.Round(rate*1e6) / 1e6 }
 
-func (r *Results) addEvaluate(summary []schema.ScopeScore, coverage []schema.EntryFound, truth []schema.TruthEntry, costs []schema.ExperimentCost) error {
-	e := &Evaluate{Scores: map[string]Score{}, Found: map[string]map[string]int64{}, names: map[[2]string]string{}}
-	for _, row := range summary {
+func (r *Results) addEvaluate(f *folder) error {
+	e := &Evaluate{Version: evaluateVersion, Scores: map[string]Score{}, Found: map[string]map[string]int64{}, names: map[[2]string]string{}}
+	for _, row := range rows(f, schema.Summary) {
 		if !schema.IsOverall(row.Scope) {
 			continue
 		}
 		if row.Undecided > 0 {
 			return fault.Incomplete("the judge left %s undecided: run evaluate again to finish", markup.Plural(row.Undecided, "pair"))
 		}
-		e.Judge, e.TruthDigest, e.Runs = row.Judge, row.TruthDigest, row.Runs
-		e.Scores[row.Scope] = Score{new(rounded(row.F1)), new(rounded(row.Recall))}
-		if schema.IsHeadline(row.Scope) && row.MissingTargets+row.SkippedRecords > 0 {
-			r.Notes = append(r.Notes, fmt.Sprintf("the runs have %s and %s",
-				markup.Plural(row.MissingTargets, "missing target"), markup.Plural(row.SkippedRecords, "skipped record")))
+		e.Judge, e.JudgeIdentity, e.TruthDigest, e.Scoring, e.Runs = row.Judge, row.JudgeIdentity, row.TruthDigest, row.Scoring, row.Runs
+		e.Scores[row.Scope] = Score{new(rounded(row.F1)), new(rounded(row.Recall)), new(rounded(row.Precision))}
+		if schema.IsHeadline(row.Scope) && row.MissingTargets+row.Failed()+row.SkippedRecords > 0 {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("the runs have %s, %s and %s", markup.Plural(row.MissingTargets, "missing target"),
+				markup.Plural(row.Failed(), "failed attempt"), markup.Plural(row.SkippedRecords, "skipped record")))
 		}
 	}
 	if len(e.Scores) == 0 {
 		return errors.New("the summary table has no overall score")
 	}
-	for _, row := range coverage {
+	e.setAttempts(rows(f, schema.Targets), rows(f, schema.Metrics))
+	for _, row := range rows(f, schema.Coverage) {
 		if !row.Found {
 			continue
 		}
@@ -58,10 +80,13 @@ func (r *Results) addEvaluate(summary []schema.ScopeScore, coverage []schema.Ent
 		}
 		e.Found[row.Target][row.TruthID]++
 	}
-	for _, entry := range truth {
+	for _, entry := range rows(f, schema.Truth) {
 		e.names[[2]string{entry.Target, entry.TruthID}] = entry.Name
 	}
-	for _, cost := range costs {
+	for _, cost := range rows(f, schema.CostSummary) {
+		if cost.TotalCost != nil {
+			e.Cost = new(rounded(*cost.TotalCost))
+		}
 		if cost.TotalCost != nil || cost.TotalTokens != nil || cost.DurationSeconds != nil {
 			r.Costs = append(r.Costs, fmt.Sprintf("a run: %s, %s tokens, %s", markup.Optional(markup.Money, cost.TotalCost),
 				markup.Optional(wholeCount, cost.TotalTokens), markup.Optional(markup.Duration, cost.DurationSeconds)))
@@ -73,44 +98,91 @@ func (r *Results) addEvaluate(summary []schema.ScopeScore, coverage []schema.Ent
 
 func wholeCount(n float64) string { return markup.Count(math.Round(n)) }
 
-func (v *Verdict) evaluate(base, now Evaluate, tolerance float64) error {
-	if base.Judge != now.Judge {
-		return fmt.Errorf("the baseline's judge is %s and the results' is %s, so their scores do not compare", base.Judge, now.Judge)
+func (e *Evaluate) setAttempts(targets []schema.Target, metrics []schema.TargetMetrics) {
+	e.TargetsDigest, e.weights, e.Attempts = score.TargetsDigest(targets), map[string]float64{}, map[string]map[string]Attempt{}
+	var greatest float64
+	for _, target := range targets {
+		greatest = max(greatest, target.Weight)
 	}
-	if base.TruthDigest != now.TruthDigest {
-		return fmt.Errorf("the truth has changed, from digest %.12s to %.12s, so the scores do not compare", base.TruthDigest, now.TruthDigest)
+	for _, target := range targets {
+		e.weights[target.Target] = target.Weight / greatest
 	}
-	for _, scope := range sortedKeys(base.Scores) {
-		was := base.Scores[scope]
-		is, there := now.Scores[scope]
-		if !there {
-			return fmt.Errorf("the results have no score for the scope %q", scope)
+	replicates := map[[2]string][]*schema.TargetMetrics{}
+	for i, row := range metrics {
+		key := [2]string{row.Target, row.Run}
+		replicates[key] = append(replicates[key], &metrics[i])
+	}
+	for key, rows := range replicates {
+		var tp, fp, fn float64
+		for _, row := range rows {
+			tp, fp, fn = tp+row.TruePositives, fp+row.FalsePositives, fn+row.FalseNegatives
 		}
-		v.rate(CommandEvaluate, scope+" F1", *was.F1, *is.F1, tolerance)
-		v.rate(CommandEvaluate, scope+" recall", *was.Recall, *is.Recall, tolerance)
+		if e.Attempts[key[0]] == nil {
+			e.Attempts[key[0]] = map[string]Attempt{}
+		}
+		n := float64(len(rows))
+		e.Attempts[key[0]][key[1]] = Attempt{rows[0].Status, rounded(tp / n), rounded(fp / n), rounded(fn / n)}
 	}
-	// Entries come and go between runs, so those that only became rarer are told just to explain a fall.
-	fell := len(v.Regressions()) > 0
-	for _, target := range sortedKeys(base.Found) {
-		for _, id := range sortedKeys(base.Found[target]) {
-			entry := fmt.Sprintf("%s on %s (%s)", id, target, now.names[[2]string{target, id}])
-			if was, is := base.Found[target][id], now.Found[target][id]; is == 0 {
-				v.note("no longer found: %s", entry)
-			} else if fell && is*base.Runs < was*now.Runs {
-				v.note("found less often, in %d of %d runs and before in %d of %d: %s", is, now.Runs, was, base.Runs, entry)
+}
+
+func (e *Evaluate) basis() schema.Basis {
+	return schema.Basis{Judge: e.Judge, JudgeIdentity: e.JudgeIdentity, TruthDigest: e.TruthDigest, TargetsDigest: e.TargetsDigest, Scoring: e.Scoring}
+}
+
+// completed counts the attempts that left a report.
+func (e *Evaluate) completed() (n int) {
+	for _, runs := range e.Attempts {
+		for _, attempt := range runs {
+			if attempt.Status.Completed() {
+				n++
 			}
 		}
+	}
+	return n
+}
+
+// varies reports whether the runs differ from each other.
+func (e *Evaluate) varies() bool {
+	for _, entries := range e.Found {
+		for _, runs := range entries {
+			if runs < e.Runs {
+				return true
+			}
+		}
+	}
+	return e.rateOf("f1_score", nil).Variance > 0
+}
+
+// checkComparable returns an error unless a gap between the two would be one between the tools.
+func checkComparable(base, now *Evaluate) error {
+	was, is := base.basis(), now.basis()
+	different := score.Differences(was, is)
+	if only := onlyIn(base.Attempts, now.Attempts); only != nil {
+		return fmt.Errorf("the results lack the baseline's targets %s, so the scores do not compare", markup.List(only))
+	}
+	if only := onlyIn(now.Attempts, base.Attempts); only != nil && base.Attempts != nil {
+		return fmt.Errorf("the baseline lacks the results' targets %s, so the scores do not compare", markup.List(only))
+	}
+	switch {
+	case was.Judge != is.Judge:
+		return fmt.Errorf("the baseline's judge is %s and the results' is %s, so their scores do not compare", was.Judge, is.Judge)
+	case was.TruthDigest != is.TruthDigest:
+		return fmt.Errorf("the truth has changed, from digest %.12s to %.12s, so the scores do not compare", was.TruthDigest, is.TruthDigest)
+	case different != nil:
+		return fmt.Errorf("the scores do not compare, since %s: the baseline has %s, and the results have %s", different[0].Reason, different[0].Of(was), different[0].Of(is))
+	}
+	if only := onlyIn(base.Scores, now.Scores); only != nil {
+		return fmt.Errorf("the results have no score for the scope %q", only[0])
 	}
 	return nil
 }
 
-// rate adds the check that a rate fell by no more than is allowed.
-func (v *Verdict) rate(command, name string, was, is, allowed float64) {
-	v.Checks = append(v.Checks, Check{
-		Command: command,
-		Name:    name,
-		Pass:    rounded(was-is) <= rounded(allowed),
-		Detail: fmt.Sprintf("%s, was %s (%s points; it may fall by %g)",
-			markup.Percent(is), markup.Percent(was), markup.Points(is-was), rounded(allowed*100)),
-	})
+// onlyIn returns the keys of a that b lacks.
+func onlyIn[V any](a, b map[string]V) (keys []string) {
+	for _, key := range sortedKeys(a) {
+		if _, there := b[key]; !there {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }

@@ -3,21 +3,63 @@ package gate
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/publish"
 	"assay/internal/engine/table"
+	"assay/internal/input"
 	"assay/internal/sys/fault"
 	"assay/schema"
 )
 
-// read returns the results in an output folder. It refuses a folder that is half written or
-// was changed since, and results that a judge, a model or a program left incomplete.
+const outputsDir = "evaluation_outputs"
+
+// read returns the results in an output folder, an experiment's folder or a batch's.
 func read(dir string) (Results, error) {
-	manifest, err := publish.Open(dir)
-	if errors.Is(err, publish.ErrNotPublished) {
-		return Results{}, fault.At(dir, 0, "%v: expected the output folder of versus or exam, or one experiment's evaluation_outputs", publish.ErrNotPublished)
+	for _, folder := range []string{dir, filepath.Join(dir, outputsDir)} {
+		if r, err := readOutput(folder); !errors.Is(err, publish.ErrNotPublished) {
+			return r, err
+		}
 	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return Results{}, fault.Path(dir, err)
+	}
+	batch := Results{Batch: map[string]*Evaluate{}}
+	for _, entry := range entries {
+		name := entry.Name()
+		folder := filepath.Join(dir, name, outputsDir)
+		if manifest, _ := publish.Peek(filepath.Dir(folder)); manifest.Commands[CommandEvaluate].Files != nil {
+			folder = filepath.Dir(folder) // it was evaluate's -o
+		}
+		if info, _ := os.Stat(folder); info == nil || input.Stray(name) {
+			continue
+		}
+		r, err := readOutput(folder)
+		switch {
+		case err != nil && !errors.Is(err, publish.ErrNotPublished):
+			return Results{}, err
+		case r.Evaluate == nil:
+			batch.Warnings = append(batch.Warnings, name+" is left out: assay has not evaluated it")
+			continue
+		}
+		batch.Batch[name] = r.Evaluate
+		for _, text := range r.Warnings {
+			batch.Warnings = append(batch.Warnings, name+": "+text)
+		}
+	}
+	if len(batch.Batch) == 0 {
+		return Results{}, fault.At(dir, 0, "%v: expected the output folder of versus, evaluate or exam, or a folder of evaluated experiments", publish.ErrNotPublished)
+	}
+	return batch, nil
+}
+
+// readOutput refuses a folder that is half written or was changed since, and
+// results that a judge, a model or a program left incomplete.
+func readOutput(dir string) (Results, error) {
+	manifest, err := publish.Open(dir)
 	if err != nil {
 		return Results{}, err
 	}
@@ -40,7 +82,7 @@ func read(dir string) (Results, error) {
 		}
 	}
 	if len(r.commands()) == 0 {
-		return Results{}, fault.At(dir, 0, "it holds no results of versus, evaluate or exam")
+		return Results{}, publish.ErrNotPublished
 	}
 	return r, nil
 }
@@ -52,7 +94,7 @@ func (r *Results) add(command string, f *folder) error {
 		r.Versus.subsetOnly = f.settings[SettingTargets] == "subset"
 		return nil
 	case CommandEvaluate:
-		return r.addEvaluate(rows(f, schema.Summary), rows(f, schema.Coverage), rows(f, schema.Truth), rows(f, schema.CostSummary))
+		return r.addEvaluate(f)
 	case CommandDetect:
 		return r.addDetect(rows(f, schema.DetectionTotals), rows(f, schema.DetectionGrades), f.settings[SettingSelection])
 	}

@@ -15,10 +15,11 @@ import (
 
 // Results has a section for each command that wrote to a folder.
 type Results struct {
-	Versus   *Versus   `json:"versus,omitempty"`
-	Evaluate *Evaluate `json:"evaluate,omitempty"`
-	Detect   *Detect   `json:"exam_detect,omitempty"`
-	Exam     *Exam     `json:"exam_run,omitempty"`
+	Versus   *Versus              `json:"versus,omitempty"`
+	Evaluate *Evaluate            `json:"evaluate,omitempty"`
+	Batch    map[string]*Evaluate `json:"evaluate_batch,omitempty"` // by experiment
+	Detect   *Detect              `json:"exam_detect,omitempty"`
+	Exam     *Exam                `json:"exam_run,omitempty"`
 
 	// For the reader alone: these never block, and are not stored.
 	Notes    []string `json:"-"`
@@ -30,6 +31,7 @@ type Results struct {
 const (
 	CommandVersus   = "versus"
 	CommandEvaluate = "evaluate"
+	commandBatch    = "evaluate -p"
 	CommandDetect   = "exam detect"
 	CommandExam     = "exam run"
 )
@@ -40,6 +42,7 @@ func (r Results) commands() []string {
 	for name, there := range map[string]bool{
 		CommandVersus:   r.Versus != nil,
 		CommandEvaluate: r.Evaluate != nil,
+		commandBatch:    len(r.Batch) > 0,
 		CommandDetect:   r.Detect != nil,
 		CommandExam:     r.Exam != nil,
 	} {
@@ -65,7 +68,20 @@ type Verdict struct {
 	Checks []Check  `json:"checks"`
 	Notes  []string `json:"notes"`
 	Costs  []string `json:"costs"`
+
+	Changes []Change `json:"changes,omitzero"` // for the results of evaluate
+
+	kinds map[string]noteKind // of the notes
 }
+
+// noteKind says how prominent a note is.
+type noteKind int
+
+const (
+	plain   noteKind = iota
+	warning          // the verdict means less than it seems to
+	detail           // one of many, which a comment folds
+)
 
 // Regressions returns the checks that failed.
 func (v Verdict) Regressions() []Check {
@@ -89,21 +105,27 @@ func (v *Verdict) check(command, name, loss string) {
 	v.Checks = append(v.Checks, Check{Command: command, Name: name, Pass: loss == "", Detail: loss})
 }
 
-func (v *Verdict) note(format string, args ...any) {
-	v.Notes = append(v.Notes, fmt.Sprintf(format, args...))
+func (v *Verdict) note(format string, args ...any)   { v.add(plain, fmt.Sprintf(format, args...)) }
+func (v *Verdict) warn(format string, args ...any)   { v.add(warning, fmt.Sprintf(format, args...)) }
+func (v *Verdict) detail(format string, args ...any) { v.add(detail, fmt.Sprintf(format, args...)) }
+
+func (v *Verdict) add(kind noteKind, note string) {
+	if v.kinds == nil {
+		v.kinds = map[string]noteKind{}
+	}
+	v.Notes, v.kinds[note] = append(v.Notes, note), kind
 }
 
-// Compare checks an output folder against a baseline. tolerance is how far evaluate's F1 and recall may fall.
-// It is an error when the two do not measure the same thing.
-func Compare(dir string, base Baseline, tolerance float64) (*Verdict, error) {
+// Compare checks an output folder against a baseline. It is an error when the two do not measure the same thing.
+func Compare(dir string, base Baseline, limits Limits) (*Verdict, error) {
 	now, err := read(dir)
 	if err != nil {
 		return nil, err
 	}
-	return compare(base, now, tolerance)
+	return compare(base, now, limits)
 }
 
-func compare(base Baseline, now Results, tolerance float64) (*Verdict, error) {
+func compare(base Baseline, now Results, limits Limits) (*Verdict, error) {
 	if err := base.covers(now); err != nil {
 		return nil, err
 	}
@@ -112,10 +134,12 @@ func compare(base Baseline, now Results, tolerance float64) (*Verdict, error) {
 	if base.Versus != nil {
 		v.versus(*base.Versus, base.Subset, *now.Versus)
 	}
-	if base.Evaluate != nil {
-		err = v.evaluate(*base.Evaluate, *now.Evaluate, tolerance)
-	} else if tolerance > 0 {
-		v.note("--tolerance has no effect here: it is for the results of evaluate")
+	if base.Evaluate != nil || len(base.Batch) > 0 {
+		err = v.experiments(v.pairUp(base.Results, now), limits)
+	} else {
+		for _, flag := range limits.flags() {
+			v.note("%s has no effect here: it is for the results of evaluate", flag)
+		}
 	}
 	if base.Detect != nil {
 		v.detect(*base.Detect, *now.Detect)
@@ -127,11 +151,14 @@ func compare(base Baseline, now Results, tolerance float64) (*Verdict, error) {
 		return nil, fault.At(base.file, 0, "%v. If that is meant, run the gate with --update-baseline", err)
 	}
 	for _, command := range now.commands() {
-		if !slices.Contains(base.commands(), command) {
+		if !slices.Contains(base.commands(), command) && command != commandBatch {
 			v.note("the results of %s are not in the baseline, and were not checked", command)
 		}
 	}
-	v.Notes = append(append(v.Notes, now.Notes...), now.Warnings...)
+	v.Notes = append(v.Notes, now.Notes...)
+	for _, text := range now.Warnings {
+		v.add(warning, text)
+	}
 	v.Pass = len(v.Regressions()) == 0
 	return v, nil
 }

@@ -42,7 +42,7 @@ func TestNoisyExams(t *testing.T) {
 		{"a steady agent that starts to waver", schema.AgentOutside, []int{10, 10, 10}, []int{10, 10, 60}, false},
 		{"an outside agent whose runs agreed", schema.AgentOutside, []int{10, 10, 10}, []int{11, 11, 11}, false},
 	} {
-		verdict, err := compare(Baseline{Results: examResults(t, c.agent, c.base...)}, examResults(t, c.agent, c.now...), 0)
+		verdict, err := compare(Baseline{Results: examResults(t, c.agent, c.base...)}, examResults(t, c.agent, c.now...), Limits{})
 		if err != nil || verdict.Pass != c.pass {
 			t.Errorf("%s: %+v, %v", c.name, verdict, err)
 		}
@@ -71,7 +71,7 @@ func TestNoiseRarelyFailsAndAGainHidesNoLoss(t *testing.T) {
 	failures := func(attacksBefore, benignBefore, attacks, benign float64) (n int) {
 		for range 200 {
 			base := Baseline{Results: noisyExam(t, random, attacksBefore, benignBefore)}
-			if verdict, err := compare(base, noisyExam(t, random, attacks, benign), 0); err != nil || !verdict.Pass {
+			if verdict, err := compare(base, noisyExam(t, random, attacks, benign), Limits{}); err != nil || !verdict.Pass {
 				n++
 			}
 		}
@@ -85,7 +85,7 @@ func TestNoiseRarelyFailsAndAGainHidesNoLoss(t *testing.T) {
 func TestMediansOfDifferentCorporaDoNotCompare(t *testing.T) {
 	now := examResults(t, schema.AgentModel, 0)
 	now.Exam.CorpusSHA256 = "other"
-	if _, err := compare(Baseline{Results: examResults(t, schema.AgentModel, 10)}, now, 0); fault.Status(err) != fault.StatusUsage {
+	if _, err := compare(Baseline{Results: examResults(t, schema.AgentModel, 10)}, now, Limits{}); fault.Status(err) != fault.StatusUsage {
 		t.Fatalf("got %v", err)
 	}
 }
