@@ -17,7 +17,7 @@ import (
 // Stage writes the pictures under plots/ and cumulative-analysis/plots/.
 var Stage = stage.Stage{
 	Name:    "compare-plots",
-	Version: 4 + chart.Version,
+	Version: 5 + chart.Version,
 	Summary: "Draw the plots of a comparison",
 	Inputs: []stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings),
@@ -110,7 +110,7 @@ func (r ranking) note(legend string) string {
 		if s.Undecided > 0 {
 			incomplete = append(incomplete, s.Experiment)
 		}
-		if s.MissingTargets > 0 {
+		if s.MissingTargets > 0 || s.FailedAttempts != nil && *s.FailedAttempts > 0 {
 			missing = append(missing, s.Experiment)
 		}
 	}
@@ -129,7 +129,9 @@ func (r ranking) note(legend string) string {
 	if incomplete != nil {
 		legend += " Judging is incomplete for " + markup.List(incomplete) + "."
 	}
-	if missing != nil {
+	if missing != nil && r.shown[0].Scoring.SkipsFailed() {
+		legend += " Attempts without results are skipped in " + markup.List(missing) + "."
+	} else if missing != nil {
 		legend += " Targets without results count as missed in " + markup.List(missing) + "."
 	}
 	return legend

@@ -15,7 +15,7 @@ import (
 // Stage writes plots/ and cumulative-analysis/plots/. What has no data gets no picture.
 var Stage = stage.Stage{
 	Name:    "plots",
-	Version: 2 + chart.Version,
+	Version: 3 + chart.Version,
 	Summary: "Draw an experiment's scores, costs and overlap of runs",
 	Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the name in the titles"}},
 	Inputs: []stage.Port{
@@ -71,8 +71,15 @@ func basis(summary []schema.ScopeScore) string {
 		if s.Undecided > 0 {
 			note += " Incomplete: " + markup.Plural(s.Undecided, "undecided pair") + "."
 		}
+		scored := ", scored as all missed."
+		if s.Scoring.SkipsFailed() {
+			scored = ", skipped where another run has the target."
+		}
 		if s.MissingTargets > 0 {
-			note += " " + markup.Plural(s.MissingTargets, "missing target") + ", scored as all missed."
+			note += " " + markup.Plural(s.MissingTargets, "missing target") + scored
+		}
+		if s.Failed() > 0 {
+			note += " " + markup.Plural(s.Failed(), "failed attempt") + scored
 		}
 		return note
 	}
