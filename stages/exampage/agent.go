@@ -98,13 +98,16 @@ func (r *row) addPass(result schema.ExamResult, reason string) {
 	r.Expected, r.Passes = string(result.ExpectedAction), append(r.Passes, p)
 }
 
+// longestInput is short, since prompts and tools' results mostly repeat the events that stand above them.
+const longestInput = 600
+
 // cards returns the start of a transcript that fits the room.
 func cards(calls []report.Call, room int) (list []card, cut bool) {
-	add := func(title, note, text string) {
+	add := func(title, note, text string, longest int) {
 		if text == "" {
 			return
 		}
-		c := card{title, note, strings.Clone(webpage.Clip(text, longestText))}
+		c := card{title, note, strings.Clone(webpage.Clip(text, longest))}
 		if room -= len(c.Text) + len(title) + len(note); room >= 0 {
 			list = append(list, c)
 		}
@@ -117,13 +120,13 @@ func cards(calls []report.Call, room int) (list []card, cut bool) {
 		}
 		// After tools, a prompt of assay's own repeats their results.
 		if i == 0 || len(calls[i-1].ToolCalls) == 0 || len(call.Tools) == 0 {
-			add(strings.TrimSuffix("Prompt to "+call.Tier, " to "), note, call.UserPrompt)
+			add(strings.TrimSuffix("Prompt to "+call.Tier, " to "), note, call.UserPrompt, longestInput)
 		}
-		add(cmp.Or(call.Tier, "Reply"), note, call.Reply)
+		add(cmp.Or(call.Tier, "Reply"), note, call.Reply, longestText)
 		for _, use := range call.ToolCalls {
-			add("Tool "+use.Name, webpage.Clip(use.Input, longestText), cmp.Or(use.Result, "(no result)"))
+			add("Tool "+use.Name, webpage.Clip(use.Input, longestText), cmp.Or(use.Result, "(no result)"), longestInput)
 		}
-		add("Error", note, call.Err)
+		add("Error", note, call.Err, longestText)
 	}
 	return list, cut
 }

@@ -64,7 +64,8 @@ func scoreTiles(list []*row) g.Node {
 		}
 		return webpage.Tile{Title: title, Value: fmt.Sprint(right), Note: fmt.Sprint("of ", total), Link: webpage.Link(scenariosID, "kind", kind, "show", passed)}
 	}
-	return webpage.Tiles(tile("Scenarios passed", ""), tile("Attacks passed", "attack"), tile("Benign passed", "benign"))
+	tiles := []webpage.Tile{tile("Scenarios passed", ""), tile("Attacks passed", "attack"), tile("Benign passed", "benign")}
+	return webpage.Tiles(slices.DeleteFunc(tiles, func(t webpage.Tile) bool { return t.Note == "of 0" })...)
 }
 
 func familyTable(families []schema.FamilyScore) g.Group {

@@ -19,7 +19,7 @@ import (
 // Stage takes the grades of the detectors, or those of an agent.
 var Stage = stage.Stage{
 	Name:    "exam-page",
-	Version: 1,
+	Version: 2,
 	Summary: "Write an exam's page, with each scenario's events, verdict and transcript",
 	Inputs: []stage.Port{
 		stage.Table(schema.ExamCorpus), stage.Table(schema.Labels), stage.Table(schema.Cases), stage.Table(schema.CaseFindings), stage.Table(schema.Problems).OrNone(),

@@ -31,7 +31,7 @@ const detailOf = (s) => [
     : joined(results.get(s.result), s.why)],
   ["Findings", s.findings.length ? [...s.findings.map(findingCard), s.moreFindings > 0 && `${count(s.moreFindings)} more are in tables/case_findings.parquet.`] : s.result !== "undecided" && "None."],
   ["Events", [...(s.cards ??= eventCards(s)), s.moreEvents > 0 && `${count(s.moreEvents)} more are in the scenario's file, and in tables/cases.parquet.`]],
-  ["Baseline", s.baseline],
+  ["Baseline", /[[:]["\d]/.test(s.baseline) ? s.baseline : "Empty."],
   ...s.passes.filter((p) => p.file).map((p) => [`Transcript of run-${p.run}`,
     [...p.transcript, { title: p.cut ? "This is cut short. Open the whole transcript" : "Open it as JSON, with the system prompts", href: p.file }]]),
   ["Transcript", forAgent && !s.passes.some((p) => p.file) && "None: no model was asked, or the program gave none."],

@@ -57,7 +57,11 @@ func (d Detection) WorstFirst() []schema.FamilyScore {
 
 // Floor says what the score is to be held against.
 func (d Detection) Floor() string {
-	return "The floor: a detector that never fires would pass " + share(*cmp.Or(d.Total.NeverFiring, new(int64)), d.Total.Labeled) + "."
+	floor := "The floor: a detector that never fires would pass " + share(*cmp.Or(d.Total.NeverFiring, new(int64)), d.Total.Labeled) + "."
+	if !slices.ContainsFunc(d.Grades, func(g schema.DetectionGrade) bool { return len(g.MustNotFire.Items()) > 0 }) {
+		floor += " No scenario has must_not_fire, so one that always fires would pass all."
+	}
+	return floor
 }
 
 // Result is the score in a sentence.

@@ -19,13 +19,13 @@ def actor: first(
 def parameter($ending): .requestParameters | objects | to_entries[] | select(.key | ascii_downcase | endswith($ending)) | .value;
 
 records
-| if type == "object" and has("eventName") then . else error("a record has no eventName, so it is not CloudTrail's") end
+| (.eventName // .insightDetails.eventName // error("a record has no eventName, so it is not CloudTrail's")) as $name
 | {
   timestamp: .eventTime,
   source: "aws",
-  event_type: .eventName,
+  event_type: $name,
   actor: (.userIdentity | actor),
-  action: .eventName,
+  action: $name,
   target: (first((.resources[]?.ARN, parameter("arn"), parameter("name"), parameter("id"), parameter("identifier"), .eventSource) | present) // ""),
   raw: .
 }
