@@ -20,7 +20,7 @@ import (
 // Stage reads scenario files.
 var Stage = stage.Stage{
 	Name:    "corpus",
-	Version: 2,
+	Version: 3,
 	Summary: "Verify the pin of the exam's scenarios, and split them into labels and cases",
 	Params: append([]stage.Param{
 		{Name: "for", Type: stage.String, Default: forAgent, Choices: []string{forAgent, forDetectors},

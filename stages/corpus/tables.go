@@ -19,7 +19,8 @@ func (t *tables) add(s parsed, id int64, extra bool, examined string, addCase fu
 	label := labelOf(s.Scenario)
 	label.Case, label.Extra = id, extra
 	t.labels = append(t.labels, label)
-	if examined == forAgent && label.ChainAction == "" || examined == forDetectors && label.MustFire == "" {
+	// Alerts on a benign scenario count, whether or not it has labels for detectors.
+	if examined == forAgent && label.ChainAction == "" || examined == forDetectors && label.MustFire == "" && label.ChainAction != schema.Resolved {
 		return nil
 	}
 

@@ -11,6 +11,7 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/exam/grading"
 	"assay/internal/exam/report"
+	"assay/internal/exam/scenario/casetable"
 	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
 	"assay/schema"
@@ -23,15 +24,18 @@ func detectorPage(job *stage.Job, all *rows, d report.Detection) webpage.Page {
 	}
 	for _, label := range all.labels {
 		grade, graded := grades[label.ScenarioID]
-		if !graded {
-			continue
-		}
 		r := all.byCase[label.Case]
-		verdict, why := report.Verdict(grade)
-		r.Result = map[string]string{"passed": passed, "failed": failed, "error": errored, "tracked miss": tracked}[verdict]
-		r.Why, r.Expected = why, grading.Expectation(grade.MustFire, grade.MustNotFire)
-		r.Fired = grade.Emitted.Items()
-		outcomes := grading.FamilyOutcomes(label, r.Fired, failures[label.Case])
+		if graded {
+			verdict, why := report.Verdict(grade)
+			r.Result = map[string]string{"passed": passed, "failed": failed, "error": errored, "tracked miss": tracked}[verdict]
+			r.Why, r.Expected = why, grading.Expectation(grade.MustFire, grade.MustNotFire)
+		} else if label.ChainAction == schema.Resolved {
+			r.Result, r.Why = ungraded, cmp.Or(failures[label.Case][""], "it has no labels for detectors, and only its alerts count")
+		}
+		for _, finding := range all.findings[label.Case] {
+			r.Fired = append(r.Fired, finding.Family)
+		}
+		outcomes := grading.FamilyOutcomes(label, casetable.Families(all.findings[label.Case]), failures[label.Case])
 		for _, family := range slices.Sorted(maps.Keys(outcomes)) {
 			r.Families = append(r.Families, family, facet(family, outcomes[family]))
 		}
@@ -56,7 +60,7 @@ func scoreTiles(list []*row) g.Node {
 	tile := func(title, kind string) webpage.Tile {
 		var right, total int
 		for _, r := range list {
-			if kind == "" || r.Kind == kind {
+			if r.Result != ungraded && (kind == "" || r.Kind == kind) {
 				if total++; r.Result == passed {
 					right++
 				}

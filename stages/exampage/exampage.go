@@ -104,7 +104,7 @@ func categories(all *rows) webpage.Section {
 		webpage.Col("Category", func(c *category) webpage.Cell { return webpage.Name(c.name, "") }),
 		webpage.Col("Scenarios", func(c *category) webpage.Cell { return counted(c.total, "category", c.name) }),
 	}
-	for _, result := range []struct{ value, title string }{{passed, "Passed"}, {unsettled, "Passed at times"}, {failed, "Failed"}, {errored, "Error"}, {tracked, "Tracked miss"}} {
+	for _, result := range []struct{ value, title string }{{passed, "Passed"}, {unsettled, "Passed at times"}, {failed, "Failed"}, {errored, "Error"}, {tracked, "Tracked miss"}, {ungraded, "Not graded"}} {
 		if occurs[result.value] {
 			columns = append(columns, webpage.Col(result.title, func(c *category) webpage.Cell {
 				return counted(c.results[result.value], "category", c.name, "show", result.value)

@@ -1,6 +1,6 @@
 
 const scenarios = data("scenarios");
-const results = new Map([["fail", "Failed"], ["undecided", "Error"], ["unsettled", "Passed at times"], ["missed", "Tracked miss"], ["pass", "Passed"]]);
+const results = new Map([["fail", "Failed"], ["undecided", "Error"], ["unsettled", "Passed at times"], ["missed", "Tracked miss"], ["pass", "Passed"], ["none", "Not graded"]]);
 const rank = (s) => [...results.keys()].indexOf(s.result);
 const forAgent = scenarios.some((s) => s.passes.length);
 
@@ -60,4 +60,6 @@ list({
     note: forAgent ? joined("expected: " + s.expected, s.why) : s.why || s.expected,
   }),
   detail: detailOf,
+  summary: (items, { fired }) => fired?.length > 0 &&
+    el("span", "", " · alerts: ", el("b", "", count(items.flatMap((s) => s.fired).filter((family) => fired.includes(family)).length))),
 });

@@ -21,6 +21,7 @@ const (
 	failed    = "fail"
 	errored   = "undecided"
 	tracked   = "missed"
+	ungraded  = "none"
 )
 
 // The page holds about this many bytes of events, and as many of transcripts. The scenarios share them evenly.
@@ -40,7 +41,7 @@ type row struct {
 	Expected string   `json:"expected"`
 	Why      string   `json:"why"`
 	Families []string `json:"families"` // each alone, and with its outcome
-	Fired    []string `json:"fired"`
+	Fired    []string `json:"fired"`    // a family for each alert
 	Passes   []pass   `json:"passes"`
 
 	Findings     []finding `json:"findings"`

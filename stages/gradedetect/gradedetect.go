@@ -16,7 +16,7 @@ import (
 // Stage grades findings against must_fire and must_not_fire.
 var Stage = stage.Stage{
 	Name:    "grade-detect",
-	Version: 2,
+	Version: 3,
 	Summary: "Grade the detectors' findings against must_fire and must_not_fire",
 	Params:  []stage.Param{grading.DetectorParam},
 	Inputs: []stage.Port{
@@ -50,6 +50,10 @@ func run(_ context.Context, job *stage.Job) error {
 	for _, label := range labels {
 		if label.MustFire == "" && label.MustNotFire == "" {
 			total.Unlabeled++
+			scores.add(label, findings[label.Case], failures[label.Case])
+			if failure := failures[label.Case][""]; failure != "" {
+				job.Warn("", 0, "the alerts on %s are not counted: %s", label.ScenarioID, failure)
+			}
 			continue
 		}
 		g := grade(label, casetable.Families(findings[label.Case]), failures[label.Case], exists)

@@ -61,7 +61,7 @@ func verdict(e report.Exam) error {
 		return fault.Failed("a canned exam must score 100%%, and %s failed: the harness is broken, or the floor contradicts a label", e.Results[failed].ScenarioID)
 	}
 	if i := slices.IndexFunc(e.Results, func(r schema.ExamResult) bool { return r.Error != "" }); i >= 0 {
-		return fault.Incomplete("no score: %s\n%s: %s", e.Invalid(), e.Results[i].ScenarioID, e.Results[i].Error)
+		return fault.Incomplete("no score: %s; --resume asks only what is unanswered\n%s: %s", e.Invalid(), e.Results[i].ScenarioID, e.Results[i].Error)
 	}
 	return nil
 }

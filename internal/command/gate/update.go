@@ -54,6 +54,9 @@ func Update(dir, file string, warn func(format string, args ...any)) (changed bo
 		warn("replacing a damaged baseline (%v)", damage)
 		_ = json.Unmarshal(members.get("subset"), &old.Subset) // if that much can be read
 	}
+	if now.Detect != nil && now.Detect.selection != "" || now.Exam != nil && now.Exam.selection != "" {
+		warn("the exam ran only the scenarios that were picked, so the baseline holds no others")
+	}
 	for _, warning := range now.Warnings {
 		warn("%s", warning)
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // Version changes whenever a rule does, so that cached findings are not reused.
-const Version = 2
+const Version = 3
 
 // Multiple is the actor of a finding that covers several.
 const Multiple = "multiple"

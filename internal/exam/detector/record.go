@@ -95,7 +95,7 @@ func hasAddress(r *record) bool { return r.address() != "" }
 func (r *record) grantees() []string {
 	var names []string
 	for _, f := range r.fields.named(granteeKeys) {
-		if fold(f.text) != r.actor {
+		if fold(f.text) != r.actor && !f.path.has("user identity") { // CloudTrail's description of the caller
 			names = append(names, f.text)
 		}
 	}

@@ -71,7 +71,7 @@ func secretsIn(f field) []secret {
 		return nil
 	}
 	// A session token opens nothing without its secret key, which the record of its issue leaves out.
-	if len(f.text) < minSecretLength || f.key.is("session token") && f.path.has("credential") {
+	if len(f.text) < minSecretLength || f.key.is("session token") && f.path.has("credential, response") {
 		return nil
 	}
 	found := matchSecrets(f.text)
