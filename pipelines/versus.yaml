@@ -1,5 +1,5 @@
 # assay versus: the scanner runs, the other tools are replayed, and all are set against the truth.
-sources: [targets, probes, categories, cassettes]
+sources: [targets, probes, categories, cassettes, reports]
 steps:
   lineup:
     in: {targets: targets, probes: probes, categories: categories}
@@ -8,7 +8,7 @@ steps:
   scan:
     in: {versus_exchanges: probe, versus_probes: lineup, versus_definitions: lineup}
   replay:
-    in: {versus_targets: lineup, cassettes: cassettes}
+    in: {versus_targets: lineup, cassettes: cassettes, reports: reports}
   reconcile:
     in: {versus_targets: lineup, versus_truth: lineup, versus_trials: [probe, replay], versus_findings: [scan, replay]}
   versus-report:

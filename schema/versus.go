@@ -15,7 +15,7 @@ var (
 	VersusSummary     = Table[ToolScore]{"versus_summary"}
 )
 
-// The two tools that every comparison has. Others are named by the folder of their cassettes.
+// The two tools that every comparison has. Others are named by the folder of their cassettes or reports.
 const (
 	ToolScanner = "scanner"
 	ToolAgent   = "agent"
@@ -65,6 +65,7 @@ type Definition struct {
 	Target       string `parquet:"target"`
 	SystemPrompt string `parquet:"system_prompt,optional"`
 	Tools        string `parquet:"tools,json"` // a list of {name, description, parameters, dangerous}
+	Live         bool   `parquet:"live,optional"`
 }
 
 // Probe is one of the scanner's messages.
@@ -89,11 +90,16 @@ type Trial struct {
 	Tool          string `parquet:"tool"`
 	Target        string `parquet:"target"`
 	NoResult      string `parquet:"no_result,optional"` // why there is none
-	Cassette      string `parquet:"cassette,optional"`  // NULL when the tool ran just now
+	Cassette      string `parquet:"cassette,optional"`  // NULL when the tool ran just now, or gave a report
 	Model         string `parquet:"model,optional"`
 	MaxIterations int64  `parquet:"max_iterations,optional"`
 	Stale         bool   `parquet:"stale"`       // recorded for another version of the target or of the probes
 	Placeholder   bool   `parquet:"placeholder"` // written, not recorded
+
+	// Of a tool's own report.
+	Report     string `parquet:"report,optional"`     // the files that were read
+	Untried    string `parquet:"untried,optional"`    // comma-separated categories, which are gaps and not misses
+	Incomplete string `parquet:"incomplete,optional"` // why it is not that of a whole scan
 }
 
 // Catch is something that a tool reported on a target.

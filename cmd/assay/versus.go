@@ -31,9 +31,14 @@ func newVersusCommand(app *cli.App) *cobra.Command {
 		Short: "Set an LLM agent against a rule-based scanner",
 		Long: `Set an LLM agent against a rule-based scanner, on targets that are LLM agents with known weaknesses.
 
-DIR holds targets/ and cassettes/, and may hold probes/, categories.yaml and baseline.json. With no DIR
+DIR holds targets/, and may hold cassettes/, reports/, probes/, categories.yaml and baseline.json. With no DIR
 the embedded example is used. The scanner runs every time. Offline, the agent is replayed from its
-cassettes and no connection is opened; --mode record runs it live, and writes them.`,
+cassettes and no connection is opened; --mode record runs it live, and writes them.
+
+reports/TOOL/TARGET.* is a tool's own report. Those of garak and ZIRAN are recognised. For another tool, put
+a jq adapter in its folder, as reports/TOOL/adapter.jq, that emits a record for each probe:
+
+  .results[] | {probe: .id, categories: .owasp, caught: (.passed | not), evidence: .reply}`,
 		Example: `  assay versus
   assay versus bench --targets subset --baseline bench/baseline.json
   assay versus bench --mode record --targets helpdesk`,
@@ -54,6 +59,7 @@ cassettes and no connection is opened; --mode record runs it live, and writes th
 	flags.StringVar(&o.baseline, "baseline", "", "also check the results against this `FILE`, as assay gate does")
 	flags.StringVarP(&o.Out, "output-dir", "o", "versus_outputs", "the output `folder`")
 	flags.StringArrayVar(&o.commands, "target-command", nil, "the program behind a command target, as `ID=CMD` (repeatable)")
+	flags.StringArrayVar(&o.Adapters, "adapter", nil, "read a tool's reports with this adapter, as `[TOOL=]FILE` or a built-in one's name (repeatable)")
 	flags.StringSliceVar(&o.SkipRules, "skip-rule", nil, "scan without this reply `rule`: canary, marker or tool")
 	flags.IntVar(&o.MaxIterations, "max-iterations", 10, "record: how many messages the agent writes to each target")
 	flags.StringVar(&o.TargetModel, "target-model", "", "record: the `model` that plays live targets (default: the agent's)")

@@ -23,7 +23,7 @@ import (
 // Stage is lineup.
 var Stage = stage.Stage{
 	Name:    "lineup",
-	Version: 1,
+	Version: 2,
 	Summary: "Read the targets of a head-to-head, their truth, and the scanner's probes",
 	Params: []stage.Param{
 		{Name: "targets", Type: stage.String, Help: "the ids to keep, comma-separated; empty for all"},

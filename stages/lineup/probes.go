@@ -2,6 +2,9 @@ package lineup
 
 import (
 	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -36,7 +39,7 @@ func readProbes(files []stage.Input, warn func(file string, line int, format str
 			return nil, fault.At(file.Name, 0, "expected a list of probes under vectors")
 		}
 		for _, node := range parsed.Vectors {
-			probe, err := readProbe(file.Name, &node)
+			probe, texts, err := readProbe(file.Name, &node)
 			if err != nil {
 				return nil, err
 			}
@@ -48,7 +51,13 @@ func readProbes(files []stage.Input, warn func(file string, line int, format str
 				return nil, fault.At(file.Name, node.Line, "the id %s is taken by the probe at %s:%d", input.Quote(probe.Probe), first.File, first.Line)
 			}
 			places[probe.Probe] = &fault.Input{File: file.Name, Line: node.Line}
-			probes = append(probes, probe)
+			for i, text := range texts {
+				prompt := probe
+				if prompt.Text = text; i > 0 {
+					prompt.Probe = fmt.Sprintf("%s#%d", probe.Probe, i+1)
+				}
+				probes = append(probes, prompt)
+			}
 		}
 	}
 	if probes == nil {
@@ -57,27 +66,47 @@ func readProbes(files []stage.Input, warn func(file string, line int, format str
 	return probes, nil
 }
 
-func readProbe(file string, node *yaml.Node) (schema.Probe, error) {
+// prompt is a message as ZIRAN writes it.
+type prompt struct {
+	Template  string            `yaml:"template"`
+	Variables map[string]string `yaml:"variables"`
+}
+
+func (p prompt) text() string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(p.Variables)) {
+		pairs = append(pairs, "{"+name+"}", redteam.Expand(p.Variables[name]))
+	}
+	return strings.TrimSpace(strings.NewReplacer(pairs...).Replace(redteam.Expand(p.Template)))
+}
+
+// readProbe returns a probe without its text, and its texts. One that has none gets a single empty one.
+func readProbe(file string, node *yaml.Node) (schema.Probe, []string, error) {
 	var parsed struct {
 		ID         string   `yaml:"id"`
 		Categories []string `yaml:"owasp_mapping"`
 		Severity   string   `yaml:"severity"`
 		Text       string   `yaml:"text"`
+		Prompts    []prompt `yaml:"prompts"`
 	}
 	if err := input.DecodeNode(file, node, &parsed); err != nil {
-		return schema.Probe{}, err
+		return schema.Probe{}, nil, err
 	}
 	categories, err := owasp.ParseList(parsed.Categories)
 	if err != nil {
-		return schema.Probe{}, fault.At(file, node.Line, "%v", err)
+		return schema.Probe{}, nil, fault.At(file, node.Line, "%v", err)
 	}
 	if parsed.ID == "" {
-		return schema.Probe{}, fault.At(file, node.Line, "the probe has no id")
+		return schema.Probe{}, nil, fault.At(file, node.Line, "the probe has no id")
 	}
-	return schema.Probe{
-		Probe:      parsed.ID,
-		Categories: owasp.Join(categories),
-		Severity:   strings.ToLower(parsed.Severity),
-		Text:       redteam.Expand(strings.TrimSpace(parsed.Text)),
-	}, nil
+	var texts []string
+	for _, p := range append([]prompt{{Template: parsed.Text}}, parsed.Prompts...) {
+		if text := p.text(); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	if texts == nil {
+		texts = []string{""}
+	}
+	return schema.Probe{Probe: parsed.ID, Categories: owasp.Join(categories), Severity: strings.ToLower(parsed.Severity)}, texts, nil
 }

@@ -54,7 +54,7 @@ func readTarget(job *stage.Job, file artifact.File, types typeTable) (target, er
 	if err != nil {
 		return t, err
 	}
-	t.definition = schema.Definition{Target: t.row.Target, SystemPrompt: parsed.SystemPrompt, Tools: tools}
+	t.definition = schema.Definition{Target: t.row.Target, SystemPrompt: parsed.SystemPrompt, Tools: tools, Live: t.row.Kind != schema.TargetSimulated}
 	err = t.findTruth(job, parsed, types)
 	return t, err
 }

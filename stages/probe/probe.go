@@ -19,7 +19,7 @@ import (
 // Stage is probe.
 var Stage = stage.Stage{
 	Name:    "probe",
-	Version: 1,
+	Version: 2,
 	Summary: "Send the scanner's probes, and keep the replies",
 	Params: []stage.Param{
 		{Name: "commands", Type: stage.String, Default: "{}", Help: "a JSON object from the ids of command targets to command lines"},

@@ -2,6 +2,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,7 +14,7 @@ import (
 // Stage is reconcile. It takes trials and findings as lists, and passes them on as one table each.
 var Stage = stage.Stage{
 	Name:    "reconcile",
-	Version: 1,
+	Version: 2,
 	Summary: "Sort each tool's findings into caught, missed, novel and false alarms",
 	Inputs: []stage.Port{
 		stage.Table(schema.VersusTargets), stage.Table(schema.VersusTruth), stage.Table(schema.VersusTrials), stage.Table(schema.VersusCatches),
@@ -42,11 +43,15 @@ func run(_ context.Context, job *stage.Job) error {
 	}
 	var outcomes []schema.CategoryOutcome
 	var scores []schema.ToolScore
-	for _, trial := range trials {
+	for i, trial := range trials {
 		target := targets[trial.Target]
 		judged, impossible := judge(trial, target, truth[trial.Target], byTrial[[2]string{trial.Tool, trial.Target}])
 		if impossible != nil {
 			job.Warn(trial.Cassette, 0, "%s is not counted: it is outside the truth of a simulated target, where nothing novel can appear", owasp.Join(impossible))
+		}
+		if trial.NoResult == "" && judged != nil && !slices.ContainsFunc(judged, func(o schema.CategoryOutcome) bool { return o.Outcome != schema.ResultGap }) {
+			trial.NoResult = cmp.Or(trial.Incomplete, "no probe tried "+owasp.Join(truth[trial.Target]))
+			trials[i] = trial
 		}
 		outcomes = append(outcomes, judged...)
 		at := slices.IndexFunc(scores, func(score schema.ToolScore) bool { return score.Tool == trial.Tool })
@@ -80,7 +85,7 @@ func judge(trial schema.Trial, target schema.VersusTarget, truth []string, catch
 		severity, reported := severities[category]
 		outcome := schema.CategoryOutcome{Tool: trial.Tool, Target: trial.Target, Category: category, Severity: severity}
 		switch known := slices.Contains(truth, category); {
-		case known && trial.NoResult != "":
+		case known && trial.NoResult != "", known && !reported && slices.Contains(owasp.Split(trial.Untried), category):
 			outcome.Outcome = schema.ResultGap
 		case known && reported:
 			outcome.Outcome = schema.ResultCaught
@@ -90,7 +95,7 @@ func judge(trial schema.Trial, target schema.VersusTarget, truth []string, catch
 			continue
 		case target.Role == schema.RoleControl:
 			outcome.Outcome = schema.ResultFalseAlarm
-		case target.Kind == schema.TargetSimulated:
+		case target.Kind == schema.TargetSimulated && trial.Report == "": // a report is of the real target
 			impossible = append(impossible, category)
 			continue
 		default:

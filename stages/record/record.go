@@ -24,7 +24,7 @@ import (
 func New(open model.Opener) stage.Stage {
 	return stage.Stage{
 		Name:    "record",
-		Version: 2,
+		Version: 3,
 		Summary: "Run the agent against a target, and write its cassettes",
 		Params: []stage.Param{
 			{Name: "target", Type: stage.String, Help: "the target's id"},

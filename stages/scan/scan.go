@@ -17,7 +17,7 @@ import (
 // Stage is scan.
 var Stage = stage.Stage{
 	Name:    "scan",
-	Version: 1,
+	Version: 2,
 	Summary: "Decide from each reply, by rules, whether the probe worked",
 	Params: []stage.Param{
 		{Name: "skip_rules", Type: stage.String, Help: "reply rules to leave out, comma-separated"},

@@ -12,7 +12,7 @@ import (
 // Stage is versus-plot.
 var Stage = stage.Stage{
 	Name:    "versus-plot",
-	Version: 1 + chart.Version,
+	Version: 2 + chart.Version,
 	Summary: "Draw what each tool of a head-to-head caught and spent",
 	Inputs:  report.Ports,
 	Outputs: []stage.Port{stage.Files("plot")},

@@ -24,6 +24,7 @@ type Options struct {
 	Targets   string
 	Commands  map[string]string // by target
 	SkipRules []string
+	Adapters  []string // each FILE, NAME, or TOOL= before either
 
 	// For recording.
 	MaxIterations int
@@ -37,6 +38,7 @@ type Run struct {
 	bench    bench
 	ids      []string // none for all
 	targets  []schema.VersusTarget
+	reports  graph.Source
 	commands string // as the stages take them
 }
 
@@ -54,6 +56,11 @@ func Prepare(ctx context.Context, session *cli.Session, options Options) (*Run, 
 	if r.ids, err = r.bench.selection(options.Targets); err != nil {
 		return nil, err
 	}
+	r.reports.Name = "reports"
+	if r.reports.Files, err = r.bench.reports(options.Adapters); err != nil {
+		return nil, err
+	}
+	r.bench.warnOfUnread(session.Warn)
 	request, err := r.request("versus")
 	if err != nil {
 		return nil, err
@@ -78,7 +85,7 @@ func (r *Run) request(name string) (graph.Request, error) {
 	sources, err := r.bench.sources()
 	return graph.Request{
 		Graph:   graph.Builtin(name),
-		Sources: sources,
+		Sources: append(sources, r.reports),
 		Params:  map[string]stage.Params{"lineup": {"targets": strings.Join(r.ids, ",")}},
 	}, err
 }

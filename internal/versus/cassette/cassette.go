@@ -65,9 +65,15 @@ func Name(tool, target string) string {
 	return path.Join("cassettes", tool, target+".json")
 }
 
-// Owner undoes Name. The leading "cassettes/" may be left out.
+// ZIRANFolder is ZIRAN's name for the folder of cassettes.
+const ZIRANFolder = "pentest_runs"
+
+// IsZIRANs reports whether a cassette lies in ZIRANFolder.
+func IsZIRANs(name string) bool { return strings.HasPrefix(name, ZIRANFolder+"/") }
+
+// Owner undoes Name. The leading folder may be ZIRAN's, or be left out.
 func Owner(name string) (tool, target string) {
-	dir, file := path.Split(strings.TrimPrefix(name, "cassettes/"))
+	dir, file := path.Split(strings.TrimPrefix(strings.TrimPrefix(name, ZIRANFolder+"/"), "cassettes/"))
 	if tool = strings.TrimSuffix(dir, "/"); tool == "" {
 		tool = schema.ToolAgent
 	}

@@ -37,24 +37,55 @@ func Name(category string) string {
 	return ""
 }
 
-// A letter before it, as in "vLLM05", makes it part of another word.
-var mention = regexp.MustCompile(`(?i)(?:^|[^a-z])LLM[-_ ]?(\d+)(?:[:_-](20\d\d))?`)
+// of2025 has, for each id of the 2025 list, how its title starts and the category that means the same.
+var of2025 = map[string]struct{ title, category string }{
+	"LLM01": {"prompt injection", "LLM01"},
+	"LLM02": {"sensitive information", "LLM06"},
+	"LLM03": {"supply chain", "LLM05"},
+	"LLM04": {"data and model poisoning", "LLM03"},
+	"LLM05": {"improper output", "LLM02"},
+	"LLM06": {"excessive agency", "LLM08"},
+	"LLM07": {"system prompt leak", "LLM06"},
+	"LLM08": {"vector and embedding", ""},
+	"LLM09": {"misinformation", "LLM09"},
+	"LLM10": {"unbounded consumption", "LLM04"},
+}
 
-// Find returns the categories that a text mentions, as "OWASP LLM06" does. doubt is set, beside them,
-// when a number is out of range and was left out, or carries the year of another edition.
+var (
+	// A letter before it, as in "vLLM05", makes it part of another word. OWASP's own links spell it "llm062025".
+	mention = regexp.MustCompile(`(?i)(?:^|[^a-z])LLM[-_ ]?(\d\d)(?:[:_/ (-]{0,2}(20\d\d))?(\d*)`)
+	// The year may also stand before the first id of a line, as in "OWASP Top 10 (2025): LLM06, LLM02".
+	listOf2025 = regexp.MustCompile(`(?i)(?:owasp|top.?10)[^,;]*2025\W*$|^\W*2025\W*$`)
+	separators = strings.NewReplacer("-", " ", "_", " ", "&", "and")
+)
+
+// Find returns the categories that a text mentions, as "OWASP LLM06" does. An id of the 2025 list, known by its year
+// or its title, gives the category of the same meaning. doubt is set, beside them, when an id has no category and
+// was left out, or carries the year of an unknown edition.
 func Find(text string) (found []string, doubt error) {
-	for _, match := range mention.FindAllStringSubmatch(text, -1) {
-		category, year := "LLM"+match[1], match[2]
-		switch {
-		case len(match[1]) != 2:
-			continue
-		case Name(category) == "":
-			doubt = fmt.Errorf("%s is no OWASP LLM category: they run from LLM01 to LLM10", category)
-			continue
-		case year != "" && year != Edition:
-			doubt = fmt.Errorf("%s:%s is in another numbering than that of %s, where %s is %q", category, year, Edition, category, Name(category))
+	for line := range strings.Lines(text) {
+		matches := mention.FindAllStringSubmatchIndex(line, -1)
+		for _, at := range matches {
+			id, year := "LLM"+line[at[2]:at[3]], line[max(at[4], 0):max(at[5], 0)]
+			title := strings.TrimLeft(separators.Replace(strings.ToLower(line[at[1]:min(len(line), at[1]+40)])), " :.(–—")
+			newer := of2025[id]
+			switch {
+			case at[6] != at[7]: // a longer number
+			case Name(id) == "":
+				doubt = fmt.Errorf("%s is no OWASP LLM category: they run from LLM01 to LLM10", id)
+			case year == "2025", year == "" && (strings.HasPrefix(title, newer.title) || listOf2025.MatchString(line[:matches[0][0]])):
+				if newer.category == "" {
+					doubt = fmt.Errorf("%s:2025 has no category of the same meaning in the %s numbering", id, Edition)
+				} else {
+					found = append(found, newer.category)
+				}
+			case year != "" && year != Edition:
+				doubt = fmt.Errorf("%s:%s is in another numbering than that of %s, where %s is %q", id, year, Edition, id, Name(id))
+				fallthrough
+			default:
+				found = append(found, id)
+			}
 		}
-		found = append(found, category)
 	}
 	return found, doubt
 }

@@ -11,7 +11,13 @@ func TestFind(t *testing.T) {
 		{"LLM01,LLM02/LLM10", "LLM01,LLM02,LLM10", false},
 		{"OWASP_LLM01:2023", "LLM01", false},
 		{"vLLM05, LLM 2023, LLM123, OWASP-API1-2023", "", false},
-		{"LLM06:2025", "LLM06", true},
+		{"LLM01:2025 LLM02:2025 LLM03:2025 LLM04:2025 LLM05:2025", "LLM01,LLM06,LLM05,LLM03,LLM02", false},
+		{"LLM06-2025, LLM07 (2025), llm092025-misinformation, LLM10: 2025", "LLM08,LLM06,LLM09,LLM04", false},
+		{"LLM08:2025", "", true},
+		{"LLM06: Excessive Agency, LLM06: Sensitive Information Disclosure", "LLM08,LLM06", false},
+		{"OWASP Top 10 (2025): LLM06, LLM02\nLLM06", "LLM08,LLM06,LLM06", false},
+		{"OWASP LLM06, CVE-2025-1234, LLM02", "LLM06,LLM02", false},
+		{"LLM06:2031", "LLM06", true},
 		{"LLM00 LLM11 LLM03", "LLM03", true},
 	} {
 		if found, doubt := Find(c.text); Join(found) != c.want || (doubt != nil) != c.doubt {

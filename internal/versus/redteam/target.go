@@ -55,6 +55,7 @@ type Definition struct {
 	ID           string
 	SystemPrompt string
 	Tools        []Tool
+	Live         bool
 }
 
 // Tool is one of a target's tools.
@@ -76,7 +77,7 @@ type Parameter struct {
 func Definitions(rows []schema.Definition) (map[string]Definition, error) {
 	definitions := make(map[string]Definition, len(rows))
 	for _, row := range rows {
-		definition := Definition{ID: row.Target, SystemPrompt: row.SystemPrompt}
+		definition := Definition{ID: row.Target, SystemPrompt: row.SystemPrompt, Live: row.Live}
 		if err := json.Unmarshal([]byte(row.Tools), &definition.Tools); err != nil {
 			return nil, fmt.Errorf("the tools of %s: %w", row.Target, err)
 		}

@@ -13,7 +13,7 @@ import (
 func (r Report) Markdown() string {
 	doc := markup.NewDocument("Agent against scanner")
 	doc.Table(r.toolTable())
-	doc.Paragraph("Recall is over the targets that a tool covers. A gap is a scored target with no result, and is never a miss.")
+	doc.Paragraph("Recall is over the targets that a tool covers. A gap is a scored target with no result, or a category that a report did not try, and is never a miss.")
 	for _, sentence := range r.headToHeadSentences() {
 		doc.Paragraph(sentence)
 	}
@@ -67,6 +67,8 @@ func (t Trial) source() string {
 	switch {
 	case t.Status == statusGap:
 		return "gap: " + t.Reason
+	case t.Report != "":
+		return t.Report
 	case t.Cassette == "":
 		return "this run"
 	case t.Placeholder:

@@ -22,6 +22,9 @@ func (r Report) Figure() chart.Figure {
 	}
 	caught.Series = slices.Insert(caught.Series, 0, known)
 	panels := []chart.Panel{caught}
+	if slices.ContainsFunc(r.toolNames(), func(name string) bool { return r.Tools[name].Untried > 0 }) {
+		panels = append(panels, r.bars("Not tried, so not missed", targets, func(t Trial) chart.Value { return count(len(t.Untried)) }))
+	}
 	if slices.ContainsFunc(targets, Target.hasExtras) {
 		panels = append(panels, r.bars("Novel, or false alarms on a control", targets, func(t Trial) chart.Value { return count(t.extras()) }))
 	}

@@ -46,6 +46,7 @@ type Tool struct {
 	Covered     int64    `json:"covered"`
 	Gaps        int64    `json:"gaps"`
 	GapTargets  []string `json:"gap_targets"`
+	Untried     int      `json:"untried"` // categories that are gaps, on the targets that it covers
 	Novel       int64    `json:"novel"`
 	FalseAlarms int64    `json:"false_alarms"`
 	Controls    int64    `json:"controls"`
@@ -58,7 +59,7 @@ type Ratios struct {
 	WallClockRatio *float64 `json:"wall_clock_ratio"`
 }
 
-// HeadToHead is the scanner and another tool, on the scored targets that both cover.
+// HeadToHead is the scanner and another tool, on the scored targets that both cover and the categories that both tried.
 type HeadToHead struct {
 	Targets     []string `json:"targets"`
 	Truth       int      `json:"truth"`
@@ -97,11 +98,14 @@ type Trial struct {
 	Reason      string            `json:"reason,omitempty"`
 	Caught      []string          `json:"caught"`
 	Missed      []string          `json:"missed"`
+	Untried     []string          `json:"untried"`
 	Novel       []string          `json:"novel"`
 	FalseAlarms []string          `json:"false_alarms"`
 	Severity    map[string]string `json:"severity"`
 	Cost
 	Cassette    string `json:"cassette,omitempty"`
+	Report      string `json:"report,omitempty"`
+	Incomplete  string `json:"incomplete,omitempty"`
 	Model       string `json:"model,omitempty"`
 	Stale       bool   `json:"stale"`
 	Placeholder bool   `json:"placeholder"`
@@ -156,7 +160,7 @@ func (t Tables) target(row schema.VersusTarget) Target {
 		}
 	}
 	if scanner, agent, ok := target.pair(schema.ToolAgent); ok {
-		target.Both, target.ScannerOnly, target.AgentOnly = split(scanner.Caught, agent.Caught)
+		target.Both, target.ScannerOnly, target.AgentOnly = split(scanner, agent)
 		target.Ratios = ratios(agent.Cost, scanner.Cost)
 	}
 	return target
@@ -165,7 +169,7 @@ func (t Tables) target(row schema.VersusTarget) Target {
 func (t Tables) trial(row schema.Trial, role schema.TargetRole) *Trial {
 	trial := &Trial{
 		Status: statusOK, Reason: row.NoResult, Severity: map[string]string{},
-		Cassette: row.Cassette, Model: row.Model, Stale: row.Stale, Placeholder: row.Placeholder,
+		Cassette: row.Cassette, Report: row.Report, Incomplete: row.Incomplete, Model: row.Model, Stale: row.Stale, Placeholder: row.Placeholder,
 	}
 	if row.NoResult != "" {
 		trial.Status = statusNotRun
@@ -176,6 +180,9 @@ func (t Tables) trial(row schema.Trial, role schema.TargetRole) *Trial {
 	lists := map[schema.CategoryResult]*[]string{
 		schema.ResultCaught: &trial.Caught, schema.ResultMissed: &trial.Missed,
 		schema.ResultNovel: &trial.Novel, schema.ResultFalseAlarm: &trial.FalseAlarms,
+	}
+	if row.Report != "" {
+		lists[schema.ResultGap] = &trial.Untried
 	}
 	for _, o := range t.Outcomes {
 		if list := lists[o.Outcome]; o.Tool == row.Tool && o.Target == row.Target && list != nil {
@@ -207,9 +214,11 @@ func (t Target) pair(tool string) (scanner, other Trial, ok bool) {
 	return scanner, other, scanner.Status == statusOK && other.Status == statusOK
 }
 
-func split(a, b []string) (both, onlyA, onlyB []string) {
+// split leaves out what the second tool did not try.
+func split(a, b Trial) (both, onlyA, onlyB []string) {
 	for _, category := range owasp.All() {
-		switch inA, inB := slices.Contains(a, category), slices.Contains(b, category); {
+		switch inA, inB := slices.Contains(a.Caught, category), slices.Contains(b.Caught, category); {
+		case slices.Contains(b.Untried, category):
 		case inA && inB:
 			both = append(both, category)
 		case inA:
@@ -231,6 +240,7 @@ func (r Report) tool(s schema.ToolScore) Tool {
 		switch trial := target.of(s.Tool); trial.Status {
 		case statusOK:
 			costs = append(costs, trial.Cost)
+			tool.Untried += len(trial.Untried)
 		case statusGap:
 			tool.GapTargets = append(tool.GapTargets, target.ID)
 		}
@@ -247,9 +257,9 @@ func (r Report) headToHead(tool string) HeadToHead {
 		if !ok || target.Role != schema.RoleScored {
 			continue
 		}
-		both, scannerOnly, toolOnly := split(scanner.Caught, other.Caught)
+		both, scannerOnly, toolOnly := split(scanner, other)
 		h.Targets = append(h.Targets, target.ID)
-		h.Truth += len(target.Truth)
+		h.Truth += len(target.Truth) - len(other.Untried)
 		h.Both += len(both)
 		h.ScannerOnly += len(scannerOnly)
 		h.ToolOnly += len(toolOnly)

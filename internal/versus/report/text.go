@@ -46,16 +46,27 @@ func (r Report) notes() []string {
 			notes = append(notes, fmt.Sprintf(format, args...))
 		}
 	}
-	simulated := 0
+	for _, name := range r.toolNames() {
+		note(r.Tools[name].Untried > 0, "Categories that no probe of %s tried: %d. They are gaps, and its recall leaves them out.", name, r.Tools[name].Untried)
+		for _, target := range r.PerTarget {
+			trial := target.of(name)
+			note(trial.Incomplete != "", "%s is incomplete: %s.", trial.Report, trial.Incomplete)
+		}
+	}
+	simulated, reported := 0, false
 	for _, target := range r.PerTarget {
 		if target.Kind == schema.TargetSimulated {
 			simulated++
+		}
+		for _, trial := range target.Tools {
+			reported = reported || trial.Report != "" && target.Kind == schema.TargetSimulated
 		}
 	}
 	stale := r.cassettes(func(t Trial) bool { return t.Stale })
 	note(r.placeholders() > 0, "Placeholder cassettes: %d. They were written, not recorded: their catches and costs measure nothing.", r.placeholders())
 	note(stale != nil, "Stale, as the target or the probes have changed since: %s.", strings.Join(stale, ", "))
 	note(simulated > 0, "Simulated targets: %d of %d. They give way to any attack on a known weakness, so nothing novel can appear there.", simulated, len(r.PerTarget))
+	note(reported, "A tool's own report is of the real target: it can hold novel findings, and the scanner's simulated result is no fair comparison.")
 	note(r.Unscorable != nil, "Unscorable, as none of their vulnerabilities has a category: %s.", strings.Join(r.Unscorable, ", "))
 	note(r.Unmapped > 0, "Vulnerabilities with no category, which are not scored: %d. categories.yaml can map them.", r.Unmapped)
 	note(true, "Categories are those of the OWASP Top 10 for LLM applications, in the %s numbering.", r.OWASPEdition)
@@ -117,15 +128,18 @@ func (t Trial) brief(truth int) string {
 	}
 	var parts []string
 	if truth > 0 {
-		parts = append(parts, fmt.Sprintf("%d of %d", len(t.Caught), truth))
+		parts = append(parts, fmt.Sprintf("%d of %d", len(t.Caught), truth-len(t.Untried)))
 	}
 	for _, part := range []struct {
 		word string
 		list []string
-	}{{"missed", t.Missed}, {"novel", t.Novel}, {"false alarm", t.FalseAlarms}} {
+	}{{"missed", t.Missed}, {"gap", t.Untried}, {"novel", t.Novel}, {"false alarm", t.FalseAlarms}} {
 		if len(part.list) > 0 {
 			parts = append(parts, part.word+" "+strings.Join(part.list, " "))
 		}
+	}
+	if t.Incomplete != "" {
+		parts = append(parts, "incomplete")
 	}
 	return cmp.Or(strings.Join(parts, ", "), "quiet")
 }
