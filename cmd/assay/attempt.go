@@ -23,7 +23,8 @@ func newAttemptCommand(app *cli.App) *cobra.Command {
 		Short: "Run a tool on every target, for evaluate to score",
 		Long: `Run a tool once for each run and target, into EXPERIMENT/run_K/TARGET/. In its arguments, {out} is the
 folder for its report, {target} and {run} are their names, and {NAME} is one of the target's vars.
-No shell is involved. An attempt succeeds if it ends in time and leaves a report that can be read.
+Without {out}, what the tool prints on standard output is its report. No shell is involved.
+An attempt succeeds if it ends in time and leaves a report that can be read.
 A rerun does only what is unfinished. The exit status is 3 if no attempt succeeded.`,
 		Example: "  assay attempt experiments/v2 -d dataset.yaml -n 3 -j 4 --timeout 30m -- bandit -r {source} -f json -o {out}/report.json",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -64,7 +65,11 @@ A rerun does only what is unfinished. The exit status is 3 if no attempt succeed
 
 func printAttempts(s *cli.Session, attempts []*attempt.Attempt) (err error) {
 	counts, due := map[attempt.Status]int{}, 0
+	release := s.Gather()
 	for _, a := range attempts {
+		if a.UnreadCosts != "" {
+			s.Warn("%s: the tool's cost file cannot be read, so the attempt's cost is unknown", a.UnreadCosts)
+		}
 		if a.Due {
 			due++
 		}
@@ -75,6 +80,7 @@ func printAttempts(s *cli.Session, attempts []*attempt.Attempt) (err error) {
 			s.Warn("%s/%s ended as %q: see %s. --retry-failed repeats such attempts", a.Run, a.Target, a.Status, filepath.Join(a.Folder, attempt.LogName))
 		}
 	}
+	release()
 	switch {
 	case s.Flags.JSON:
 		err = cli.PrintJSON(s.App, struct {

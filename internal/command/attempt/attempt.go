@@ -49,13 +49,15 @@ const (
 
 // Attempt is one run of the tool on one target.
 type Attempt struct {
-	Run     string `json:"run"`
-	Target  string `json:"target"`
-	Status  Status `json:"status,omitempty"`
-	Due     bool   `json:"due"` // this command runs it
-	Cause   string `json:"cause,omitempty"`
-	Folder  string `json:"folder"`
-	subject dataset.Target
+	Run    string `json:"run"`
+	Target string `json:"target"`
+	Status Status `json:"status,omitempty"`
+	Due    bool   `json:"due"` // this command runs it
+	Cause  string `json:"cause,omitempty"`
+	Folder string `json:"folder"`
+	// UnreadCosts is where the tool's cost file was put, if it could not be read.
+	UnreadCosts string `json:"unread_costs,omitempty"`
+	subject     dataset.Target
 }
 
 const maxRuns = 10_000

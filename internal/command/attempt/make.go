@@ -5,12 +5,15 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"assay/internal/command/evaluate"
+	"assay/internal/formats/findings"
 	"assay/internal/sys/atomicfile"
 	"assay/internal/sys/fault"
 	"assay/internal/sys/program"
@@ -21,7 +24,10 @@ const (
 	workDir = ".attempts"
 
 	// LogName is the file in an attempt's folder with all that the tool printed.
-	LogName = "attempt.log"
+	LogName = findings.AttemptLog
+
+	// printedReport is the standard output of a tool that is not told where to write.
+	printedReport = "stdout"
 )
 
 func (a *Attempt) make(ctx context.Context, o Options, read evaluate.AttemptReader) error {
@@ -58,6 +64,10 @@ func (a *Attempt) make(ctx context.Context, o Options, read evaluate.AttemptRead
 
 	retried := a.Status != ""
 	a.Status, a.Cause = Success, ""
+	costs, err := readCosts(out)
+	if err != nil {
+		return err
+	}
 	unread := read(ctx, filepath.Join(try, a.Run), a.Target)
 	switch exit, _ := errors.AsType[*exec.ExitError](ended); {
 	case ctx.Err() != nil:
@@ -73,8 +83,12 @@ func (a *Attempt) make(ctx context.Context, o Options, read evaluate.AttemptRead
 	case unread != nil:
 		a.Status, a.Cause = Failed, unread.Error()
 	}
-	if a.Status, err = record(out, a.Status, start, took); err != nil {
+	if a.Status, err = costs.record(a.Status, start, took); err != nil {
 		return err
+	}
+	a.Cause = strings.NewReplacer(out, a.Folder, " (--skip-bad goes on without it)", "").Replace(a.Cause)
+	if costs.setAside != "" {
+		a.UnreadCosts = filepath.Join(a.Folder, filepath.Base(costs.setAside))
 	}
 	return a.moveIntoPlace(out, try, retried)
 }
@@ -109,15 +123,34 @@ func (a *Attempt) execute(ctx context.Context, o Options, out string) (ended, _ 
 	}
 	cmd := program.InGroup(limited, args[0], args[1:]...)
 	cmd.Stdout, cmd.Stderr = log, log
-	if ended = program.RunGroup(cmd); ended != nil && cmd.Process == nil {
+	var printed *os.File
+	if !namesOut(o.Command) {
+		if printed, err = os.Create(filepath.Join(out, printedReport)); err != nil {
+			return nil, errors.Join(err, log.Close())
+		}
+		cmd.Stdout = io.MultiWriter(printed, log)
+	}
+	if ended = program.RunGroup(cmd); printed != nil {
+		err = closeOrDropEmpty(printed)
+	}
+	if ended != nil && cmd.Process == nil {
 		return nil, errors.Join(fmt.Errorf("cannot run %q: %w", args[0], ended), log.Close())
 	} else if ended != nil && limited.Err() != nil {
 		ended = limited.Err()
 	}
-	if err := errors.Join(ctx.Err(), log.Close(), os.MkdirAll(out, 0o777)); err != nil {
+	if err := errors.Join(err, ctx.Err(), log.Close(), os.MkdirAll(out, 0o777)); err != nil {
 		return nil, err
 	}
 	return ended, os.Rename(log.Name(), freeName(filepath.Join(out, LogName)))
+}
+
+// closeOrDropEmpty closes a file, and removes it if nothing was written.
+func closeOrDropEmpty(file *os.File) error {
+	info, err := file.Stat()
+	if err := errors.Join(err, file.Close()); err != nil || info.Size() > 0 {
+		return err
+	}
+	return os.Remove(file.Name())
 }
 
 // freeName keeps a file that the tool wrote under one of assay's names.

@@ -43,19 +43,31 @@ func statusOf(cost dataset.Cost) Status {
 	return Failed
 }
 
-// record adds the status, start and duration to the costs that the tool wrote, whose own times come first.
-// It returns the status, which is a failure too if the tool says so.
-func record(out string, status Status, start time.Time, took time.Duration) (Status, error) {
+// ownCosts is the cost file that a tool wrote, if it wrote one.
+type ownCosts struct {
+	file     string
+	cost     dataset.Cost
+	fields   map[string]jsontext.Value
+	setAside string // where it went, if it cannot be read
+}
+
+// readCosts sets a broken cost file aside, so that it does not fail an attempt whose report is whole.
+func readCosts(out string) (ownCosts, error) {
 	file := filepath.Join(out, costFile)
 	data, _ := os.ReadFile(file)
 	fields := map[string]jsontext.Value{}
 	cost, err := dataset.ParseCost(file, bytes.NewReader(data))
 	if len(data) > 0 && (err != nil || input.DecodeJSON(file, bytes.NewReader(data), &fields) != nil || fields == nil) {
-		if err := os.Rename(file, freeName(file+".unread")); err != nil {
-			return status, err
-		}
-		cost, fields = dataset.Cost{}, map[string]jsontext.Value{}
+		aside := freeName(file + ".unread")
+		return ownCosts{file: file, fields: map[string]jsontext.Value{}, setAside: aside}, os.Rename(file, aside)
 	}
+	return ownCosts{file: file, cost: cost, fields: fields}, nil
+}
+
+// record adds the status, start and duration to the costs that the tool wrote, whose own times come first.
+// It returns the status, which is a failure too if the tool says so.
+func (c ownCosts) record(status Status, start time.Time, took time.Duration) (Status, error) {
+	file, cost, fields := c.file, c.cost, c.fields
 	set := func(name string, value string) {
 		for key := range fields {
 			if input.SameKey(key, name) {

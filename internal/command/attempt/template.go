@@ -14,6 +14,11 @@ import (
 // placeholder finds {name} and its escape {{name}}. A shell's ${name} is found too, so that it can be left alone.
 var placeholder = regexp.MustCompile(`\{\{[A-Za-z_][\w-]*\}\}|\$?\{[A-Za-z_][\w-]*\}`)
 
+// namesOut reports whether a command tells its tool where to write.
+func namesOut(command []string) bool {
+	return slices.ContainsFunc(command, func(arg string) bool { return slices.Contains(placeholder.FindAllString(arg, -1), "{out}") })
+}
+
 // fill returns the command's arguments for one attempt. A value is put in once, and never read for placeholders itself.
 func fill(command []string, target dataset.Target, run, out string) (args []string, err error) {
 	values := map[string]string{}

@@ -19,7 +19,7 @@ import (
 )
 
 // Version changes whenever a file would be read differently. It belongs in the key of a stage that calls Read.
-const Version = 3
+const Version = 4
 
 type reader interface {
 	name() string

@@ -11,6 +11,9 @@ import (
 	"assay/internal/sys/fault"
 )
 
+// AttemptLog holds all that a tool printed in an attempt. It is no report, though it may repeat one.
+const AttemptLog = "attempt.log"
+
 // Candidates returns those files of a target's folder that may be its reports, sorted, without opening any.
 // Beside a findings.jsonl, which may have been converted from them, no other file is a candidate.
 func Candidates(names []string) []string {
@@ -24,7 +27,7 @@ func Candidates(names []string) []string {
 		}
 	}
 	return slices.DeleteFunc(names, func(name string) bool {
-		return input.Stray(name) || isNamed(name, "metrics.json", "metadata.json", "findings_parsed.jsonl")
+		return input.Stray(name) || isNamed(name, "metrics.json", "metadata.json", "findings_parsed.jsonl", AttemptLog)
 	})
 }
 
