@@ -11,13 +11,14 @@ WITH scored AS (
   -- The last line stands in for columns that older tables lack.
   SELECT *, coalesce(scoring, '') AS rules, coalesce(judge_identity, judge) AS whole_judge FROM (
     FROM summary WHERE scope = 'unweighted'
-    UNION ALL BY NAME SELECT '' AS scoring, '' AS judge_identity, 0::DOUBLE AS f2_score, 0::DOUBLE AS f3_score WHERE false)
+    UNION ALL BY NAME SELECT '' AS scoring, '' AS judge_identity, 0::DOUBLE AS f2_score, 0::DOUBLE AS f3_score, 0::BIGINT AS failed_attempts WHERE false)
   JOIN (SELECT experiment, list((subset, target, weight) ORDER BY target)::VARCHAR AS target_list FROM targets GROUP BY experiment) USING (experiment)
 ), usual AS (
   SELECT judge, whole_judge, truth_digest, target_list, rules FROM scored GROUP BY ALL ORDER BY count(*) DESC, min(experiment) LIMIT 1
 )
 SELECT experiment, s.judge, s.n_runs, f1_score, f1_score_std, "precision", recall,
        true_positives, false_positives, duplicates, undecided, total_cost, cost_per_tp, f05_score, f2_score, f3_score,
+       failed_attempts, missing_targets,
        nullif(concat_ws(', ',
          if(s.judge <> u.judge OR s.whole_judge <> u.whole_judge, 'judge', NULL), if(s.truth_digest <> u.truth_digest, 'truth', NULL),
          if(s.target_list <> u.target_list, 'targets', NULL), if(s.rules <> u.rules, 'scoring', NULL)), '') AS differs_in
@@ -28,11 +29,13 @@ ORDER BY CASE regexp_extract(u.rules, 'rank_by=(\w+)', 1)
 
 -- needs: summary cost_summary targets factors
 -- The leaderboard with a column for each factor. A view cannot pivot on its data, so the query is written first.
+-- Spellings of one key, such as Agent and agent, share the column of the most common.
 SET VARIABLE assay_sweep = (
   SELECT 'SELECT * FROM leaderboard LEFT JOIN (SELECT experiment' || coalesce(string_agg(printf(
-           ', any_value(value) FILTER (name = ''%s'') AS "%s"', replace(name, '''', ''''''), replace(name, '"', '""')), '' ORDER BY name), '')
+           ', any_value(value) FILTER (name IN (%s)) AS "%s"', spellings, replace(name, '"', '""')), '' ORDER BY name), '')
          || ' FROM factors GROUP BY experiment) USING (experiment)'
-  FROM (SELECT DISTINCT name FROM factors));
+  FROM (SELECT first(name ORDER BY uses DESC, name DESC) AS name, string_agg('''' || replace(name, '''', '''''') || '''', ', ') AS spellings
+        FROM (SELECT name, count(*) AS uses FROM factors GROUP BY name) f GROUP BY regexp_replace(lower(f.name), '[ _-]', '', 'g')));
 CREATE OR REPLACE VIEW sweep AS FROM query(getvariable('assay_sweep'));
 
 -- needs: assignments findings truth

@@ -124,6 +124,9 @@ func (d *Dataset) Experiment(dir string) (*Experiment, error) {
 	if err := d.describe(e); err != nil {
 		return nil, err
 	}
+	if misnamed := filepath.Join(dir, "experiment.yml"); e.Settings == nil && exists(misnamed) {
+		e.warnings = append(e.warnings, fault.At(misnamed, 0, "is not read: an experiment's factors and adapter are in %s", dataset.ExperimentFile))
+	}
 	return e, nil
 }
 
