@@ -26,6 +26,7 @@ type runOptions struct {
 	dataset     evaluate.DatasetFlags
 	parent, out string
 	in, params  []string
+	noPlots     bool
 	model       modelflags.Flags
 }
 
@@ -51,6 +52,7 @@ scores as evaluate does, with its own steps added.`,
 	flags.StringVarP(&opts.out, "output-dir", "o", "run_outputs", "the output `folder`")
 	flags.StringArrayVar(&opts.in, "in", nil, "a source as `NAME=PATH`, a file or a folder")
 	flags.StringArrayVar(&opts.params, "param", nil, "a parameter as `STEP.NAME=VALUE`")
+	flags.BoolVar(&opts.noPlots, "no-plots", false, "leave out evaluate's plots")
 	opts.model.BindSpending(cmd)
 	opts.flags.Bind(cmd)
 	return cmd
@@ -83,6 +85,7 @@ func runGraph(ctx context.Context, app *cli.App, file string, experiments []stri
 	}
 	var batch []*evaluate.Outcome
 	scoring := scoringOptions(app, req, models, opts.model.Strategy)
+	scoring.NoPlots = opts.noPlots
 	if opts.dataset.File != "" || opts.parent != "" || len(experiments) > 0 {
 		dataset, err := opts.dataset.Open()
 		if err != nil {
@@ -113,7 +116,9 @@ func runGraph(ctx context.Context, app *cli.App, file string, experiments []stri
 		if err != nil {
 			return err
 		}
-		printCaveats(session, scored, 1)
+		if printCaveats(session, scored, 1); len(scored) > 0 && !opts.flags.JSON {
+			printRanking(session, scored)
+		}
 	}
 	return errors.Join(session.PrintFiles(opts.out, result.Published()), app.Guard.Incomplete(result.All()))
 }
