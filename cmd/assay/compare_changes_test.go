@@ -68,6 +68,17 @@ func TestTwoFoldersArePairedByName(t *testing.T) {
 	}
 }
 
+func TestManyExperimentsAreOfferedANarrowerQuestion(t *testing.T) {
+	bed := newTestbed(t, 1, "Flaw")
+	for i := range manyExperiments {
+		dir := fmt.Sprint("all/", i)
+		bed.experiment(dir, 1, 1+i%2)
+		bed.write(dir+"/experiment.yaml", fmt.Sprintf("agent: a%d\ndate: 2026-11-1%d\n", i%2, i))
+	}
+	says(t, bed.assay("compare", "-p", "all", "-d", "dataset.yaml", "-o", "out", "--no-plots").printed(), "--by FACTOR or --against NAME")
+	says(t, bed.assay("trend", "-p", "all", "--by", "agent", "-d", "dataset.yaml", "-o", "trend", "--no-plots").printed(), "Series", "2026-11-11  a1 ")
+}
+
 func TestAStrongModelIsNotCreditedToTheAgentThatUsedIt(t *testing.T) {
 	bed := newTestbed(t, 1, "Flaw")
 	skill := map[string]int{"small": 1, "mid": 3, "large": 5, "huge": 7}
@@ -90,7 +101,8 @@ func TestAStrongModelIsNotCreditedToTheAgentThatUsedIt(t *testing.T) {
 
 	args := []string{"compare", "-p", "sweep", "--by", "agent", "-o", "out", "--no-plots"}
 	says(t, bed.assay(args...).printed(), "they have no vendor in common", "--ignore vendor")
-	says(t, bed.assay(append(args, "--ignore", "vendor")...).printed(), "good ranks first", "paired on model", "differ in date and vendor", "leaves out 5good-small")
+	says(t, bed.assay(append(args, "--ignore", "vendor")...).printed(), "good ranks first", "paired on model", "differ in date and vendor", "leaves out 5good-small", "cost too, are plain means")
+	says(t, bed.read("out/report.html"), "cost too, are plain means")
 	groups, test := rowsIn(t, "out", schema.Groups), leading(t, "out")["good/lucky"]
 	if groups[0].Value != "good" || groups[0].Experiments != 4 || groups[0].F1 > groups[1].F1 || test.Support != schema.Supported || test.Difference <= 0 {
 		t.Errorf("got %+v and %+v", groups, test)

@@ -60,13 +60,22 @@ func (c compared) undecided() (pairs int64) {
 // screenRows is how many rows the tables of one result have on the terminal, together.
 const screenRows = 20
 
+// manyExperiments is where the correction for all pairs, 45 of them, starts to hide large differences.
+const manyExperiments = 10
+
 func (c compared) print(s *cli.Session, pairing scored.Pairing, out string) {
 	if len(c.groups) == 0 && pairing.Pairs == nil {
 		printRows(s, ranking.Experiments(c.standings), screenRows)
+		if len(c.standings) >= manyExperiments {
+			s.Note("every pair is tested, and the correction for so many can hide real differences; --by FACTOR or --against NAME asks a narrower question")
+		}
 	} else {
 		steps, room := ranking.Steps(c.tests, c.changes), screenRows
 		if len(c.groups) > 0 {
 			room -= printRows(s, ranking.Groups(c.groups), screenRows/2)
+			if note := ranking.GroupsNote(c.groups); note != "" {
+				printLines(s, []string{note})
+			}
 		} else if len(c.standings)+len(steps) <= screenRows {
 			printRows(s, ranking.Experiments(c.standings), screenRows)
 		}

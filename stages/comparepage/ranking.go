@@ -107,7 +107,8 @@ func (c comparison) byFactor() g.Group {
 			return webpage.Cell{Text: row[i]}
 		}))
 	}
-	return g.Group{webpage.Table(schema.Groups.Name, table.Rows, columns...)}
+	note := ranking.GroupsNote(c.groups)
+	return g.Group{webpage.Table(schema.Groups.Name, table.Rows, columns...), g.If(note != "", webpage.Note(note))}
 }
 
 func (c comparison) frontier() g.Group {

@@ -39,7 +39,7 @@ func Experiments(standings []schema.Standing) *markup.Table {
 // Groups is the ranking of a factor's values. It has the adjusted score only where the design is unbalanced.
 func Groups(groups []schema.Group) *markup.Table {
 	lead := metric.Named(groups[0].Metric)
-	unbalanced := slices.ContainsFunc(groups, func(g schema.Group) bool { return math.Abs(g.Adjusted-g.Score) > 1e-6 })
+	unbalanced := GroupsNote(groups) != ""
 	t := markup.NewTable("Rank", groups[0].Factor, "Experiments")
 	if unbalanced {
 		t.Header = append(t.Header, "Adjusted "+lead.Title)
@@ -55,6 +55,14 @@ func Groups(groups []schema.Group) *markup.Table {
 		marks = append(marks, g.DiffersIn)
 	}
 	return Marked(t, marks)
+}
+
+// GroupsNote says how to read the Groups of an unbalanced design. It is "" for a balanced one.
+func GroupsNote(groups []schema.Group) string {
+	if !slices.ContainsFunc(groups, func(g schema.Group) bool { return math.Abs(g.Adjusted-g.Score) > 1e-6 }) {
+		return ""
+	}
+	return "The values were not all tried in the same settings. The adjusted score allows for that; the other columns, cost too, are plain means and do not."
 }
 
 // Marked adds a column that says which rows do not compare with the others, if any does not.

@@ -2,6 +2,7 @@ package ranking
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"assay/internal/render/markup"
@@ -35,13 +36,21 @@ func StepText(p schema.TrendPoint) string {
 // Trend has a line for each point.
 func Trend(points []schema.TrendPoint) *markup.Table {
 	t := markup.NewTable("Date", "Experiment", "Runs", metric.Named(points[0].Metric).Title, "Cost", "Step, points", "Support", "Gained", "Lost")
+	inSeries := points[0].Series != ""
+	if inSeries {
+		t.Header = slices.Insert(t.Header, 1, "Series")
+	}
 	var marks []string
 	for _, p := range points {
 		gained, lost := "", ""
 		if p.Gained != nil && p.Lost != nil {
 			gained, lost = fmt.Sprint(*p.Gained), fmt.Sprint(*p.Lost)
 		}
-		t.Add(Date(p), p.Experiment, fmt.Sprint(p.Runs), markup.Percent(p.Score), markup.Optional(markup.Money, p.TotalCost), StepText(p), string(p.Support), gained, lost)
+		cells := []string{Date(p), p.Experiment, fmt.Sprint(p.Runs), markup.Percent(p.Score), markup.Optional(markup.Money, p.TotalCost), StepText(p), string(p.Support), gained, lost}
+		if inSeries {
+			cells = slices.Insert(cells, 1, p.Series)
+		}
+		t.Add(cells...)
 		marks = append(marks, p.DiffersIn)
 	}
 	return Marked(t, marks)
