@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,6 +53,8 @@ A rerun does only what is unfinished. The exit status is 3 if no attempt succeed
 	}
 	dataset.Bind(cmd)
 	flags := cmd.Flags()
+	suite := flags.Lookup("suite")
+	suite.Usage = strings.Replace(suite.Usage, "the first argument", "-g", 1)
 	flags.IntVarP(&opts.Runs, "runs", "n", 1, "how many runs the experiment is to have")
 	flags.IntVarP(&opts.Jobs, "jobs", "j", 1, "how many attempts to make at once")
 	flags.DurationVar(&opts.Timeout, "timeout", 0, "end an attempt, and all that it started, after this `time`, such as 30m")

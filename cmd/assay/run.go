@@ -27,6 +27,7 @@ type runOptions struct {
 	parent, out string
 	in, params  []string
 	noPlots     bool
+	skipBad     bool
 	model       modelflags.Flags
 }
 
@@ -53,6 +54,7 @@ scores as evaluate does, with its own steps added.`,
 	flags.StringArrayVar(&opts.in, "in", nil, "a source as `NAME=PATH`, a file or a folder")
 	flags.StringArrayVar(&opts.params, "param", nil, "a parameter as `STEP.NAME=VALUE`")
 	flags.BoolVar(&opts.noPlots, "no-plots", false, "leave out evaluate's plots")
+	flags.BoolVar(&opts.skipBad, "skip-bad", false, "pass over broken records, as evaluate does")
 	opts.model.BindSpending(cmd)
 	opts.flags.Bind(cmd)
 	return cmd
@@ -85,7 +87,7 @@ func runGraph(ctx context.Context, app *cli.App, file string, experiments []stri
 	}
 	var batch []*evaluate.Outcome
 	scoring := scoringOptions(app, req, models, opts.model.Strategy)
-	scoring.NoPlots = opts.noPlots
+	scoring.NoPlots, scoring.SkipBad = opts.noPlots, opts.skipBad
 	if opts.dataset.File != "" || opts.parent != "" || len(experiments) > 0 {
 		dataset, err := opts.dataset.Open()
 		if err != nil {
