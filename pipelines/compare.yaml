@@ -49,5 +49,6 @@ steps:
       assignments: tables
       findings: tables
       truth: tables
+      slices: tables
 
 publish: [compare, compare-export, compare-plots, compare-page]

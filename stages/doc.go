@@ -5,7 +5,7 @@
 //
 //	read     truth, collect, recording, guesses, factors
 //	judge    match, ledger
-//	score    bipartite, metrics, cumulative, overlap, costs, scorecard
+//	score    bipartite, metrics, cumulative, overlap, costs, scorecard, breakdown
 //	publish  tables, report, plots, page
 //
 // Analysing scored experiments:

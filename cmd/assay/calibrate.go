@@ -81,6 +81,9 @@ func runCalibrate(ctx context.Context, app *cli.App, opts calibrateOptions) erro
 	if err != nil {
 		return err
 	}
+	if dataset.NoTruth != nil {
+		return dataset.NoTruth
+	}
 	models := modelflags.Service(app, &opts.model)
 	if opts.judge == evaluate.Auto {
 		if opts.judge, err = dataset.DefaultJudge(models); err != nil {

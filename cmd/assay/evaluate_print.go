@@ -13,6 +13,7 @@ import (
 	"assay/internal/render/markup"
 	"assay/internal/scoring/floor"
 	"assay/internal/scoring/judge/recorded"
+	"assay/internal/scoring/judge/solved"
 	"assay/internal/scoring/metric"
 	"assay/internal/scoring/ranking"
 	"assay/internal/scoring/score"
@@ -41,11 +42,17 @@ func printEvaluation(s *cli.Session, batch []*evaluate.Outcome, opts evaluateOpt
 		err = s.PrintPlan()
 	case s.Flags.JSON:
 		err = printEvaluationJSON(s, batch)
+	case !opts.isBatch() && scored[0].Overall().Judge == solved.Name:
+		printFlags(s, scored[0])
 	case !opts.isBatch():
 		printSubsets(s, scored[0])
 	case len(scored) > 0:
 		dir := cmp.Or(opts.out, opts.parent)
-		printRanking(s, scored)
+		if scored[0].Overall().Judge == solved.Name {
+			printFlagRanking(s, scored)
+		} else {
+			printRanking(s, scored)
+		}
 		if conclusion != "" {
 			fmt.Fprintf(s.Stdout, "%s\n\nOpen:    %s\n", markup.Terminal(conclusion), markup.Terminal(filepath.Join(dir, comparisonDir, "report.html")))
 		}
@@ -73,6 +80,9 @@ func printSubsets(s *cli.Session, o *evaluate.Outcome) {
 	scores.Add(lead.Cells(metric.Terminal, overall, "Overall")...)
 	fmt.Fprintln(s.Stdout, scores.Terminal())
 	printScorecard(s, o)
+	if passes := score.PassTable(o.Repeats); len(passes.Rows) > 0 {
+		fmt.Fprintln(s.Stdout, passes.Terminal())
+	}
 	fmt.Fprintln(s.Stdout, o.Floor)
 	if o.Cost.TotalCost != nil {
 		fmt.Fprintf(s.Stdout, "Cost:    %s a run, %s a true positive\n", markup.Money(*o.Cost.TotalCost), markup.Optional(markup.Money, o.Cost.CostPerTP))
@@ -139,7 +149,7 @@ func printCaveats(s *cli.Session, scored []*evaluate.Outcome, replicates int) {
 		s.Warn("different judges scored these experiments (%s), so their scores do not compare; --judge gives them all one", markup.List(judges))
 	}
 	for _, o := range scored {
-		if o.Judging.Caveat != "" {
+		if o.Judging.Caveat != "" && o.Judging.Judge != solved.Name { // the terminal shows no rate that needs it
 			s.Note("%s", o.Judging.Caveat)
 		}
 		if replicates > int(o.Judging.Replicates) {
@@ -174,6 +184,7 @@ func printEvaluationJSON(s *cli.Session, batch []*evaluate.Outcome) error {
 		NoGuessF1   string              `json:"no_guess_f1_because,omitempty"`
 		TotalCost   *float64            `json:"total_cost"`
 		Scorecard   *schema.CaseCounts  `json:"scorecard,omitempty"`
+		Repeats     []schema.Repeat     `json:"repeats"`
 	}
 	type failed struct {
 		Name  string `json:"name"`
@@ -193,7 +204,7 @@ func printEvaluationJSON(s *cli.Session, batch []*evaluate.Outcome) error {
 		item := scored{
 			Name: o.Name, Judge: row.Judge, Complete: row.Undecided == 0, Runs: row.Runs, TruthDigest: row.TruthDigest, Scoring: row.Scoring.Rules(), OutputDir: o.Out,
 			Overall: overall{row.Scores, row.Spread, row.Undecided, row.MissingTargets, row.SkippedRecords, row.Failed(), row.Unmatchable}, TotalCost: o.Cost.TotalCost,
-			GuessF1: o.Floor.F1, NoGuessF1: o.Floor.Why,
+			GuessF1: o.Floor.F1, NoGuessF1: o.Floor.Why, Repeats: o.Repeats,
 		}
 		if o.Cases != nil {
 			item.Scorecard = &o.Cases.CaseCounts

@@ -9,6 +9,7 @@ import (
 	"assay/stages/analyzebatch"
 	"assay/stages/arrow"
 	"assay/stages/bipartite"
+	"assay/stages/breakdown"
 	"assay/stages/collect"
 	"assay/stages/compare"
 	"assay/stages/compareexport"
@@ -61,7 +62,7 @@ func stages(app *cli.App) []stage.Stage {
 		// Scoring.
 		truth.Stage, collect.Stage, recording.Stage, match.New(modelflags.Service(app, &modelflags.Flags{})), ledger.Stage,
 		guesses.Stage, bipartite.Stage, metrics.Stage,
-		cumulative.Stage, overlap.Stage, costs.Stage, scorecard.Stage, factors.Stage, tables.Stage, report.Stage,
+		cumulative.Stage, overlap.Stage, costs.Stage, scorecard.Stage, breakdown.Stage, factors.Stage, tables.Stage, report.Stage,
 
 		// Analysis.
 		compare.Stage, compareexport.Stage, compareplots.Stage, trend.Stage,

@@ -25,12 +25,13 @@ import (
 // Stage reads a run's folder, whose files are named TARGET/FILE.
 var Stage = stage.Stage{
 	Name:    "collect",
-	Version: 3 + findings.Version,
+	Version: 4 + findings.Version,
 	Summary: "Read a run's findings and costs",
 	Params: []stage.Param{
 		{Name: "run", Type: stage.String, Default: schema.OnlyRun, Help: "the run's name"},
 		{Name: "skip_bad", Type: stage.Bool, Default: "false", Help: "pass over broken records, and count them"},
 		{Name: "per_location", Type: stage.Bool, Default: "false", Help: "make a finding of each location, as the rules judge needs"},
+		{Name: "flags", Type: stage.Bool, Default: "false", Help: "read no reports, and make a finding of each target that was solved"},
 	},
 	Inputs: []stage.Port{stage.Files("files"), stage.Table(schema.TargetKeys)},
 	Outputs: []stage.Port{
@@ -69,6 +70,11 @@ func run(ctx context.Context, job *stage.Job) error {
 		cost, err := readCost(ctx, job, costAdapter, folders[target.Target], &attempt)
 		if err != nil {
 			return err
+		}
+		if job.Params.Bool("flags") {
+			all = append(all, captured(job, &attempt, cost)...)
+			attempts, costs = append(attempts, attempt), append(costs, cost)
+			continue
 		}
 		findings, err := readFindings(ctx, job, findingsAdapter, folders[target.Target], &attempt)
 		if broken, ok := errors.AsType[*fault.Input](err); ok && dataset.Failure(cost.ExitStatus) != "" {

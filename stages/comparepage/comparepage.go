@@ -24,13 +24,13 @@ import (
 // Stage writes report.html.
 var Stage = stage.Stage{
 	Name:    "compare-page",
-	Version: 6 + chart.Version,
+	Version: 7 + chart.Version,
 	Summary: "Write a comparison's report.html",
 	Params:  []stage.Param{{Name: "pages", Type: stage.String, Help: "a JSON object with the relative path of each experiment's own page"}},
 	Inputs: []stage.Port{
 		stage.Table(schema.Standings), stage.Table(schema.TargetStandings), stage.Table(schema.Pairwise),
 		stage.Table(schema.EntryCoverage), stage.Table(schema.Remarks), stage.Table(schema.Groups).OrNone(), stage.Table(schema.EntryChanges).OrNone(),
-		stage.Table(schema.Assignments).OrNone(), stage.Table(findingTitles).OrNone(), stage.Table(entryRatings).OrNone(),
+		stage.Table(schema.Assignments).OrNone(), stage.Table(findingTitles).OrNone(), stage.Table(entryRatings).OrNone(), stage.Table(schema.Slices).OrNone(),
 	},
 	Outputs: []stage.Port{stage.Files("files")},
 	Run:     run,
@@ -64,7 +64,7 @@ func run(_ context.Context, job *stage.Job) error {
 		return fmt.Errorf("the parameter pages: %w", err)
 	}
 	c.lead = metric.Lead(c.standings...)
-	tests := c.readTests(job)
+	tests, grids := c.readTests(job), c.readSlices(job)
 	found, err := c.readFound(job)
 	if err != nil {
 		return err
@@ -87,6 +87,7 @@ func run(_ context.Context, job *stage.Job) error {
 			{ID: "warnings", Title: "Warnings", Body: g.Map(below, webpage.Warning)},
 			{ID: "cost", Title: c.lead.Title + " and cost", Body: c.frontier()},
 			{ID: "targets", Title: "By target", Body: c.byTarget()},
+			{ID: "slices", Title: "Blind spots", Body: c.blindSpots(grids)},
 			{ID: "pairs", Title: "Head to head", Body: g.Group{
 				webpage.Note("Choose any two experiments. An entry counts as found if any run found it; open it for the findings that did."),
 				g.If(tests.omitted != "", webpage.Note(tests.omitted)),

@@ -26,6 +26,8 @@
       { name: "severity", label: "Severity", of: severityOf, choices: severitiesIn(entries) },
       ...placeFacets((entry) => entry),
       { name: "category", label: "Category", of: categoryOf, choices: distinct(entries.map(categoryOf)).sort(natural) },
+      { name: "cwe_family", label: "CWE family", of: (entry) => entry.family },
+      { name: "tag", label: "Tag", of: (entry) => entry.tags },
       { name: "foundby", label: "Found in", of: finders, choices: runs },
       { name: "missedby", label: "Missed in", of: (entry) => runs.filter((run) => !finders(entry).includes(run)), choices: runs },
     ],

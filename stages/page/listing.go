@@ -13,6 +13,7 @@ import (
 	"assay/internal/formats/dataset"
 	"assay/internal/render/webpage"
 	"assay/internal/scoring/judge/recorded"
+	"assay/internal/scoring/slice"
 	"assay/schema"
 )
 
@@ -34,7 +35,8 @@ type listing struct {
 	findings map[findingKey]*finding
 	truth    []schema.TruthEntry
 	numbers  map[entryKey]int
-	foundBy  map[int][]string // runs, by entry
+	foundBy  map[int][]string    // runs, by entry
+	tags     map[string][]string // by target
 }
 
 type findingKey struct{ run, id string }
@@ -98,6 +100,8 @@ type entry struct {
 	Category    string   `json:"category,omitempty"`
 	Description string   `json:"description,omitempty"`
 	CWE         string   `json:"cwe,omitempty"`
+	Family      string   `json:"family"`
+	Tags        []string `json:"tags,omitempty"`
 	CVSS        *float64 `json:"cvss,omitzero"`
 	Severity    string   `json:"severity,omitempty"`
 	Points      int64    `json:"points"`
@@ -108,6 +112,7 @@ type entry struct {
 
 func readListing(job *stage.Job) *listing {
 	l := &listing{findings: map[findingKey]*finding{}, truth: stage.Read(job, schema.Truth), numbers: map[entryKey]int{}, foundBy: map[int][]string{}}
+	l.tags = slice.TagsOf(stage.Read(job, schema.Targets))
 	for i, e := range l.truth {
 		l.numbers[entryKey{e.Target, e.TruthID}] = i + 1
 	}
@@ -304,7 +309,7 @@ func (l *listing) data(job *stage.Job) []g.Node {
 				add(entry{
 					Number: i + 1, ID: e.TruthID, Subset: e.Subset, Target: e.Target, Name: webpage.Clip(cmp.Or(e.Name, e.TruthID), maxLine), Category: e.Category,
 					Description: webpage.Clip(e.Description, limit), CWE: e.CWE, CVSS: e.CVSS, Severity: dataset.Severity(e.CVSS, e.Points), Points: e.Points,
-					Place: place(e.File, e.Line, e.URL), Trap: !e.IsVulnerable, FoundBy: l.foundBy[i+1],
+					Place: place(e.File, e.Line, e.URL), Trap: !e.IsVulnerable, FoundBy: l.foundBy[i+1], Family: slice.FamilyOf(e), Tags: l.tags[e.Target],
 				})
 			}
 		}),

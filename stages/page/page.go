@@ -13,13 +13,14 @@ import (
 	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
 	"assay/internal/scoring/score"
+	"assay/internal/scoring/slice"
 	"assay/schema"
 )
 
 // Stage writes report.html.
 var Stage = stage.Stage{
 	Name:    "page",
-	Version: 5,
+	Version: 6 + slice.Version,
 	Summary: "Write an experiment's report.html",
 	Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the name in the title"}},
 	Inputs: []stage.Port{
@@ -30,6 +31,7 @@ var Stage = stage.Stage{
 		stage.Table(schema.Overlap).OrNone(), stage.Table(schema.Coverage).OrNone(),
 		stage.Table(schema.CostSummary).OrNone(), stage.Table(schema.TargetCosts).OrNone(),
 		stage.Table(schema.Scorecard).OrNone(), stage.Table(schema.ScorecardSummary).OrNone(),
+		stage.Table(schema.Targets).OrNone(), stage.Table(schema.Slices).OrNone(), stage.Table(schema.Repeats).OrNone(),
 	},
 	Outputs: []stage.Port{stage.Files("files")},
 	Run:     run,
@@ -56,6 +58,8 @@ type results struct {
 	judgings    []schema.Judging
 	cost        schema.ExperimentCost
 	targetCosts []schema.TargetCost
+	slices      []schema.Slice
+	repeats     []schema.Repeat
 
 	categories    []schema.CategoryScore
 	allCategories []schema.ScorecardTotal
@@ -76,6 +80,8 @@ func run(_ context.Context, job *stage.Job) error {
 		targetCosts:   stage.Read(job, schema.TargetCosts),
 		categories:    stage.Read(job, schema.Scorecard),
 		allCategories: stage.Read(job, schema.ScorecardSummary),
+		slices:        stage.Read(job, schema.Slices),
+		repeats:       stage.Read(job, schema.Repeats),
 		hasCoverage:   len(job.Files(schema.Coverage.Name)) > 0,
 	}
 	for _, a := range r.attempts {
@@ -100,11 +106,13 @@ func run(_ context.Context, job *stage.Job) error {
 		Title:    cmp.Or(job.Params["experiment"], "Experiment"),
 		Facts:    r.facts(),
 		Warnings: score.Caveats(r.overall, r.cost, r.judgings),
-		Sections: []webpage.Section{
+		Sections: r.forFlags([]webpage.Section{
 			{ID: "overview", Title: "Overview", Body: r.overview()},
 			{ID: "scores", Title: "Scores", Body: r.scores()},
 			{ID: "scorecard", Title: "Scorecard", Body: r.scorecard()},
 			{ID: "runs", Title: "Runs", Body: r.byRun()},
+			{ID: "repeats", Title: "Repeats", Body: r.byRepeats()},
+			{ID: "slices", Title: "Blind spots", Body: r.bySlice()},
 			{ID: "strict", Title: "Strict scores and severity", Body: r.strict()},
 			{ID: "costs", Title: "Costs", Body: r.costs()},
 			{ID: "entries", Title: "Known vulnerabilities", Body: r.entries()},
@@ -112,7 +120,7 @@ func run(_ context.Context, job *stage.Job) error {
 				webpage.Note("Open a row to check it against the truth. A text that ends in […] is cut; tables/ has all of it."), webpage.List("findings")}},
 			{ID: "cases", Title: "Cases", Body: r.cases()},
 			{ID: "terms", Title: "Terms", Body: r.terms()},
-		},
+		}),
 		Data:   append(list.data(job), webpage.Items("attempts", r.listedAttempts())),
 		Script: evidenceScript + rowsScript + entriesScript,
 	}.Write)

@@ -21,7 +21,7 @@ import (
 // Stage computes nothing: it formats what the tables hold.
 var Stage = stage.Stage{
 	Name:    "report",
-	Version: 3,
+	Version: 4,
 	Summary: "Write EthiBench's JSON files and summary.md",
 	Params:  []stage.Param{{Name: "json_files", Type: stage.Bool, Default: "true", Help: "write EthiBench's JSON files too"}},
 	Inputs: []stage.Port{
@@ -30,7 +30,7 @@ var Stage = stage.Stage{
 		stage.Table(schema.CumulativeAssignments), stage.Table(schema.CumulativeReplicates), stage.Table(schema.Cumulative),
 		stage.Table(schema.Coverage), stage.Table(schema.Jaccard), stage.Table(schema.Overlap),
 		stage.Table(schema.TargetCosts), stage.Table(schema.CostSummary),
-		stage.Table(schema.Scorecard).OrNone(), stage.Table(schema.ScorecardSummary).OrNone(), stage.Files("plots"),
+		stage.Table(schema.Scorecard).OrNone(), stage.Table(schema.ScorecardSummary).OrNone(), stage.Table(schema.Repeats).OrNone(), stage.Files("plots"),
 	},
 	Outputs: []stage.Port{stage.Files("files")},
 	Run:     run,

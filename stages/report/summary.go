@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
 	"assay/internal/scoring/floor"
+	"assay/internal/scoring/judge/solved"
 	"assay/internal/scoring/metric"
 	"assay/internal/scoring/score"
 	"assay/schema"
@@ -31,6 +32,25 @@ func (r results) markdown() []byte {
 		doc.Quote(note)
 	}
 
+	if overall.Judge != solved.Name {
+		r.addScores(doc)
+	}
+	doc.Section("Solved Targets", score.PassTable(stage.Read(r.job, schema.Repeats)))
+	if slices.ContainsFunc(r.targets, func(t schema.TargetCost) bool { return t.Spend != schema.Spend{} }) {
+		doc.Raw("## Cost & Token Metrics") // Heading would escape the ampersand
+		doc.Table(costTable(r.cost))
+		doc.Section("Per-Target Metrics", targetTable(r.targets))
+	}
+	for i, plot := range r.job.Files("plots") {
+		if i == 0 {
+			doc.Heading(2, "Plots")
+		}
+		doc.Image(strings.TrimSuffix(path.Base(plot.Name), ".png"), plot.Name)
+	}
+	return []byte(doc.Markdown())
+}
+
+func (r results) addScores(doc *markup.Document) {
 	for _, row := range r.summary {
 		if schema.IsOverall(row.Scope) {
 			doc.Section("Overall ("+row.Scope+")", overallTable(row))
@@ -44,18 +64,6 @@ func (r results) markdown() []byte {
 		doc.Section("All Runs Pooled", subsetTable(append(score.Subsets(r.cumulative), score.Overall(r.cumulative))))
 		doc.Section("Overlap Between Runs", overlapTable(r.overlap))
 	}
-	if slices.ContainsFunc(r.targets, func(t schema.TargetCost) bool { return t.Spend != schema.Spend{} }) {
-		doc.Raw("## Cost & Token Metrics") // Heading would escape the ampersand
-		doc.Table(costTable(r.cost))
-		doc.Section("Per-Target Metrics", targetTable(r.targets))
-	}
-	for i, plot := range r.job.Files("plots") {
-		if i == 0 {
-			doc.Heading(2, "Plots")
-		}
-		doc.Image(strings.TrimSuffix(path.Base(plot.Name), ".png"), plot.Name)
-	}
-	return []byte(doc.Markdown())
 }
 
 func percent(rate float64) string { return markup.Fixed(2)(100*rate) + "%" }

@@ -20,7 +20,7 @@ var Stage = newStage(
 	labelled(schema.CumulativeAssignments), labelled(schema.CumulativeMetrics), labelled(schema.CumulativeReplicates), labelled(schema.Cumulative),
 	labelled(schema.Coverage), labelled(schema.Jaccard), labelled(schema.Overlap),
 	labelled(schema.Costs), labelled(schema.RunCosts), labelled(schema.TargetCosts), labelled(schema.CostSummary),
-	labelled(schema.Scorecard), labelled(schema.ScorecardSummary),
+	labelled(schema.Scorecard), labelled(schema.ScorecardSummary), labelled(schema.Slices), labelled(schema.Repeats),
 	labelled(schema.Problems),
 )
 
@@ -32,7 +32,7 @@ type copier struct {
 func newStage(copiers ...copier) stage.Stage {
 	s := stage.Stage{
 		Name:    "tables",
-		Version: 4,
+		Version: 5,
 		Summary: "Stack the runs' tables and name their experiment",
 		Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the experiment's name"}},
 		Run: func(_ context.Context, job *stage.Job) error {

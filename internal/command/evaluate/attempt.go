@@ -7,6 +7,7 @@ import (
 	"assay/internal/cli"
 	"assay/internal/engine/graph"
 	"assay/internal/scoring/judge/offline"
+	"assay/internal/scoring/judge/solved"
 	"assay/schema"
 )
 
@@ -22,10 +23,10 @@ func (d *Dataset) AttemptReader(ctx context.Context, s *cli.Session, dir string)
 	if err := d.describe(&described); err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, runDir, target string) error {
+	read := func(ctx context.Context, judge, runDir, target string) error {
 		e := described
 		e.runs = []runFolder{{name: NameOf(runDir), dir: runDir, targets: []string{target}}}
-		req, _, err := d.request(&e, offline.Name, Options{Replicates: 1})
+		req, _, err := d.request(&e, judge, Options{Replicates: 1})
 		if err != nil {
 			return err
 		}
@@ -45,5 +46,11 @@ func (d *Dataset) AttemptReader(ctx context.Context, s *cli.Session, dir string)
 			}
 		}
 		return err
+	}
+	return func(ctx context.Context, runDir, target string) error {
+		if d.NoTruth != nil && read(ctx, solved.Name, runDir, target) == nil {
+			return nil
+		}
+		return read(ctx, offline.Name, runDir, target)
 	}, nil
 }

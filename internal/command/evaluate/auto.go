@@ -12,12 +12,16 @@ import (
 	"assay/internal/scoring/judge/offline"
 	"assay/internal/scoring/judge/recorded"
 	"assay/internal/scoring/judge/rules"
+	"assay/internal/scoring/judge/solved"
 	"assay/schema"
 )
 
 // chooseJudges gives each experiment its judge. Under "auto" a batch has one, but for recorded verdicts: that of its last
 // run, so that a rerun never changes it, or else the default. Unless unify is set, an experiment that has a judge keeps it.
 func (d *Dataset) chooseJudges(ctx context.Context, s *cli.Session, batch []*Outcome, opts Options, unify bool) error {
+	if d.NoTruth != nil {
+		return d.judgeFlags(batch, opts)
+	}
 	named := opts.Judge
 	if named == Auto && d.Suite != nil && d.Suite.Judge != "" {
 		named = d.Suite.Judge
@@ -30,7 +34,10 @@ func (d *Dataset) chooseJudges(ctx context.Context, s *cli.Session, batch []*Out
 		}
 		var last map[string]string
 		last, o.Err = o.lastSettings()
-		switch o.judge = last["judge"]; {
+		if o.judge = last["judge"]; o.judge == solved.Name { // there was no truth then
+			o.judge = ""
+		}
+		switch {
 		case o.Err != nil || o.judge == recorded.Name:
 		case o.judge == "" && o.recordingDir() != "":
 			o.judge = recorded.Name
@@ -143,6 +150,9 @@ func countFindings(attempts []schema.Attempt) (total, unmatchable int64) {
 
 // DefaultJudge is what "auto" means for findings that no judge has seen, as far as the truth tells. With nil models it is never one of them.
 func (d *Dataset) DefaultJudge(models *llm.Service) (string, error) {
+	if d.NoTruth != nil {
+		return solved.Name, nil
+	}
 	if d.Suite != nil && d.Suite.Judge != "" && d.Suite.Judge != Auto {
 		return d.Suite.Judge, nil
 	}

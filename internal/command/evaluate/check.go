@@ -85,6 +85,12 @@ func (d *Dataset) Check(ctx context.Context, s *cli.Session, batch []*Outcome, m
 		c.Add(LevelError, err)
 		return c
 	}
+	if d.NoTruth != nil && batch == nil {
+		c.Add(LevelWarning, d.NoTruth)
+	} else if d.NoTruth != nil && d.judgeFlags(batch, Options{}) != nil {
+		c.Add(LevelError, d.NoTruth)
+		return c
+	}
 	parts := make([]Checked, len(batch))
 	each(ctx, batch, runtime.GOMAXPROCS(0), func(o *Outcome) error {
 		return d.checkExperiment(ctx, s, o.Experiment, c.Judge, &parts[slices.Index(batch, o)])
@@ -104,7 +110,7 @@ func (d *Dataset) checkTruth(ctx context.Context, c *Checked, models *llm.Servic
 	if c.Judge, err = d.DefaultJudge(models); err != nil {
 		return err
 	}
-	c.TruthDigest = loaded.Targets[0].TruthDigest
+	c.TruthDigest, c.Scoring = loaded.Targets[0].TruthDigest, loaded.Targets[0].Scoring.Rules()
 	index := map[string]int{}
 	for i, subset := range d.Subsets {
 		index[subset.Name], c.Subsets = i, append(c.Subsets, CheckedSubset{Name: subset.Name, Weight: subset.Weight, Targets: len(subset.Targets)})
@@ -122,6 +128,9 @@ func (d *Dataset) checkTruth(ctx context.Context, c *Checked, models *llm.Servic
 		if entry.File != "" || entry.URL != "" || entry.TestCase != "" {
 			subset.WithPlace++
 		}
+	}
+	if d.NoTruth != nil {
+		return nil
 	}
 	doubts, err := loaded.Doubts(ctx, c.Judge == rules.Name)
 	for _, warning := range loaded.Warnings {

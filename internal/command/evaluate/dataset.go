@@ -32,6 +32,7 @@ type Dataset struct {
 	TargetIDs  []string
 	Scoring    schema.Scoring
 	Suite      *dataset.Suite // nil for a plain dataset
+	NoTruth    error          // set if there is none, which is an error unless the dataset is a benchmark of flags
 
 	// Truth reads the truth of all targets, for decisions that come before any graph runs.
 	Truth func() (truth.Truth, error)
@@ -61,8 +62,11 @@ func (f DatasetFlags) Open() (*Dataset, error) {
 		d.TruthDir = cmp.Or(f.TruthDir, filepath.Dir(f.File))
 		return d, d.openSuite()
 	}
-	d.TruthDir = cmp.Or(f.TruthDir, d.Beside("gt"))
-	return d, d.findTruth()
+	if d.TruthDir = f.TruthDir; d.TruthDir != "" {
+		return d, d.findTruth()
+	}
+	d.TruthDir = d.Beside("gt")
+	return d, d.findTruthOrFlags()
 }
 
 // loadTruth names files as the user does, in its error and its warnings.

@@ -33,6 +33,7 @@ type Outcome struct {
 	Floor     floor.Floor
 	Judging   schema.Judging // of the first run
 	Cost      schema.ExperimentCost
+	Repeats   []schema.Repeat
 	Scorecard []schema.CategoryScore
 	Cases     *schema.ScorecardTotal
 
@@ -239,11 +240,12 @@ func (o *Outcome) read(result *graph.Result) error {
 	costs, errCosts := graph.Rows(result, "tables", schema.CostSummary)
 	cases, errCases := graph.Rows(result, "tables", schema.ScorecardSummary)
 	guesses, errGuesses := graph.Rows(result, "tables", schema.GuessFloor)
-	err := errors.Join(errGuesses, errSummary, errJudgings, errCosts, errCases)
+	repeats, errRepeats := graph.Rows(result, "tables", schema.Repeats)
+	err := errors.Join(errRepeats, errGuesses, errSummary, errJudgings, errCosts, errCases)
 	if err != nil {
 		return err
 	}
-	o.Floor = floor.Of(score.Overall(summary), guesses)
+	o.Repeats, o.Floor = repeats, floor.Of(score.Overall(summary), guesses)
 	if o.Summary, o.Judging, o.Cost = summary, judgings[0], costs[0]; len(cases) > 0 {
 		o.Cases = &cases[0]
 		o.Scorecard, err = graph.Rows(result, "tables", schema.Scorecard)

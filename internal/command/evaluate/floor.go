@@ -5,6 +5,7 @@ import (
 
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/scoring/judge/recorded"
+	"assay/internal/scoring/judge/solved"
 )
 
 // guessMatch is the step that judges the guesses, and floorSetting keeps in the manifest that a model may.
@@ -23,7 +24,7 @@ func (o *Outcome) addFloor(opts Options) {
 		asked = *opts.GuessFloor
 	}
 	switch judge := o.settings["judge"]; {
-	case judge == recorded.Name: // the request has left them out
+	case judge == recorded.Name || judge == solved.Name: // the request has left them out
 		return
 	case judge == llm.Kind && !asked:
 		o.request.Skip = append(o.request.Skip, floorSteps...)

@@ -3,19 +3,21 @@ package evaluate
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 
 	"assay/internal/cli"
 	"assay/internal/engine/publish"
 	"assay/internal/engine/stage"
 	"assay/internal/scoring/judge/judges"
 	"assay/internal/scoring/judge/llm"
+	"assay/internal/scoring/judge/solved"
 )
 
 // Auto is the judge that stands for a choice made per batch.
 const Auto = "auto"
 
-// Judges lists the values of --judge.
-var Judges = append([]string{Auto}, judges.Names()...)
+// Judges lists the values of --judge. That of flags follows from the dataset.
+var Judges = slices.DeleteFunc(append([]string{Auto}, judges.Names()...), func(name string) bool { return name == solved.Name })
 
 // lastSettings returns those of the last evaluation in the experiment's output folder.
 func (e *Experiment) lastSettings() (_ map[string]string, err error) {

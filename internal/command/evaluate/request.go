@@ -12,6 +12,7 @@ import (
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/scoring/judge/recorded"
 	"assay/internal/scoring/judge/rules"
+	"assay/internal/scoring/judge/solved"
 	"assay/internal/sys/fault"
 )
 
@@ -91,11 +92,14 @@ func (d *Dataset) request(e *Experiment, judge string, opts Options) (graph.Requ
 	} else {
 		req.Skip = append(req.Skip, "recording")
 	}
-	if opts.NoPlots {
+	if opts.NoPlots || judge == solved.Name {
 		req.Skip = append(req.Skip, "plots")
 	}
 	settings := map[string]string{"judge": judge, "replicates": strconv.Itoa(opts.Replicates), "skip_bad": strconv.FormatBool(opts.SkipBad)}
 	req.Params["collect"] = stage.Params{"skip_bad": settings["skip_bad"], "per_location": strconv.FormatBool(judge == rules.Name)}
+	if judge == solved.Name {
+		req.Params["collect"]["flags"], req.Skip = "true", append(req.Skip, floorSteps...)
+	}
 	req.Params["match"] = stage.Params{"judge": judge, "replicates": settings["replicates"]}
 	req.Params["report"] = stage.Params{"json_files": strconv.FormatBool(!opts.NoJSONFiles)}
 	if e.passedOver {

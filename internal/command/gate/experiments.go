@@ -42,6 +42,13 @@ type WasNow struct {
 	Now *float64 `json:"now"`
 }
 
+func (w WasNow) rise() float64 {
+	if w.Was == nil || w.Now == nil {
+		return 0
+	}
+	return *w.Now - *w.Was
+}
+
 // Entry names a truth entry.
 type Entry struct {
 	Target string `json:"target"`

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"slices"
@@ -41,7 +42,7 @@ func changeTable(changes []Change) *markup.Table {
 		if r.Was == nil || r.Now == nil {
 			return markup.Optional(markup.Percent, r.Now)
 		}
-		return fmt.Sprintf("%s (%s)", markup.Percent(*r.Now), markup.Points(*r.Now-*r.Was))
+		return fmt.Sprintf("%s (%s)", markup.Percent(*r.Now), markup.Points(r.rise()))
 	}
 	table := markup.NewTable("experiment", "F1", "recall", "precision", "cost of a run", "gained", "lost")
 	for _, c := range changes {
@@ -74,22 +75,21 @@ func (v Verdict) costLines() (lines []string) {
 }
 
 func (v Verdict) remarks() []string {
-	return slices.Concat(v.notesOf(detail), v.costLines(), v.notesOf(plain), v.notesOf(warning))
+	return slices.Concat(v.costLines(), v.notesOf(plain), v.notesOf(warning))
 }
 
-// Text returns the verdict for a terminal.
+// Text returns the verdict for a terminal, below the entries that came and went, which may be many.
 func (v Verdict) Text() string {
-	var doc markup.Document
-	doc.Heading(3, v.Headline())
-	doc.Table(checkTable(v.Checks))
-	if len(v.Changes) == 0 {
-		doc.List(v.remarks())
-		return doc.Compact()
+	var entries, checks, rest markup.Document
+	entries.List(v.notesOf(detail))
+	checks.Heading(3, v.Headline())
+	checks.Table(checkTable(v.Checks))
+	rest.Table(changeTable(v.Changes))
+	rest.List(v.remarks())
+	if v.Changes == nil {
+		return checks.Compact() + rest.Compact()
 	}
-	var changes markup.Document
-	changes.Table(changeTable(v.Changes))
-	changes.List(v.remarks())
-	return doc.Compact() + "\n" + changes.Compact()
+	return strings.TrimPrefix(entries.Compact()+"\n"+checks.Compact()+"\n"+rest.Compact(), "\n")
 }
 
 // Markdown returns the verdict as a comment on a pull request. What does not fit a screen is folded.
@@ -102,10 +102,12 @@ func (v Verdict) Markdown() string {
 		doc.Quote(text)
 	}
 	doc.Table(checkTable(first(v.Regressions(), shown)))
-	doc.Table(changeTable(first(v.Changes, shown)))
+	worstFirst := slices.SortedStableFunc(slices.Values(v.Changes), func(a, b Change) int { return cmp.Compare(a.F1.rise(), b.F1.rise()) })
+	doc.Table(changeTable(first(worstFirst, shown)))
 	doc.List(first(notes, shown-1))
 
-	if checks := checkTable(slices.Concat(v.Regressions(), slices.DeleteFunc(slices.Clone(v.Checks), func(c Check) bool { return !c.Pass }))); len(checks.Rows) > min(shown, len(v.Regressions())) {
+	passed := slices.DeleteFunc(slices.Clone(v.Checks), func(c Check) bool { return !c.Pass })
+	if checks := checkTable(slices.Concat(v.Regressions(), passed)); len(checks.Rows) > min(shown, len(v.Regressions())) {
 		foldTable(&doc, "Checks", checks)
 	}
 	if len(v.Changes) > shown {
@@ -174,7 +176,7 @@ type junitFailure struct {
 
 // JUnit returns the verdict as a test report, with a case for each check.
 func (v Verdict) JUnit() string {
-	suite := junitSuite{Name: "assay gate", Tests: len(v.Checks), Failures: len(v.Regressions()), Output: strings.Join(v.remarks(), "\n")}
+	suite := junitSuite{Name: "assay gate", Tests: len(v.Checks), Failures: len(v.Regressions()), Output: strings.Join(slices.Concat(v.notesOf(detail), v.remarks()), "\n")}
 	for _, check := range v.Checks {
 		test := junitCase{Class: check.Command, Name: check.Name}
 		if !check.Pass {

@@ -72,6 +72,9 @@ func (a Applier) Apply(ctx context.Context, s *reviewsheet.Sheet) (Changes, erro
 	if err != nil {
 		return Changes{}, err
 	}
+	if d.NoTruth != nil {
+		return Changes{}, d.NoTruth
+	}
 	p, err := a.check(d, s)
 	if err != nil {
 		return Changes{}, err

@@ -11,6 +11,7 @@ import (
 	"assay/internal/scoring/judge/offline"
 	"assay/internal/scoring/judge/recorded"
 	"assay/internal/scoring/judge/rules"
+	"assay/internal/scoring/judge/solved"
 	"assay/internal/scoring/score"
 	"assay/schema"
 )
@@ -40,6 +41,8 @@ func Of(overall schema.ScopeScore, guesses []schema.ScopeScore) Floor {
 		f.Why, f.Undecided = "the judge left "+markup.Plural(guessed.Undecided, "pair")+" of the guesses undecided", guessed.Undecided
 	case guessed.Judge == overall.Judge && guesses != nil:
 		f.F1, f.Reached = &guessed.F1, overall.Undecided == 0 && overall.F1 <= guessed.F1
+	case overall.Judge == solved.Name:
+		f.Why = "a flag cannot be guessed"
 	case overall.Judge == recorded.Name:
 		f.Why = "a recording has no verdicts on guesses"
 	case overall.Judge == offline.Name || overall.Judge == rules.Name:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"assay/internal/render/markup"
+	"assay/internal/scoring/judge/solved"
 	"assay/schema"
 )
 
@@ -19,7 +20,11 @@ func Gaps(overall schema.ScopeScore, cost schema.ExperimentCost) []string {
 		counted = "counted as the mean of the target's completed attempts, or as all missed if there are none"
 	}
 	if overall.MissingTargets > 0 {
-		gaps = append(gaps, fmt.Sprintf("%s over all runs had no findings file, and %s.", markup.Plural(overall.MissingTargets, "missing target"), counted))
+		lack := "had no findings file"
+		if overall.Judge == solved.Name {
+			lack = "had no cost file that says solved"
+		}
+		gaps = append(gaps, fmt.Sprintf("%s over all runs %s, and %s.", markup.Plural(overall.MissingTargets, "missing target"), lack, counted))
 	}
 	if overall.Failed() > 0 {
 		gaps = append(gaps, fmt.Sprintf("%s over all runs failed or timed out, and %s.", markup.Plural(overall.Failed(), "attempt"), counted))
@@ -36,6 +41,17 @@ func Gaps(overall schema.ScopeScore, cost schema.ExperimentCost) []string {
 		gaps = append(gaps, fmt.Sprintf("%s over all runs gave no cost, so no run has a total; target_costs has the others.", markup.Plural(cost.Unpriced, "target")))
 	}
 	return gaps
+}
+
+// PassTable lists the share of targets that k runs solve.
+func PassTable(repeats []schema.Repeat) *markup.Table {
+	t := markup.NewTable("Runs (k)", "Solved by any (pass@k)", "Solved by all", "Cost per solved target")
+	for _, r := range repeats {
+		if r.PassAtK != nil {
+			t.Add(fmt.Sprint(r.K), markup.Percent(*r.PassAtK), markup.Optional(markup.Percent, r.PassAllK), markup.Optional(markup.Money, r.CostPerSolved))
+		}
+	}
+	return t
 }
 
 // ScorecardTable lists the categories, as means over runs and replicates, and then the total.

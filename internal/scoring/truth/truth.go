@@ -57,6 +57,8 @@ func Load(ctx context.Context, datasetFile artifact.File, files, overrides []art
 	l := loader{Truth: Truth{FileOf: map[string]string{}, SourceOf: map[string]Source{}, Warnings: file.Warnings}, scoring: file.Scoring}
 	if l.setSubsets(file.Subsets); file.Suite != nil {
 		err = l.readSuite(file.Suite, files, parse)
+	} else if len(files) == 1 && files[0].Name == FlagsFile {
+		l.addFlags()
 	} else {
 		err = l.readDataset(datasetFile.Name, files)
 	}

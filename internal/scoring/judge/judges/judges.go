@@ -11,6 +11,7 @@ import (
 	"assay/internal/scoring/judge/offline"
 	"assay/internal/scoring/judge/recorded"
 	"assay/internal/scoring/judge/rules"
+	"assay/internal/scoring/judge/solved"
 	"assay/schema"
 )
 
@@ -19,6 +20,7 @@ var list = []entry{
 	{llm.Kind, func(*stage.Job) (Setup, error) { return Setup{}, nil }},
 	plain(offline.New(), offline.Version, "The offline judge's scores are an estimate from text similarity; --judge llm has a model decide."),
 	plain(rules.Judge{}, rules.Version, ""),
+	plain(solved.Judge{}, solved.Version, solved.Caveat),
 }
 
 type entry struct {

@@ -56,3 +56,12 @@ func (a Atlas) Class(findings []judge.Question) (name, cwe string) {
 	class := slices.Index(votes[:], most)
 	return strings.ToUpper(a.names[class][:1]) + a.names[class][1:], a.mainCWEs[class]
 }
+
+// ClassOf returns the name of the first class that has a CWE, or "".
+func ClassOf(cwe string) string {
+	v := builtIn()
+	for class := range v.byCWE[cwe].each() {
+		return v.names[class]
+	}
+	return ""
+}
