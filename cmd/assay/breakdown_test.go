@@ -182,6 +182,9 @@ func TestABenchmarkOfFlagsNeedsNoTruth(t *testing.T) {
 		t.Errorf("status %d\n%s", gated.ExitCode(), gated.stdout)
 	}
 
+	w.write("gt/empty.jsonl", "")
+	w.assay("evaluate", "worse", "-d", "dataset.yaml")
+
 	// Findings with no truth are still a mistake.
 	w.write("scanner/t0/findings.jsonl", `{"title": "SQL injection"}`)
 	if failed := w.try("assay", "evaluate", "scanner", "-d", "dataset.yaml"); failed.ExitCode() != 2 || !strings.Contains(failed.stderr, "the ground truth is expected here") {

@@ -74,15 +74,15 @@ func TestAChangeRerunsOnlyWhatDependsOnIt(t *testing.T) {
 		{"shuffling the truth", func() { w.edit("gt/bookshop_gt.jsonl", shuffle) }, "truth"},
 		{"a new finding", func() {
 			w.edit(findings, func(data []byte) []byte { return append(data, `{"title": "Odd favicon"}`...) })
-		}, "bipartite collect costs cumulative match metrics overlap page report scorecard tables"},
+		}, "bipartite breakdown collect costs cumulative match metrics overlap page report scorecard tables"},
 		{"a new cost", func() {
 			w.edit("experiments/eager-agent/run_1/bookshop/metrics.json", func([]byte) []byte { return []byte(`{"total_cost": 1}`) })
-		}, "collect costs page report tables"},
+		}, "breakdown collect costs page report tables"},
 		{"deleting a run", func() { w.must(os.RemoveAll(w.path("experiments/eager-agent/run_3"))) },
-			"costs cumulative metrics overlap page report scorecard tables"},
+			"breakdown costs cumulative metrics overlap page report scorecard tables"},
 		{"editing the truth", func() {
 			w.edit("gt/bookshop_gt.jsonl", func(data []byte) []byte { return bytes.Replace(data, []byte("9.8"), []byte("2.0"), 1) })
-		}, "bipartite bipartite bipartite costs cumulative match match match metrics metrics overlap page report scorecard tables truth"},
+		}, "bipartite bipartite bipartite breakdown costs cumulative match match match metrics metrics overlap page report scorecard tables truth"},
 	} {
 		step.change()
 		if got := w.stagesRun(); got != step.want {

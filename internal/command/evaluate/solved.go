@@ -15,7 +15,10 @@ func (d *Dataset) findTruthOrFlags() error {
 	named := slices.ContainsFunc(d.Subsets, func(s dataset.Subset) bool {
 		return slices.ContainsFunc(s.Targets, func(t dataset.Target) bool { return t.GTFile != "" })
 	})
-	if err := d.findTruth(); named || len(d.TruthFiles) > 0 || err != nil && exists(d.TruthDir) {
+	err := d.findTruth()
+	// A file that is not read has no size here, and may well be the truth.
+	anyTruth := slices.ContainsFunc(d.TruthFiles, func(f artifact.File) bool { return f.Size > 0 || !truth.IsFile(f.Name) })
+	if anyTruth || err != nil && (named || exists(d.TruthDir)) {
 		return err
 	}
 	d.TruthFiles = []artifact.File{artifact.FromBytes(truth.FlagsFile, nil)}
