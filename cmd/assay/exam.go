@@ -94,7 +94,7 @@ func makeExam(ctx context.Context, app *cli.App, flags cli.Flags, opts exam.Opti
 		return nil, nil, err
 	}
 	warnOfPassedOver(app, opts.Corpus)
-	if picked := opts.Selection.String(); picked != "" {
+	if picked := opts.String(); picked != "" {
 		out.Settings = map[string]string{gate.SettingSelection: picked}
 	}
 	result, err := s.Make(ctx, req, out)

@@ -124,7 +124,7 @@ func describeExperiment(ctx context.Context, app *cli.App, dir string) error {
 		lines = "\n" + lines
 	}
 	text := append(old, lines...)
-	if now, err := dataset.ParseExperiment(file, bytes.NewReader(text)); err != nil || now.Get("date") == "" {
+	if now, _ := dataset.ParseExperiment(file, bytes.NewReader(text)); now.Get("date") == "" {
 		app.Warn("%s: cannot add a line to it, so add these yourself: %s", file, strings.Join(strings.Fields(lines), " "))
 		return nil
 	}
