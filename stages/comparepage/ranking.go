@@ -8,9 +8,9 @@ import (
 	g "maragu.dev/gomponents"
 
 	"assay/internal/render/chart"
-	"assay/internal/render/frontier"
 	"assay/internal/render/markup"
 	"assay/internal/render/webpage"
+	"assay/internal/scoring/frontier"
 	"assay/internal/scoring/metric"
 	"assay/internal/scoring/ranking"
 	"assay/internal/stats/column"

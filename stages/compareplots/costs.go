@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"assay/internal/render/chart"
-	"assay/internal/render/frontier"
 	"assay/internal/render/markup"
+	"assay/internal/scoring/frontier"
 	"assay/internal/scoring/metric"
 	"assay/internal/scoring/score"
 	"assay/schema"

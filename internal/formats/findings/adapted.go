@@ -1,7 +1,6 @@
 package findings
 
 import (
-	"io"
 	"slices"
 
 	"assay/internal/formats/adapter"
@@ -20,7 +19,7 @@ func (a adapted) name() string { return a.Name }
 func (adapted) recognizes(*sample) bool { return false } // package adapter does
 
 func (a adapted) read(r *report) error {
-	var content io.Reader = r.binary
+	content := r.binary
 	var head []byte
 	if r.text != nil {
 		content = r.text

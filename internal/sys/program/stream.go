@@ -132,7 +132,8 @@ type process struct {
 }
 
 func start(ctx context.Context, line string) (*process, error) {
-	ctx, kill := context.WithCancel(ctx)
+	// The process outlives the question that started it, and Close must see all that it prints.
+	ctx, kill := context.WithCancel(context.WithoutCancel(ctx))
 	p := &process{lines: make(chan []byte), kill: kill}
 	output, stdout := io.Pipe()
 	cmd := shell(ctx, line)
