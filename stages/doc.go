@@ -19,6 +19,7 @@
 // Checking judges, truth and reports:
 //
 //	calibrate       labels, agreement
+//	audit           auditdraw, auditcorrect
 //	review          review
 //	convert-report  extract
 //

@@ -47,6 +47,7 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 		newAdaptersCommand(app),
 		newConvertReportCommand(app),
 		newCalibrateCommand(app),
+		newAuditCommand(app),
 		newReviewCommand(app),
 	)
 

@@ -8,6 +8,8 @@ import (
 	"assay/stages/analyze"
 	"assay/stages/analyzebatch"
 	"assay/stages/arrow"
+	"assay/stages/auditcorrect"
+	"assay/stages/auditdraw"
 	"assay/stages/bipartite"
 	"assay/stages/breakdown"
 	"assay/stages/collect"
@@ -73,7 +75,7 @@ func stages(app *cli.App) []stage.Stage {
 
 		// Findings, judges and truth.
 		extractStage(app, false),
-		labels.Stage, agreement.Stage, review.Stage,
+		labels.Stage, agreement.Stage, auditdraw.Stage, auditcorrect.Stage, review.Stage,
 
 		// The exam.
 		corpus.Stage,

@@ -40,6 +40,9 @@ func tour(t *testing.T) *workspace {
 	} {
 		w.assay(append(args, "-d", "demo/dataset.yaml")...)
 	}
+	w.assay("audit", "demo/experiments/eager-agent", "-d", "demo/dataset.yaml", "-n", "30")
+	labelAll(w, "audit", "[]")
+	w.assay("audit", "--apply", "audit")
 	for i, name := range []string{"budget-agent", "eager-agent", "careful-agent", "rule-scanner"} {
 		w.write("demo/experiments/"+name+"/experiment.yaml", fmt.Sprintf("date: 2026-11-0%d\n", i+1))
 	}

@@ -12,6 +12,7 @@ import (
 
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/stage"
+	"assay/internal/formats/annotations"
 	"assay/internal/formats/dataset"
 	"assay/internal/formats/findings"
 	"assay/internal/input"
@@ -46,7 +47,7 @@ func run(_ context.Context, job *stage.Job) error {
 	if err != nil {
 		return err
 	}
-	annotations, err := artifact.Parse(annotationFiles[0], parseAnnotations)
+	given, err := artifact.Parse(annotationFiles[0], annotations.Parse)
 	if err != nil {
 		return err
 	}
@@ -60,8 +61,8 @@ func run(_ context.Context, job *stage.Job) error {
 	var labels []schema.FindingLabel
 	for _, uuid := range slices.SortedFunc(maps.Keys(findings), natural.Compare) {
 		f := findings[uuid]
-		a, ok := annotations[uuid]
-		if !ok || a.unfinished {
+		a, ok := given[uuid]
+		if !ok || a.Unfinished {
 			job.Warn(findingsName, f.Line, "left out: %s has no finished label for %s", annotationsName, input.Quote(uuid))
 			continue
 		}
@@ -73,19 +74,19 @@ func run(_ context.Context, job *stage.Job) error {
 		for _, at := range f.Locations {
 			locations = append(locations, schema.Location{Run: schema.OnlyRun, FindingID: uuid, File: at.File, Line: at.Line, URL: at.URL, FileRoot: at.Root})
 		}
-		for _, id := range a.ids {
+		for _, id := range a.IDs {
 			labels = append(labels, schema.FindingLabel{FindingID: uuid, TruthID: id})
 			if targetOfEntry[id] != target.Target {
-				job.Warn(annotationsName, a.line, "unknown entry: the truth of %s has no %s, so no judge can match it", target.Target, input.Quote(id))
+				job.Warn(annotationsName, a.Line, "unknown entry: the truth of %s has no %s, so no judge can match it", target.Target, input.Quote(id))
 			}
 		}
 	}
 	if rows == nil {
 		return fault.At(findingsName, 0, "holds no finding whose uuid has a finished label in %s", annotationsName)
 	}
-	for _, uuid := range slices.SortedFunc(maps.Keys(annotations), natural.Compare) {
+	for _, uuid := range slices.SortedFunc(maps.Keys(given), natural.Compare) {
 		if _, ok := findings[uuid]; !ok {
-			job.Warn(annotationsName, annotations[uuid].line, "left out: %s has no finding %s", findingsName, input.Quote(uuid))
+			job.Warn(annotationsName, given[uuid].Line, "left out: %s has no finding %s", findingsName, input.Quote(uuid))
 		}
 	}
 	stage.Write(job, schema.Findings, rows)

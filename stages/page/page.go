@@ -20,7 +20,7 @@ import (
 // Stage writes report.html.
 var Stage = stage.Stage{
 	Name:    "page",
-	Version: 6 + slice.Version,
+	Version: 7 + slice.Version,
 	Summary: "Write an experiment's report.html",
 	Params:  []stage.Param{{Name: "experiment", Type: stage.String, Help: "the name in the title"}},
 	Inputs: []stage.Port{
@@ -32,6 +32,7 @@ var Stage = stage.Stage{
 		stage.Table(schema.CostSummary).OrNone(), stage.Table(schema.TargetCosts).OrNone(),
 		stage.Table(schema.Scorecard).OrNone(), stage.Table(schema.ScorecardSummary).OrNone(),
 		stage.Table(schema.Targets).OrNone(), stage.Table(schema.Slices).OrNone(), stage.Table(schema.Repeats).OrNone(),
+		stage.Table(schema.Corrected).OrNone(), stage.Table(schema.AuditLabels).OrNone(),
 	},
 	Outputs: []stage.Port{stage.Files("files")},
 	Run:     run,
@@ -60,6 +61,8 @@ type results struct {
 	targetCosts []schema.TargetCost
 	slices      []schema.Slice
 	repeats     []schema.Repeat
+	corrected   []schema.CorrectedScore
+	labels      []schema.AuditLabel
 
 	categories    []schema.CategoryScore
 	allCategories []schema.ScorecardTotal
@@ -78,6 +81,8 @@ func run(_ context.Context, job *stage.Job) error {
 		overlap:       stage.Read(job, schema.Overlap),
 		judgings:      stage.Read(job, schema.Judgings),
 		targetCosts:   stage.Read(job, schema.TargetCosts),
+		corrected:     stage.Read(job, schema.Corrected),
+		labels:        stage.Read(job, schema.AuditLabels),
 		categories:    stage.Read(job, schema.Scorecard),
 		allCategories: stage.Read(job, schema.ScorecardSummary),
 		slices:        stage.Read(job, schema.Slices),
@@ -105,9 +110,11 @@ func run(_ context.Context, job *stage.Job) error {
 		Kind:     "assay report",
 		Title:    cmp.Or(job.Params["experiment"], "Experiment"),
 		Facts:    r.facts(),
+		Lead:     r.correction(),
 		Warnings: score.Caveats(r.overall, r.cost, r.judgings),
 		Sections: r.forFlags([]webpage.Section{
 			{ID: "overview", Title: "Overview", Body: r.overview()},
+			{ID: "audit", Title: "Audit", Body: r.audit(job)},
 			{ID: "scores", Title: "Scores", Body: r.scores()},
 			{ID: "scorecard", Title: "Scorecard", Body: r.scorecard()},
 			{ID: "runs", Title: "Runs", Body: r.byRun()},

@@ -220,8 +220,7 @@ func each(ctx context.Context, batch []*Outcome, limit int, step func(*Outcome) 
 func (o *Outcome) finish(ctx context.Context, s *cli.Session) error {
 	out := publish.Output{Dir: o.Out, Command: Command, Settings: o.settings}
 	if s.Flags.DryRun {
-		_, err := s.Plan(ctx, o.request, out)
-		return err
+		return o.plan(ctx, s, out)
 	}
 	result, err := s.Run(ctx, o.request)
 	if err != nil {
@@ -231,6 +230,9 @@ func (o *Outcome) finish(ctx context.Context, s *cli.Session) error {
 		return err
 	}
 	out.Judge, out.TruthDigest, out.Scoring = o.Overall().Judge, o.Overall().TruthDigest, o.Overall().Scoring
+	if out.Files, err = o.auditedPage(ctx, s, result.Files("tables")); err != nil {
+		return err
+	}
 	return o.publishWithAnswers(ctx, s, result, out)
 }
 

@@ -29,6 +29,9 @@ type Applier struct {
 
 	// Tables returns each reviewed experiment's tables. Only a strike needs them.
 	Tables func() ([][]artifact.File, error)
+
+	// Labels are decisions beside the sheet's: those of an audit, which has checked them.
+	Labels []schema.Override
 }
 
 // Changes is what an apply did, or with DryRun would do.
@@ -81,7 +84,7 @@ func (a Applier) Apply(ctx context.Context, s *reviewsheet.Sheet) (Changes, erro
 	}
 	merged := p.merged()
 	changes := Changes{
-		Decisions: len(s.Groups) + len(s.Strikes), File: d.Beside(override.FileName),
+		Decisions: len(s.Groups) + len(s.Strikes) + len(a.Labels), File: d.Beside(override.FileName),
 		Added: countMissing(merged, p.earlier), Removed: countMissing(p.earlier, merged), Unchanged: p.unchanged,
 	}
 	changes.Unclaimed = p.truth.Unclaimed(merged)
@@ -131,6 +134,7 @@ func (a Applier) check(d *evaluate.Dataset, s *reviewsheet.Sheet) (*plan, error)
 		lines = append(lines, more...)
 	}
 	p := newPlan(s, loaded, lines)
+	p.overrides = append(p.overrides, a.Labels...)
 	if s.Strikes != nil {
 		tables, err := a.Tables()
 		if err == nil {

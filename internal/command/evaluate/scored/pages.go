@@ -33,8 +33,9 @@ func (e *Experiment) pageIsCurrent() bool {
 	manifest, _ := publish.Peek(e.Out)
 	published := manifest.Commands[evaluate.Command].Files
 	_, listed := published[pageName]
+	_, audited := manifest.Commands[evaluate.AuditCommand].Files[pageName]
 	_, err := os.Stat(filepath.Join(e.Out, pageName))
-	return listed && err == nil && slices.ContainsFunc(e.Tables, func(f artifact.File) bool {
+	return (listed || audited) && err == nil && slices.ContainsFunc(e.Tables, func(f artifact.File) bool {
 		return f.Name == schema.Metrics.Name+".parquet" && f.Digest == published[path.Join("tables", f.Name)]
 	})
 }
