@@ -24,7 +24,7 @@ import (
 // It also writes the labels as overrides, for a user who wants to keep them.
 var Stage = stage.Stage{
 	Name:    "audit-correct",
-	Version: 1,
+	Version: 2,
 	Summary: "Correct an experiment's scores by the labels of a random sample",
 	Inputs:  append([]stage.Port{stage.Files("draw"), stage.Files("annotations")}, audit.Ports...),
 	Outputs: []stage.Port{stage.Table(schema.Corrected), stage.Table(schema.AuditLabels), stage.Table(schema.Overrides)},

@@ -49,6 +49,9 @@ func (f Folder) Apply(ctx context.Context, s *cli.Session, keep bool) (applied A
 	if err != nil {
 		return applied, err
 	}
+	if f.Dataset.File == "" {
+		s.Note("without -d, the scores are taken as evaluate left them, and a later change to the findings or the truth is not seen")
+	}
 	var basis []artifact.File
 	for _, port := range audit.Ports {
 		basis = append(basis, table.Find(e.Tables, port.Name)...)

@@ -73,7 +73,11 @@ func (r Rate) Estimate(groups []Group, sample []Change) Interval {
 		var rate float64
 		rate, perTrue[i], perFalse[i] = r.at(around)
 		estimate += (rate - perTrue[i]*(around.TruePositives-g.TruePositives) - perFalse[i]*(around.FalsePositives-g.FalsePositives)) / groupCount
-		oneError += (perTrue[i] - perFalse[i]) * g.Weight * float64(g.Unchecked) / max(unchecked, 1) / groupCount
+		if share := float64(g.Unchecked) / max(unchecked, 1); share*g.Weight > 0 {
+			// Where findings outnumber entries, only so many of their errors can move a true positive.
+			movesTrue := min(1, g.Entries/(g.Weight*share*(n+unchecked)))
+			oneError += (perTrue[i]*math.Sqrt(movesTrue) - perFalse[i]) * g.Weight * share / groupCount
+		}
 	}
 	effects := make([]float64, len(sample))
 	for i, c := range sample {
@@ -84,7 +88,7 @@ func (r Rate) Estimate(groups []Group, sample []Change) Interval {
 	// Two imagined errors, one each way, give a sample without any an interval too.
 	variance := stat.Variance(append(effects, oneError, -oneError), nil)
 	const z = 1.959963984540054
-	margin := z * math.Sqrt((n+unchecked)*unchecked*variance/n)
+	margin := max(z*math.Sqrt((n+unchecked)*unchecked*variance/n), oneError) // the last unchecked finding may be wrong too
 	return Interval{estimate, clamp(estimate - margin), clamp(estimate + margin)}
 }
 
