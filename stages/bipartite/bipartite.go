@@ -13,7 +13,7 @@ import (
 // Without judgings, it knows only the replicates that have a verdict.
 var Stage = stage.Stage{
 	Name:    "bipartite",
-	Version: 1,
+	Version: 2,
 	Summary: "Assign findings to truth entries, one to one",
 	Inputs: []stage.Port{
 		stage.Table(schema.Verdicts), stage.Table(schema.Findings), stage.Table(schema.Truth),
