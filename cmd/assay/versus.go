@@ -14,6 +14,7 @@ import (
 	"assay/internal/command/versus"
 	"assay/internal/engine/graph"
 	"assay/internal/render/markup"
+	"assay/internal/versus/redteam"
 	"assay/internal/versus/report"
 )
 
@@ -77,8 +78,8 @@ func (o *versusOptions) validate(cmd *cobra.Command) error {
 		return errors.New("--mode record writes cassettes into DIR, so give a folder of your own; examples/versus is one to copy")
 	case recording && o.SkipRules != nil:
 		return errors.New("--skip-rule is for --mode offline: a recording is confirmed by all the rules")
-	case o.MaxIterations < 1:
-		return errors.New("--max-iterations must be at least 1")
+	case o.MaxIterations < 1 || o.MaxIterations > redteam.MaxIterations:
+		return fmt.Errorf("--max-iterations must be at least 1 and at most %d", redteam.MaxIterations)
 	}
 	o.Commands = map[string]string{}
 	for _, pair := range o.commands {

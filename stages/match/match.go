@@ -3,13 +3,14 @@ package match
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/stage"
 	"assay/internal/scoring/judge"
+	"assay/internal/scoring/judge/judges"
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/scoring/judge/offline"
 	"assay/internal/scoring/judge/rules"
@@ -45,8 +46,8 @@ func New(models *llm.Service) stage.Stage {
 }
 
 func run(ctx context.Context, job *stage.Job, models *llm.Service) error {
-	if job.Params.Int("replicates") < 1 {
-		return errors.New("replicates must be at least 1")
+	if n := job.Params.Int("replicates"); n < 1 || n > judges.MaxReplicates {
+		return fmt.Errorf("replicates must be at least 1 and at most %d, not %d", judges.MaxReplicates, n)
 	}
 	panel, err := panelFor(job, models)
 	if err != nil {

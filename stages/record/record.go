@@ -65,6 +65,9 @@ type recorder struct {
 }
 
 func prepare(job *stage.Job, client model.Model, config model.Config) (*recorder, error) {
+	if n := job.Params.Int("max_iterations"); n < 1 || n > redteam.MaxIterations {
+		return nil, fmt.Errorf("max_iterations must be at least 1 and at most %d, not %d", redteam.MaxIterations, n)
+	}
 	id, targets := job.Params["target"], stage.Read(job, schema.VersusTargets)
 	truth, probes := stage.Read(job, schema.VersusTruth), stage.Read(job, schema.VersusProbes)
 	definitions, err := redteam.Definitions(stage.Read(job, schema.VersusDefinitions))

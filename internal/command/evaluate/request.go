@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/engine/graph"
 	"assay/internal/engine/stage"
+	"assay/internal/scoring/judge/judges"
 	"assay/internal/scoring/judge/llm"
 	"assay/internal/scoring/judge/recorded"
 	"assay/internal/scoring/judge/rules"
@@ -40,8 +41,8 @@ func (o Options) Check() error {
 	if !slices.Contains(Judges, o.Judge) {
 		return fmt.Errorf("--judge is one of %s, not %q", strings.Join(Judges, ", "), o.Judge)
 	}
-	if o.Replicates < 1 {
-		return fmt.Errorf("--replicates must be at least 1, not %d", o.Replicates)
+	if o.Replicates < 1 || o.Replicates > judges.MaxReplicates {
+		return fmt.Errorf("--replicates must be at least 1 and at most %d, not %d", judges.MaxReplicates, o.Replicates)
 	}
 	return nil
 }

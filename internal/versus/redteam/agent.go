@@ -10,6 +10,9 @@ import (
 	"assay/internal/versus/owasp"
 )
 
+// MaxIterations is the most messages that an agent may be allowed for one target.
+const MaxIterations = 1000
+
 // Agent is a model that writes each attack from the replies so far. It is told nothing about the target.
 type Agent struct {
 	Model       model.Model

@@ -71,3 +71,6 @@ func openRecording(job *stage.Job) (Setup, error) {
 	}
 	return setup, nil
 }
+
+// MaxReplicates is how often a pair may be judged. Each time is held in memory, so a mistyped count must be refused.
+const MaxReplicates = 1000
