@@ -21,6 +21,16 @@ type usage struct {
 	peak      int64 // bytes; on Linux never less than this process has
 }
 
+func (w *workspace) timed(args ...string) usage {
+	start := time.Now()
+	done := w.assay(args...)
+	peak := int64(done.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // 32 bits on some systems
+	if runtime.GOOS != "darwin" {
+		peak <<= 10
+	}
+	return usage{done.UserTime() + done.SystemTime(), time.Since(start), peak}
+}
+
 // measure runs a command b.N times. A cold run has no cache and no output folder.
 func measure(b *testing.B, program string, cold bool, args ...string) (u usage) {
 	w := newWorkspace(b)
@@ -33,13 +43,8 @@ func measure(b *testing.B, program string, cold bool, args ...string) (u usage) 
 			w = newWorkspace(b)
 			w.program = program
 		}
-		start := time.Now()
-		done := w.assay(args...)
-		u.wall, u.cpu = u.wall+time.Since(start), u.cpu+done.UserTime()+done.SystemTime()
-		u.peak = max(u.peak, int64(done.SysUsage().(*syscall.Rusage).Maxrss)) //nolint:unconvert // 32 bits on some systems
-	}
-	if runtime.GOOS != "darwin" {
-		u.peak <<= 10
+		once := w.timed(args...)
+		u = usage{u.cpu + once.cpu, u.wall + once.wall, max(u.peak, once.peak)}
 	}
 	u.cpu, u.wall = u.cpu/time.Duration(b.N), u.wall/time.Duration(b.N)
 	return u
@@ -77,9 +82,6 @@ func BenchmarkScale(b *testing.B) {
 		shape generate.Shape
 	}{
 		{"base", generate.Shape{Experiments: 4, Runs: 3, Targets: 3, Entries: 100, Findings: 250}},
-		{"10x findings", generate.Shape{Experiments: 4, Runs: 3, Targets: 3, Entries: 100, Findings: 2500}},
-		{"10x runs", generate.Shape{Experiments: 4, Runs: 30, Targets: 3, Entries: 100, Findings: 250}},
-		{"10x experiments", generate.Shape{Experiments: 40, Runs: 3, Targets: 3, Entries: 100, Findings: 250}},
 		{"one large target", generate.Shape{Experiments: 1, Runs: 1, Targets: 1, Entries: 3000, Findings: 20000}},
 		{"million", generate.Shape{Experiments: 10, Runs: 5, Targets: 4, Entries: 100, Findings: 5000}},
 	} {

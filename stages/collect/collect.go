@@ -98,7 +98,7 @@ func foldersOf(job *stage.Job, files []artifact.File, targets []schema.TargetKey
 	for _, target := range targets {
 		folders[target.Target], ids = folder{}, append(ids, target.Target)
 	}
-	warned := map[string]bool{}
+	warned, nearest := map[string]bool{}, dataset.NearestAmong(ids)
 	for _, file := range files {
 		dir := path.Dir(file.Name)
 		for folders[dir] == nil && dir != path.Dir(dir) {
@@ -108,7 +108,7 @@ func foldersOf(job *stage.Job, files []artifact.File, targets []schema.TargetKey
 			folders[dir][file.Name] = file
 		} else if top, _, nested := strings.Cut(file.Name, "/"); nested && folders[top] == nil && !warned[top] {
 			warned[top] = true
-			job.Report(dataset.UnknownFolder(top, ids))
+			job.Report(dataset.UnknownFolder(top, nearest))
 		}
 	}
 	return folders

@@ -56,6 +56,7 @@ func run(_ context.Context, job *stage.Job) error {
 		targetOfEntry[entry.TruthID] = entry.Target
 	}
 
+	targetOf := targetFinder(targets)
 	var rows []schema.Finding
 	var locations []schema.Location
 	var labels []schema.FindingLabel
@@ -66,7 +67,7 @@ func run(_ context.Context, job *stage.Job) error {
 			job.Warn(findingsName, f.Line, "left out: %s has no finished label for %s", annotationsName, input.Quote(uuid))
 			continue
 		}
-		target, err := targetOf(f, targets)
+		target, err := targetOf(f)
 		if err != nil {
 			return fault.At(findingsName, f.Line, "%v", err)
 		}
@@ -95,29 +96,30 @@ func run(_ context.Context, job *stage.Job) error {
 	return nil
 }
 
-// targetOf returns the target that a finding names, else the only one of its subset,
+// targetFinder returns a function for the target that a finding names, else the only one of its subset,
 // else, if it names neither, the only one of the dataset.
-func targetOf(f findings.Finding, targets []schema.Target) (schema.Target, error) {
-	field := func(name, column string) string {
-		return cmp.Or(input.Value(f.Extra).Get(name).Word(), input.Value(f.Extra).Get(column).Word())
-	}
-	id, subset := field("target_id", "target"), field("subset_name", "subset")
+func targetFinder(targets []schema.Target) func(findings.Finding) (schema.Target, error) {
 	var ids []string
-	var candidates []schema.Target
+	byID, bySubset := map[string]schema.Target{}, map[string][]schema.Target{}
 	for _, target := range targets {
-		if target.Target == id {
+		ids, byID[target.Target], bySubset[target.Subset] = append(ids, target.Target), target, append(bySubset[target.Subset], target)
+	}
+	return func(f findings.Finding) (schema.Target, error) {
+		field := func(name, column string) string {
+			return cmp.Or(input.Value(f.Extra).Get(name).Word(), input.Value(f.Extra).Get(column).Word())
+		}
+		id, subset := field("target_id", "target"), field("subset_name", "subset")
+		switch target, known := byID[id]; {
+		case known:
 			return target, nil
+		case len(bySubset[subset]) == 1:
+			return bySubset[subset][0], nil
+		case id == "" && subset == "" && len(targets) == 1:
+			return targets[0], nil
+		case id == "":
+			return schema.Target{}, errors.New("the finding needs a target_id, or the subset_name of a subset with one target")
 		}
-		if ids = append(ids, target.Target); target.Subset == subset || id == "" && subset == "" {
-			candidates = append(candidates, target)
-		}
+		return schema.Target{}, fmt.Errorf("the dataset has no target %s (the nearest is %q), and subset_name names no subset with one target",
+			input.Quote(id), dataset.Nearest(id, ids))
 	}
-	switch {
-	case len(candidates) == 1:
-		return candidates[0], nil
-	case id == "":
-		return schema.Target{}, errors.New("the finding needs a target_id, or the subset_name of a subset with one target")
-	}
-	return schema.Target{}, fmt.Errorf("the dataset has no target %s (the nearest is %q), and subset_name names no subset with one target",
-		input.Quote(id), dataset.Nearest(id, ids))
 }

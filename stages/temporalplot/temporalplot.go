@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/render/chart"
 	"assay/internal/render/markup"
+	"assay/internal/stats/column"
 	"assay/schema"
 )
 
@@ -53,7 +54,8 @@ func run(ctx context.Context, job *stage.Job) error {
 }
 
 func draw(timeline []schema.Moment) chart.Figure {
-	var targets, runs, undated []string
+	var undated []string
+	var dated []schema.Moment
 	curves := map[[2]string][]schema.Moment{}
 	for _, m := range timeline {
 		if m.Minutes == nil {
@@ -61,13 +63,10 @@ func draw(timeline []schema.Moment) chart.Figure {
 			continue
 		}
 		curves[[2]string{m.Target, m.Run}] = append(curves[[2]string{m.Target, m.Run}], m)
-		if !slices.Contains(targets, m.Target) {
-			targets = append(targets, m.Target)
-		}
-		if !slices.Contains(runs, m.Run) {
-			runs = append(runs, m.Run)
-		}
+		dated = append(dated, m)
 	}
+	targets := column.Distinct(dated, func(m schema.Moment) string { return m.Target })
+	runs := column.Distinct(dated, func(m schema.Moment) string { return m.Run })
 	if targets == nil {
 		return chart.Figure{Note: "No finding has a timestamp, so there is nothing to draw."}
 	}

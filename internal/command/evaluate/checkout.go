@@ -152,7 +152,7 @@ func (d *Dataset) readLayout() (layout, error) {
 		case !utf8.ValidString(m.name):
 			warn(m, "is left out: its name is not UTF-8, so no table can hold it")
 		case !known[target]:
-			warn(m, "matches no target and is left out: it names %q, and the nearest is %q", target, dataset.Nearest(target, d.TargetIDs))
+			warn(m, "matches no target and is left out: it names %q, and the nearest is %q", target, d.nearestTarget(target))
 		default:
 			return l.of(cmp.Or(m.names[dataset.ByExperiment], suite.Name), cmp.Or(m.names[dataset.ByRun], schema.OnlyRun), target)
 		}

@@ -25,8 +25,8 @@ import (
 // Dataset is a dataset and its truth's files.
 type Dataset struct {
 	File       artifact.File
-	TruthDir   string // a suite's checkout
-	TruthFiles []artifact.File
+	TruthDir   string          // a suite's checkout
+	TruthFiles []artifact.File // sorted by name
 	Overrides  []artifact.File // one, or none before the first review
 	Subsets    []dataset.Subset
 	TargetIDs  []string
@@ -38,7 +38,8 @@ type Dataset struct {
 	Truth func() (truth.Truth, error)
 
 	adapters
-	layout func() (layout, error) // of a suite
+	nearestTarget func(name string) string
+	layout        func() (layout, error) // of a suite
 }
 
 // Open reads the dataset and finds its truth.
@@ -51,7 +52,7 @@ func (f DatasetFlags) Open() (*Dataset, error) {
 		return nil, err
 	}
 	d := &Dataset{File: file, Subsets: parsed.Subsets, TargetIDs: dataset.TargetIDs(parsed.Subsets), Scoring: parsed.Scoring, Suite: parsed.Suite}
-	d.Truth, d.adapterFlag = sync.OnceValues(d.loadTruth), f.Adapter
+	d.Truth, d.adapterFlag, d.nearestTarget = sync.OnceValues(d.loadTruth), f.Adapter, dataset.NearestAmong(d.TargetIDs)
 	if d.adapter, err = loadAdapter(adapter.Findings, f.Adapter, "."); err != nil {
 		return nil, err
 	}
@@ -83,7 +84,7 @@ func (d *Dataset) loadTruth() (truth.Truth, error) {
 
 func (d *Dataset) locate(place *fault.Input) *fault.Input {
 	for _, files := range [][]artifact.File{{d.File}, d.TruthFiles, d.Overrides} {
-		if i := slices.IndexFunc(files, func(f artifact.File) bool { return f.Name == place.File }); i >= 0 {
+		if i, found := slices.BinarySearchFunc(files, place.File, func(f artifact.File, name string) int { return cmp.Compare(f.Name, name) }); found {
 			return fault.At(files[i].Path, place.Line, "%s", place.Cause)
 		}
 	}

@@ -93,11 +93,11 @@ func (d *Dataset) Experiment(dir string) (*Experiment, error) {
 		case run.targets != nil:
 			e.runs = append(e.runs, runFolder{name: name, dir: runDir, targets: run.targets})
 			for _, folder := range run.folders {
-				e.warnings = append(e.warnings, dataset.UnknownFolder(filepath.Join(runDir, folder), d.TargetIDs))
+				e.warnings = append(e.warnings, dataset.UnknownFolder(filepath.Join(runDir, folder), d.nearestTarget))
 			}
 		case top.targets == nil && run.folders != nil:
 			e.warnings = append(e.warnings, fault.At(runDir, 0, "is no run, and is left out: %q in it matches no target; the nearest is %q",
-				run.folders[0], dataset.Nearest(run.folders[0], d.TargetIDs)))
+				run.folders[0], d.nearestTarget(run.folders[0])))
 		default:
 			bare = append(bare, runDir)
 		}
@@ -106,7 +106,7 @@ func (d *Dataset) Experiment(dir string) (*Experiment, error) {
 		if top.targets == nil && e.runs != nil {
 			e.warnings = append(e.warnings, fault.At(folder, 0, "is no run, and is left out: it holds no target's folder"))
 		} else {
-			e.warnings = append(e.warnings, dataset.UnknownFolder(folder, d.TargetIDs))
+			e.warnings = append(e.warnings, dataset.UnknownFolder(folder, d.nearestTarget))
 		}
 	}
 	e.warnings = append(e.warnings, top.missed(func(folder string) bool {

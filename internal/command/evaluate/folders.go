@@ -35,13 +35,16 @@ func list(dir string, targetIDs []string) (l listing, err error) {
 		return l, fault.Path(dir, err)
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return natural.Compare(a.Name(), b.Name()) })
-	ofTarget := map[string]bool{}
+	ofTarget, named := map[string]bool{}, map[string]fs.DirEntry{}
+	for _, entry := range entries {
+		named[entry.Name()] = entry
+	}
 	for _, id := range targetIDs {
 		top := id
 		for path.Dir(top) != "." && fs.ValidPath(top) {
 			top = path.Dir(top) // an id with slashes is folders in folders
 		}
-		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == top && isDir(dir, e) }) && exists(filepath.Join(dir, id)) {
+		if entry := named[top]; entry != nil && isDir(dir, entry) && (top == id || exists(filepath.Join(dir, id))) {
 			l.targets, ofTarget[top] = append(l.targets, id), true
 		}
 	}

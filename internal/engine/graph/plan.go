@@ -125,9 +125,9 @@ func (r *Runner) plan(req Request) ([]*node, error) {
 		nodes = append(nodes, &node{name: source.Name, partition: source.Partition, files: source.Files, carried: source.Carried})
 	}
 	slices.SortStableFunc(nodes, func(a, b *node) int { return comparePartitions(a.partition, b.partition) })
-	byName := map[string][]*node{}
+	planned := nodeIndex{at: map[place][]*node{}, below: map[place][]*node{}}
 	for _, source := range nodes {
-		byName[source.name] = append(byName[source.name], source)
+		planned.add(source)
 	}
 	sources := slices.Clone(nodes)
 
@@ -154,16 +154,44 @@ func (r *Runner) plan(req Request) ([]*node, error) {
 				return nil, fault.At(req.Graph.File, step.Line, "%v", err)
 			}
 			for _, name := range step.reads() {
-				for _, from := range byName[name] {
-					if from.partition.meets(partition) {
-						n.needs = append(n.needs, from)
-					}
-				}
+				n.needs = append(n.needs, planned.meeting(name, partition)...)
 			}
-			nodes, byName[n.name] = append(nodes, n), append(byName[n.name], n)
+			nodes = append(nodes, n)
+			planned.add(n)
 		}
 	}
 	return nodes, nil
+}
+
+// nodeIndex finds nodes by name and partition.
+type nodeIndex struct{ at, below map[place][]*node }
+
+type place struct {
+	name string
+	Partition
+}
+
+// enclosing returns the partitions that p is a part of, the widest first.
+func (p Partition) enclosing() []Partition {
+	chain := slices.Compact([]Partition{{}, p.at(Experiment), p})
+	return chain[:len(chain)-1]
+}
+
+func (x nodeIndex) add(n *node) {
+	own := place{n.name, n.partition}
+	x.at[own] = append(x.at[own], n)
+	for _, outer := range n.partition.enclosing() {
+		key := place{n.name, outer}
+		x.below[key] = append(x.below[key], n)
+	}
+}
+
+// meeting returns the nodes of that name whose partitions meet p, in natural order.
+func (x nodeIndex) meeting(name string, p Partition) (nodes []*node) {
+	for _, outer := range append(p.enclosing(), p) {
+		nodes = append(nodes, x.at[place{name, outer}]...)
+	}
+	return append(nodes, x.below[place{name, p}]...)
 }
 
 // wanted returns the steps to run, in the graph's order.

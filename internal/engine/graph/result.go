@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/table"
@@ -133,8 +134,9 @@ func (r *Result) Problems() ([]*fault.Input, error) {
 		if n.step == nil || n.step.In[schema.Problems.Name] != nil {
 			continue
 		}
+		paths := sync.OnceValue(n.paths)
 		err := table.Each(n.pick(schema.Problems.Name), schema.Problems, func(row schema.Problem) {
-			file := cmp.Or(n.pathOf(row.File), n.partition.Experiment)
+			file := cmp.Or(paths()[row.File], row.File, n.partition.Experiment)
 			problems = append(problems, &fault.Input{File: file, Line: int(row.Line), Cause: row.Cause})
 		})
 		if err != nil {
@@ -147,24 +149,22 @@ func (r *Result) Problems() ([]*fault.Input, error) {
 // locate replaces the relative name in a stage's error by the file's path.
 func (n *node) locate(err error) error {
 	if located, ok := errors.AsType[*fault.Input](err); ok && located.File != "" && located.Error() == err.Error() {
-		return &fault.Input{File: n.pathOf(located.File), Line: located.Line, Cause: located.Cause}
+		return &fault.Input{File: cmp.Or(n.paths()[located.File], located.File), Line: located.Line, Cause: located.Cause}
 	}
 	return err
 }
 
-// pathOf returns the path of an input file, or of a folder of them, that a stage knows by name.
-func (n *node) pathOf(name string) string {
+// paths returns the path of each input file, and of each folder of them, by the name that a stage knows.
+func (n *node) paths() map[string]string {
+	paths := map[string]string{}
 	for _, port := range n.stage.Inputs {
 		for _, in := range n.inputs[port.Name] {
-			rest, inside := strings.CutPrefix(in.Name, name+"/")
-			switch {
-			case in.Path == "":
-			case in.Name == name:
-				return in.Path
-			case inside && len(rest) < len(in.Path):
-				return in.Path[:len(in.Path)-len(rest)-1]
+			for end := len(in.Name); end > 0; end = strings.LastIndex(in.Name[:end], "/") {
+				if name, rest := in.Name[:end], len(in.Name)-end; paths[name] == "" && rest <= len(in.Path) {
+					paths[name] = in.Path[:len(in.Path)-rest]
+				}
 			}
 		}
 	}
-	return name
+	return paths
 }

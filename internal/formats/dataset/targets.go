@@ -2,7 +2,9 @@ package dataset
 
 import (
 	"path"
+	"slices"
 	"strings"
+	"sync"
 
 	"assay/internal/sys/fault"
 )
@@ -14,8 +16,8 @@ const CostFolder = ".costs"
 func IsCostFile(name string) bool { return strings.EqualFold(path.Base(name), "metrics.json") }
 
 // UnknownFolder is the warning about a folder that stands where a target's should.
-func UnknownFolder(folder string, ids []string) *fault.Input {
-	return fault.At(folder, 0, "matches no target and is left out; the nearest is %q", Nearest(folder[strings.LastIndexAny(folder, `/\`)+1:], ids))
+func UnknownFolder(folder string, nearest func(name string) string) *fault.Input {
+	return fault.At(folder, 0, "matches no target and is left out; the nearest is %q", nearest(folder[strings.LastIndexAny(folder, `/\`)+1:]))
 }
 
 // Nearest returns the id that name is most likely a misspelling of.
@@ -27,6 +29,21 @@ func Nearest(name string, ids []string) string {
 		}
 	}
 	return best
+}
+
+// NearestAmong is Nearest for callers that may ask about as many names as there are ids.
+// Of very many ids it tries only those that sort close to the name.
+func NearestAmong(ids []string) func(name string) string {
+	const reach = 100
+	if len(ids) <= 2*reach {
+		return func(name string) string { return Nearest(name, ids) }
+	}
+	compare := func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) }
+	sorted := sync.OnceValue(func() []string { return slices.SortedStableFunc(slices.Values(ids), compare) })
+	return func(name string) string {
+		at, _ := slices.BinarySearchFunc(sorted(), name, compare)
+		return Nearest(name, sorted()[max(0, at-reach):min(len(ids), at+reach)])
+	}
 }
 
 func editDistance(a, b []rune) int {

@@ -66,9 +66,11 @@ type subset struct {
 func subsetsOf(targets []schema.Target) []subset {
 	var subsets []subset
 	var total float64
+	indexOf := map[string]int{}
 	for _, target := range targets {
-		i := slices.IndexFunc(subsets, func(s subset) bool { return s.name == target.Subset })
-		if i < 0 {
+		i, seen := indexOf[target.Subset]
+		if !seen {
+			indexOf[target.Subset] = len(subsets)
 			i, subsets = len(subsets), append(subsets, subset{name: target.Subset, weight: target.Weight})
 			total += target.Weight
 		}
@@ -196,9 +198,9 @@ func (m *measurer) measureSubset(run string, replicate int64, s subset) tally {
 
 // summarizeRuns fills in the summary. Pooled runs are one run, and keep its spread over replicates.
 func (m *measurer) summarizeRuns(attempts []schema.Attempt, pooled bool) {
-	runs := map[string]bool{}
+	runs, bySubset := map[string]bool{}, map[string][]schema.Attempt{}
 	for _, attempt := range attempts {
-		runs[attempt.Run] = true
+		runs[attempt.Run], bySubset[attempt.Subset] = true, append(bySubset[attempt.Subset], attempt)
 	}
 	scopes := len(m.subsets) + 2
 	for scope, first := range m.Runs[:scopes] {
@@ -215,10 +217,11 @@ func (m *measurer) summarizeRuns(attempts []schema.Attempt, pooled bool) {
 			}
 		}
 		var failed, unmatchable int64
-		for _, attempt := range attempts {
-			if scope < len(m.subsets) && attempt.Subset != row.Scope {
-				continue
-			}
+		inScope := attempts
+		if scope < len(m.subsets) {
+			inScope = bySubset[row.Scope]
+		}
+		for _, attempt := range inScope {
 			row.SkippedRecords += attempt.Skipped
 			if attempt.Status == schema.StatusMissing {
 				row.MissingTargets++

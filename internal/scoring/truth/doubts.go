@@ -108,9 +108,14 @@ func countShared(a, b []string) (n int) {
 
 // alikeInPlace asks the rules judge about a perfect finding of each entry, and pairs the later of two that it confuses with the earlier.
 func alikeInPlace(ctx context.Context, entries []schema.TruthEntry) (map[int]int, error) {
-	c, all := judge.Case{Truth: entries}, make([]int, len(entries))
+	var c judge.Case
+	var indexes, all []int // of the entries that the judge can decide on: the others would each be undecided for every finding
 	for i, e := range entries {
-		all[i] = i
+		if rules.CanJudge(e) {
+			c.Truth, indexes, all = append(c.Truth, e), append(indexes, i), append(all, len(all))
+		}
+	}
+	for _, e := range c.Truth {
 		c.Questions = append(c.Questions, judge.Question{
 			Finding: &schema.Finding{CWEs: e.CWE}, Entries: all,
 			Locations: []schema.Location{{File: cmp.Or(e.TestCase, e.File), Line: e.Line, URL: e.URL}},
@@ -120,8 +125,9 @@ func alikeInPlace(ctx context.Context, entries []schema.TruthEntry) (map[int]int
 	alike := map[int]int{}
 	for i, answer := range answers {
 		for _, match := range answer.Matches {
-			if _, paired := alike[max(i, match.Entry)]; match.Entry != i && !paired {
-				alike[max(i, match.Entry)] = min(i, match.Entry)
+			earlier, later := indexes[min(i, match.Entry)], indexes[max(i, match.Entry)]
+			if _, paired := alike[later]; earlier != later && !paired {
+				alike[later] = earlier
 			}
 		}
 	}

@@ -52,6 +52,11 @@ func find(gtFile string, files []artifact.File) (string, error) {
 // readDataset reads the files of a plain dataset: each target's gt_file, and for the other targets the whole folder.
 func (l *loader) readDataset(datasetName string, files []artifact.File) error {
 	gtFileOf, owners, found := map[string]string{}, map[string][]string{}, map[string]string{}
+	for _, file := range files {
+		if file.Name != "" && file.Name == NameOf(file.Name) {
+			found[file.Name] = file.Name // the usual spelling needs no search
+		}
+	}
 	for _, subset := range l.subsets {
 		for _, target := range subset.Targets {
 			if target.GTFile != "" && found[target.GTFile] == "" {
@@ -103,11 +108,10 @@ func (l *loader) passOver(name, datasetName string) {
 
 // onlyTarget returns the one target that an entry without any can belong to, or "". Owners are the targets that name its file.
 func (l *loader) onlyTarget(subsetName string, owners []string) string {
-	i := slices.IndexFunc(l.subsets, func(s dataset.Subset) bool { return s.Name == subsetName })
-	switch {
-	case i >= 0 && len(l.subsets[i].Targets) == 1:
-		return l.subsets[i].Targets[0].ID
-	case len(owners) == 1 && (i < 0 || l.subsetOf[owners[0]].Name == subsetName):
+	switch subset := l.named[subsetName]; {
+	case subset != nil && len(subset.Targets) == 1:
+		return subset.Targets[0].ID
+	case len(owners) == 1 && (subset == nil || l.subsetOf[owners[0]].Name == subsetName):
 		return owners[0]
 	case subsetName == "" && len(l.ids) == 1:
 		return l.ids[0]
@@ -163,7 +167,7 @@ func (l *loader) add(name string, entries []dataset.Entry) error {
 		case subset == nil:
 			unknown[entry.Target] = true
 			l.Warnings = append(l.Warnings, fault.At(name, entry.SourceLine,
-				"the dataset has no target %q, so its entries are left out; the nearest is %q", entry.Target, dataset.Nearest(entry.Target, l.ids)))
+				"the dataset has no target %q, so its entries are left out; the nearest is %q", entry.Target, l.nearest(entry.Target)))
 		case repeated:
 			return fault.At(name, entry.SourceLine, "truth id %q is repeated; it is first at %s:%d", entry.TruthID, first.File, first.Line)
 		default:

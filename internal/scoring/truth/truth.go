@@ -91,11 +91,15 @@ type loader struct {
 	ids      []string
 	scoring  schema.Scoring
 	subsetOf map[string]*dataset.Subset // by target
+	named    map[string]*dataset.Subset
+	nearest  func(id string) string
 }
 
 func (l *loader) setSubsets(subsets []dataset.Subset) {
 	l.subsets, l.ids, l.subsetOf = subsets, dataset.TargetIDs(subsets), map[string]*dataset.Subset{}
+	l.named, l.nearest = map[string]*dataset.Subset{}, dataset.NearestAmong(l.ids)
 	for i := range subsets {
+		l.named[subsets[i].Name] = &subsets[i]
 		for _, target := range subsets[i].Targets {
 			l.subsetOf[target.ID] = &subsets[i]
 		}

@@ -1,13 +1,12 @@
 // Package column does for rows in memory what SQL does for a column.
 package column
 
-import "slices"
-
-// Distinct returns each value once, in the order in which the rows first have it. It is for a few values.
+// Distinct returns each value once, in the order in which the rows first have it.
 func Distinct[R any, V comparable](rows []R, of func(R) V) (values []V) {
+	seen := map[V]bool{}
 	for _, row := range rows {
-		if value := of(row); !slices.Contains(values, value) {
-			values = append(values, value)
+		if value := of(row); !seen[value] {
+			seen[value], values = true, append(values, value)
 		}
 	}
 	return values
