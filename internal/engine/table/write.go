@@ -114,15 +114,6 @@ func writersOf(columns *parquet.Schema) *sync.Pool {
 
 type rowWriter = parquet.GenericWriter[any]
 
-func writeRows(writer *rowWriter, rows reflect.Value) error {
-	pointers := make([]any, rows.Len())
-	for i := range pointers {
-		pointers[i] = rows.Index(i).Addr().Interface()
-	}
-	_, err := writer.Write(pointers)
-	return err
-}
-
 func newWriter(out io.Writer, columns *parquet.Schema) *rowWriter {
 	return parquet.NewGenericWriter[any](out, append(jsonAsText(columns), columns,
 		parquet.CreatedBy("assay", "1", "0"),
