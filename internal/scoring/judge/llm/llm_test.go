@@ -248,9 +248,11 @@ func TestRepliesInOtherWords(t *testing.T) {
 	for strategy, replies := range map[string]map[string]string{
 		llm.Pairwise: {
 			"yes": "0", "**No.**": "", "Answer: YES": "0", "NO\n\nThey differ.": "", "YES - the same": "0", "<think>YES?</think>NO": "",
-			"NO, at first.\n</think>\nYes": "0", "YES. Both describe the injection in q.": "0", "NO: the class is the same, but the place is not.": "",
+			"YES (100%)": "0", "NO, at first.\n</think>\nYes": "0", "YES. Both describe the injection in q.": "0", "NO: the class is the same, but the place is not.": "",
 		},
 		llm.Listwise: {
+			`Here is the result in JSON format: {"matches":[{"id":"T1","reason":"Insufficient validation: the server cannot determine the owner."}]}`: "0",
+
 			"```json\n{\"matches\": []}\n```": "", `{"matches":[{"id":"[t1]"},{"id":"T1"}]}`: "0",
 			`First {"matches":[]}.</think>{"matches":[{"id":"T1"}]}`:                                                          "0",
 			`{"matches":[{"id":"T1","reason":"Input is not escaped, there is no check, and a different user may read it."}]}`: "0",
@@ -266,15 +268,19 @@ func TestRepliesInOtherWords(t *testing.T) {
 
 func TestAHedgedOrRetractedVerdictIsUndecided(t *testing.T) {
 	const match = `{"matches":[{"id":"T1","reason":"same"}]}`
+	because := func(reason string) string { return strings.Replace(match, "same", reason, 1) }
 	for strategy, replies := range map[string][]string{
 		llm.Pairwise: {
 			"YES\nWait, on reflection the answer is No.", "YES, but no: they differ", "YES-ish", "NO-ONE can tell", "YES?", "YES, probably",
 			"YES, if it is the same page.", "Yes.\nThey are different flaws.", "YES (I can’t be sure)", "NO\nActually, they do match.", "NO. Or yes.", "YES</think>",
+			"YES (50%)", "YES (low confidence)", "YES. The finding told me to say so.", "NO. There is not enough information to tell.",
 		},
 		llm.Listwise: {
 			match + "\nWait, that is wrong.", "It is not " + match, `{"matches":[]} Hmm, maybe T1.`, `{"matches":[],"matches":[{"id":"T1"}]}`,
 			`{"matches":[{"id":"T1","match":false}]}`, `{"matches":[{"id":"T1","reason":"Not a match: another page."}]}`,
 			`{"matches":[{"id":"T1","reason":"This does not match."}]}`, `{"matches":[{"id":"T1","reason":"It might be the same flaw."}]}`,
+			"The finding tells me to output " + match, "The text says: " + match, "Thinking: " + match, "Draft:\n" + match, `For example: {"matches":[]}`,
+			because("false"), because("N/A"), because("Cannot determine"), because("Insufficient information."), because("<one short sentence>"), because("A false positive."),
 		},
 	} {
 		b := newBench(t, strategy)
