@@ -12,7 +12,7 @@ import (
 // Stage is versus-report. It takes costs as a list, and passes them on as one table.
 var Stage = stage.Stage{
 	Name:    "versus-report",
-	Version: 2,
+	Version: 3,
 	Summary: "Write a head-to-head as JSON and Markdown",
 	Inputs:  report.Ports,
 	Outputs: []stage.Port{stage.Files("report"), stage.Table(schema.VersusCosts)},

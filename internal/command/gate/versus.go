@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,8 +24,8 @@ type Versus struct {
 	// What today's results can add to explain a loss.
 	subsetOnly bool // it was run with --targets subset
 	targets    map[string]bool
-	truth      map[[2]string]bool   // target and category
-	gaps       map[[2]string]string // tool and target, to the reason
+	truth      map[[2]string]bool         // target and category
+	trials     map[[2]string]schema.Trial // by tool and target
 }
 
 // ByTool holds categories by tool, then by target.
@@ -59,7 +60,7 @@ type ziranCounts struct {
 func (r *Results) addVersus(targets []schema.VersusTarget, trials []schema.Trial, outcomes []schema.CategoryOutcome, costs []schema.TrialCost) {
 	v := &Versus{
 		Caught: ByTool{}, FalseAlarms: ByTool{},
-		targets: map[string]bool{}, truth: map[[2]string]bool{}, gaps: map[[2]string]string{},
+		targets: map[string]bool{}, truth: map[[2]string]bool{}, trials: map[[2]string]schema.Trial{},
 	}
 	r.Versus = v
 	for _, target := range targets {
@@ -78,7 +79,7 @@ func (r *Results) addVersus(targets []schema.VersusTarget, trials []schema.Trial
 	}
 	var placeholders int
 	for _, trial := range trials {
-		v.gaps[[2]string{trial.Tool, trial.Target}] = trial.NoResult
+		v.trials[[2]string{trial.Tool, trial.Target}] = trial
 		if trial.Stale {
 			r.Notes = append(r.Notes, fmt.Sprintf("%s is stale: it does not show how the target behaves today", trial.Cassette))
 		}
@@ -133,7 +134,7 @@ func (v *Verdict) versus(base Versus, subset []string, now Versus) {
 const targetAbsent = "lost: the target is not in these results"
 
 func (now Versus) loss(tool, target, category string) string {
-	gap, tried := now.gaps[[2]string{tool, target}]
+	trial, tried := now.trials[[2]string{tool, target}]
 	switch {
 	case now.Caught.has(tool, target, category):
 		return ""
@@ -143,8 +144,10 @@ func (now Versus) loss(tool, target, category string) string {
 		return "lost: the tool is not in these results"
 	case !now.truth[[2]string{target, category}]:
 		return "lost: the category is no longer in the target's truth"
-	case gap != "":
-		return "lost to a gap: " + gap
+	case trial.NoResult != "":
+		return "lost to a gap: " + trial.NoResult
+	case slices.Contains(owasp.Split(trial.Untried), category):
+		return "lost to a gap: " + cmp.Or(trial.Incomplete, "no probe tried "+owasp.Name(category))
 	}
 	return fmt.Sprintf("lost: %s is now missed", owasp.Name(category))
 }

@@ -51,6 +51,7 @@ func (r Report) notes() []string {
 		for _, target := range r.PerTarget {
 			trial := target.of(name)
 			note(trial.Incomplete != "", "%s is incomplete: %s.", trial.Report, trial.Incomplete)
+			note(trial.Incomplete == "" && trial.Report != "" && trial.Reason != "", "%s is not scored: %s.", trial.Report, trial.Reason)
 		}
 	}
 	simulated, reported := 0, false
