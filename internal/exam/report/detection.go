@@ -38,6 +38,9 @@ func (d Detection) Brief() *markup.Document {
 		}
 	}
 	brief(doc, families, max(shownRows/2, shownRows-len(scenarios.Rows)), "report.html")
+	if slices.ContainsFunc(d.Families, func(f schema.FamilyScore) bool { return f.TruePositives > 0 && f.Recall == nil }) {
+		doc.Paragraph("FN and recall count only scenarios whose must_fire names the family, and not those that say any.")
+	}
 	brief(doc, scenarios, shownRows, "report.html")
 	doc.Paragraph(d.Floor())
 	doc.Paragraph(d.Result())

@@ -1,13 +1,16 @@
-# AWS CloudTrail: a trail's file, a list or lines of records, lookup-events, or EventBridge's envelopes
+# AWS CloudTrail: a trail's file, a list or lines of records, lookup-events, or the envelopes of EventBridge and CloudWatch Logs
 # Recognized by: (if type == "array" then .[0] else .Records[0] // .Events[0] // . end)
 #   | has("CloudTrailEvent") or (.detail // . | has("eventName") and (has("eventSource") or has("eventTime"))) or has("eventVersion") or has("awsRegion")
+#   or .Records == [] or ((.logEvents // .events // [.])[0].message | fromjson | has("eventVersion"))
 def records:
   if type == "array" then .[] | records
   elif has("Records") then .Records[]
   elif has("Events") then .Events[] | records
   elif has("CloudTrailEvent") then .CloudTrailEvent | fromjson
-  elif has("eventName") | not then .detail // .
-  else . end;
+  elif has("eventName") then .
+  elif has("logEvents") or has("events") then (.logEvents // .events)[] | records
+  elif .message | type == "string" then (.message | fromjson | objects)? // .
+  else .detail // . end;
 
 def present: strings | select(. != "" and . != "HIDDEN_DUE_TO_SECURITY_REASONS");
 
@@ -18,14 +21,16 @@ def actor: first(
 
 def parameter($ending): .requestParameters | objects | to_entries[] | select(.key | ascii_downcase | endswith($ending)) | .value;
 
-records
-| (.eventName // .insightDetails.eventName // error("a record has no eventName, so it is not CloudTrail's")) as $name
-| {
-  timestamp: .eventTime,
-  source: "aws",
-  event_type: $name,
-  actor: (.userIdentity | actor),
-  action: $name,
-  target: (first((.resources[]?.ARN, parameter("arn"), parameter("name"), parameter("id"), parameter("identifier"), .eventSource) | present) // ""),
-  raw: .
-}
+def event:
+  (.eventName // .insightDetails.eventName // error("a record has no eventName, so it is not CloudTrail's")) as $name
+  | {
+    timestamp: .eventTime,
+    source: "aws",
+    event_type: $name,
+    actor: (.userIdentity | actor),
+    action: $name,
+    target: (first((.resources[]?.ARN, parameter("arn"), parameter("name"), parameter("id"), parameter("identifier"), .eventSource) | present) // ""),
+    raw: .
+  };
+
+(records | event), (objects | select(has("Events") and .NextToken) | {left_out: "it has a NextToken, so further pages of events follow"})
