@@ -47,7 +47,7 @@ type use struct {
 const imaginedEntries = 10
 
 func newIndex(truth []schema.TruthEntry) *index {
-	x := &index{reader: newReader(builtIn()), entries: make([]indexed, len(truth)), chosen: make([]bool, len(truth))}
+	x := &index{reader: newReader(builtIn(), len(truth)), entries: make([]indexed, len(truth)), chosen: make([]bool, len(truth))}
 	for e := range truth {
 		x.entries[e] = indexed{document: x.entry(&truth[e]), endLine: truth[e].EndLine}
 	}

@@ -55,11 +55,12 @@ type reader struct {
 	buffer   []term
 }
 
-func newReader(v *vocabulary) *reader {
-	const usualWords = 1500
+// newReader makes room for the words of about so many texts.
+func newReader(v *vocabulary, texts int) *reader {
+	words := min(1500, 75*texts)
 	return &reader{
 		vocabulary: v, slots: make([]int32, len(v.meanings)),
-		byToken: make(map[string][]term, usualWords), byStem: make(map[string]term, usualWords),
+		byToken: make(map[string][]term, words), byStem: make(map[string]term, words),
 	}
 }
 

@@ -33,7 +33,7 @@ type component struct {
 const nearLines = 3
 
 func sketchAll(ctx context.Context, findings []judge.Question) ([]sketch, error) {
-	r := newReader(builtIn())
+	r := newReader(builtIn(), len(findings))
 	sketches := make([]sketch, len(findings))
 	users := map[term]int{}
 	for i, q := range findings {
