@@ -29,7 +29,7 @@ over all its runs. With -p, also gather them over all the experiments in a folde
 		Example: "  assay analyze experiments/my-agent -d dataset.yaml\n  assay analyze -p experiments -d dataset.yaml",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if selection.Dirs = args; len(args) > 1 || (len(args) == 1) == (selection.Parent != "") {
-				return errors.New("give one EXPERIMENT, or a folder of them with -p; see `assay analyze --help`")
+				return cli.Give(cmd, "one EXPERIMENT, or a folder of them with -p")
 			}
 			session, err := app.Session(flags)
 			if err != nil {

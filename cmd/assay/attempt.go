@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -30,7 +29,7 @@ A rerun does only what is unfinished. The exit status is 3 if no attempt succeed
 		Example: "  assay attempt experiments/v2 -d dataset.yaml -n 3 -j 4 --timeout 30m -- bandit -r {source} -f json -o {out}/report.json",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.ArgsLenAtDash() != 1 || len(args) < 2 {
-				return errors.New("give one EXPERIMENT, then -- and the tool's command; see `assay attempt --help`")
+				return cli.Give(cmd, "one EXPERIMENT, then -- and the tool's command")
 			}
 			opts.Experiment, opts.Command = args[0], args[1:]
 			d, err := dataset.Open()
@@ -55,14 +54,14 @@ A rerun does only what is unfinished. The exit status is 3 if no attempt succeed
 	flags := cmd.Flags()
 	suite := flags.Lookup("suite")
 	suite.Usage = strings.Replace(suite.Usage, "the first argument", "-g", 1)
-	flags.IntVarP(&opts.Runs, "runs", "n", 1, "how many runs the experiment is to have")
-	flags.IntVarP(&opts.Jobs, "jobs", "j", 1, "how many attempts to make at once")
+	flags.IntVarP(&opts.Runs, "runs", "n", 1, "the experiment is to have `N` runs")
+	flags.IntVarP(&opts.Jobs, "jobs", "j", 1, "make `N` attempts at once")
 	flags.DurationVar(&opts.Timeout, "timeout", 0, "end an attempt, and all that it started, after this `time`, such as 30m")
 	flags.BoolVar(&opts.RetryFailed, "retry-failed", false, "repeat the attempts that failed or timed out")
 	flags.StringSliceVar(&opts.Targets, "targets", nil, "attempt only these target `ids`, separated by commas")
 	flags.IntVar(&opts.OnlyRun, "only-run", 0, "attempt only run `K`")
 	flags.BoolVar(&common.DryRun, "dry-run", false, "say what would run, and stop")
-	flags.BoolVar(&common.JSON, "json", false, "print the result as one JSON document")
+	flags.BoolVar(&common.JSON, "json", false, cli.JSONUsage)
 	return cmd
 }
 

@@ -74,7 +74,7 @@ func (o auditOptions) check(cmd *cobra.Command, args []string) error {
 	case applying && o.apply == "" || o.Dir == "":
 		return errors.New("the audit's folder needs a name")
 	case len(args) > 1 || len(args) == 0 && !applying:
-		return errors.New("give one EXPERIMENT, or --apply DIR; see `assay audit --help`")
+		return cli.Give(cmd, "one EXPERIMENT, or --apply DIR")
 	case applying && slices.ContainsFunc([]string{"sample-size", "seed", "output-dir"}, cmd.Flags().Changed):
 		return errors.New("-n, --seed and -o are for drawing a sample, and --apply takes it as it was drawn")
 	case o.overrides && !applying:
@@ -130,11 +130,11 @@ func applyAudit(ctx context.Context, s *cli.Session, opts auditOptions) error {
 	for _, f := range audit.Figures(judged, applied.Corrected) {
 		figures.Add(f.Title, markup.Percent(f.Judged), markup.Percent(f.Corrected), f.Interval())
 	}
-	fmt.Fprintf(s.Stdout, "%s\n%s\n\nPage:    %s\n", figures.Terminal(), audit.Basis(applied.Corrected), markup.Terminal(page))
+	fmt.Fprintf(s.Stdout, "%s\n%s\n\n", figures.Terminal(), audit.Basis(applied.Corrected))
 	if kept := applied.Overrides; kept != nil {
 		fmt.Fprintf(s.Stdout, "Kept:    %s added to %s, %d replaced; the next evaluate scores with them, and drops the corrected figures\n",
 			markup.Plural(kept.Added, "override"), markup.Terminal(kept.File), kept.Removed)
 	}
-	s.PrintFooter(applied.Out)
+	s.PrintReport(applied.Out, "report.html")
 	return nil
 }

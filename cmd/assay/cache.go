@@ -16,7 +16,7 @@ import (
 func newCacheCommand(app *cli.App) *cobra.Command {
 	cmd := parentCommand("cache", "List, check or trim the cache", "  assay cache ls\n  assay cache gc --days 7")
 	cmd.Long = "The cache is $ASSAY_CACHE, else assay/ in your cache folder. Deleting it loses nothing."
-	asJSON := cmd.PersistentFlags().Bool("json", false, "print the result as one JSON document")
+	asJSON := cmd.PersistentFlags().Bool("json", false, cli.JSONUsage)
 	action := func(name, short, example string, run func(*cache.Cache) error) *cobra.Command {
 		sub := &cobra.Command{Use: name, Short: short, Example: example, Args: cobra.NoArgs,
 			RunE: func(*cobra.Command, []string) error {

@@ -44,7 +44,7 @@ The exit status is 2 if there is an error, and 0 if there are only warnings.`,
 	opts.dataset.Bind(cmd)
 	opts.dataset.BindAdapter(cmd)
 	cmd.Flags().StringVarP(&opts.parent, "parent-dir", "p", "", "read every experiment in this `folder`")
-	cmd.Flags().BoolVar(&opts.json, "json", false, "print the result as one JSON document")
+	cmd.Flags().BoolVar(&opts.json, "json", false, cli.JSONUsage)
 	return cmd
 }
 

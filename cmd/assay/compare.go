@@ -56,7 +56,7 @@ The output folders of exams are compared by scenario: which flipped, and a paire
 				return errors.New("--scenario and --category are for the output folders of exams")
 			}
 			if opts.Dirs = args; opts.Parent == "" && (len(args) == 0 || len(args) == 1 && opts.against == "") {
-				return errors.New("give two or more experiments, or a folder of them with -p; see `assay compare --help`")
+				return cli.Give(cmd, "two or more experiments, or a folder of them with -p")
 			}
 			if opts.out == "" {
 				return errors.New("-o OUT is required: the folder for the comparison")

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 
 	"assay/internal/cli"
@@ -87,7 +86,7 @@ func (c compared) print(s *cli.Session, pairing scored.Pairing, out string) {
 	for _, kind := range []schema.RemarkKind{schema.RemarkConclusion, schema.RemarkChange} {
 		printLines(s, c.remarksOf(kind))
 	}
-	printWhereToLook(s, out)
+	s.PrintReport(out, "report.html")
 }
 
 // urgency puts supported steps first, and then the large.
@@ -117,11 +116,6 @@ func printLines(s *cli.Session, lines []string) {
 	if lines != nil {
 		fmt.Fprintln(s.Stdout)
 	}
-}
-
-func printWhereToLook(s *cli.Session, out string) {
-	s.PrintFooter(out)
-	fmt.Fprintf(s.Stdout, "Open:    %s\n", markup.Terminal(filepath.Join(out, "report.html")))
 }
 
 func (c compared) printJSON(s *cli.Session, pairing scored.Pairing) error {

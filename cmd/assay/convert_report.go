@@ -44,7 +44,7 @@ The model is the LLM judge's: see ASSAY_LLM_PROVIDER, ASSAY_LLM_MODEL and ASSAY_
 report is read in parts. If one of them fails, nothing is written, and a rerun asks only for that.
 For a scanner's own format, use import, which needs no model.`,
 		Example: "  assay convert-report my-experiment/shop/report.md",
-		Args:    cobra.ExactArgs(1),
+		Args:    cli.Takes("one REPORT", cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return runConvertReport(cmd.Context(), app, args[0], opts)
 		},
@@ -53,7 +53,7 @@ For a scanner's own format, use import, which needs no model.`,
 	flags.StringVarP(&opts.output, "output", "o", "", "the `file` to write (default: findings.jsonl beside the report)")
 	flags.BoolVarP(&opts.flags.Force, "force", "f", false, "replace the file if it exists")
 	flags.BoolVar(&opts.flags.DryRun, "dry-run", false, "say what would be sent, and stop")
-	flags.BoolVar(&opts.flags.JSON, "json", false, "print the result as one JSON document")
+	flags.BoolVar(&opts.flags.JSON, "json", false, cli.JSONUsage)
 	return cmd
 }
 

@@ -26,12 +26,12 @@ func newDemoCommand(app *cli.App) *cobra.Command {
 		Long: `Write a made-up example to DIR (default: assay-demo), then evaluate and compare it.
 It needs no key and no network. Files that you have edited there are kept, so you can try changes.`,
 		Example: "  assay demo",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    cli.Takes("at most one DIR", cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return runDemo(cmd.Context(), app, append(args, "assay-demo")[0], flags)
 		},
 	}
-	cmd.Flags().BoolVar(&flags.JSON, "json", false, "print the result as one JSON document")
+	cmd.Flags().BoolVar(&flags.JSON, "json", false, cli.JSONUsage)
 	return cmd
 }
 

@@ -55,7 +55,7 @@ ones, are scored into OUT/NAME/evaluation_outputs and compared in OUT/comparison
 					return errors.New("-o OUT is required with a suite: its checkout is only read")
 				}
 			} else if len(args) > 1 || (len(args) == 1) == (opts.parent != "") {
-				return errors.New("give one EXPERIMENT, or a folder of them with -p; see `assay evaluate --help`")
+				return cli.Give(cmd, "one EXPERIMENT, or a folder of them with -p")
 			}
 			if len(args) == 1 {
 				opts.experiment = args[0]
@@ -87,7 +87,7 @@ ones, are scored into OUT/NAME/evaluation_outputs and compared in OUT/comparison
 	flags := cmd.Flags()
 	flags.StringVarP(&opts.parent, "parent-dir", "p", "", "score every experiment in this `folder`")
 	flags.StringVarP(&opts.out, "output-dir", "o", "", "the output `folder` (default: EXPERIMENT/evaluation_outputs)")
-	flags.StringVar(&opts.Judge, "judge", "", "who matches findings to truth: "+strings.Join(evaluate.Judges, ", ")+" (default auto)")
+	flags.StringVar(&opts.Judge, "judge", "", "who matches findings to truth: "+strings.Join(evaluate.Judges, ", ")+" (default: auto)")
 	flags.IntVarP(&opts.Replicates, "replicates", "n", 1, "how often to judge each pair; a rerun keeps the last number")
 	flags.StringSliceVar(&opts.Targets, "targets", nil, "score only these target `ids`, separated by commas")
 	flags.BoolVar(&opts.SkipBad, "skip-bad", false, "pass over broken records, and count them in the summary")

@@ -54,7 +54,7 @@ func printEvaluation(s *cli.Session, batch []*evaluate.Outcome, opts evaluateOpt
 			printRanking(s, scored)
 		}
 		if conclusion != "" {
-			fmt.Fprintf(s.Stdout, "%s\n\nOpen:    %s\n", markup.Terminal(conclusion), markup.Terminal(filepath.Join(dir, comparisonDir, "report.html")))
+			fmt.Fprintf(s.Stdout, "%s\n\nReport:  %s\n", markup.Terminal(conclusion), markup.Terminal(filepath.Join(dir, comparisonDir, "report.html")))
 		}
 		printScoring(s, scored[0].Overall().Scoring)
 		fmt.Fprintf(s.Stdout, "Reports: %s\n", markup.Terminal(filepath.Join(dir, "*", evaluate.OutputsDir, "report.html")))
@@ -91,8 +91,7 @@ func printSubsets(s *cli.Session, o *evaluate.Outcome) {
 		fmt.Fprintf(s.Stdout, "Failed:  %s\n", markup.Plural(overall.Failed(), "attempt"))
 	}
 	printScoring(s, overall.Scoring)
-	fmt.Fprintf(s.Stdout, "Report:  %s\n", markup.Terminal(filepath.Join(o.Out, "report.html")))
-	s.PrintFooter(o.Out)
+	s.PrintReport(o.Out, "report.html")
 }
 
 func printRanking(s *cli.Session, scored []*evaluate.Outcome) {

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"assay/internal/cli"
@@ -18,8 +17,7 @@ func printFlags(s *cli.Session, o *evaluate.Outcome) {
 	fmt.Fprintf(s.Stdout, "%s: %s, solving %s of %s targets on average\n\n", markup.Terminal(o.Name), markup.Plural(overall.Runs, "run"),
 		markup.Count(overall.TruePositives), markup.Count(overall.TruePositives+overall.FalseNegatives))
 	fmt.Fprintln(s.Stdout, score.PassTable(o.Repeats).Terminal())
-	fmt.Fprintf(s.Stdout, "Report:  %s\n", markup.Terminal(filepath.Join(o.Out, "report.html")))
-	s.PrintFooter(o.Out)
+	s.PrintReport(o.Out, "report.html")
 }
 
 func printFlagRanking(s *cli.Session, scored []*evaluate.Outcome) {

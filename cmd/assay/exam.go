@@ -35,10 +35,10 @@ func newExamCommand(app *cli.App) *cobra.Command {
 
 func bindExamOptions(cmd *cobra.Command, opts *exam.Options, defaultOut string) {
 	flags := cmd.Flags()
-	flags.StringVarP(&opts.Out, "output-dir", "o", "", "the output `folder` (default exam_outputs/"+defaultOut+")")
+	flags.StringVarP(&opts.Out, "output-dir", "o", "", "the output `folder` (default: exam_outputs/"+defaultOut+")")
 	flags.StringVar(&opts.ExtraDir, "extra-scenarios-dir", "", "a `folder` of more scenarios, graded alike but outside the pin")
 	flags.StringVar(&opts.Detector, "detector", "", "a `command` to run in place of the reference detectors")
-	flags.DurationVar(&opts.Timeout, "timeout", time.Minute, "how long an outside program may take over one answer")
+	flags.DurationVar(&opts.Timeout, "timeout", time.Minute, "the `time` that an outside program may take over one answer")
 	flags.BoolVar(&opts.Stream, "stream", false, "start an outside program once; it answers each line of JSON with a line")
 	flags.IntVar(&opts.Retries, "retries", 2, "how often a question that an outside program failed is asked again")
 	flags.BoolVar(&opts.Resume, "resume", false, "ask a program or a live model only what the last run into this output folder left unanswered")
@@ -57,7 +57,7 @@ func bindExamOptions(cmd *cobra.Command, opts *exam.Options, defaultOut string) 
 
 func bindSelection(cmd *cobra.Command, selection *scenario.Selection) {
 	cmd.Flags().StringSliceVar(&selection.Names, "scenario", nil, "only the exam's scenarios with these `ids`; * and ? are wildcards")
-	cmd.Flags().StringSliceVar(&selection.Categories, "category", nil, "only those of these `categories`")
+	cmd.Flags().StringSliceVar(&selection.Categories, "category", nil, "only the exam's scenarios in these `categories`")
 }
 
 func warnOfPassedOver(app *cli.App, corpus exam.Corpus) {
@@ -127,8 +127,7 @@ func printExam(s *cli.Session, result *graph.Result, out publish.Output, read fu
 	if !s.Flags.JSON {
 		fmt.Fprintln(s.Stdout, outcome.Report.Terminal())
 		fmt.Fprintf(s.Stdout, "Wrote:   %s\n", markup.Terminal(out.Dir))
-		s.PrintFooter(out.Dir)
-		fmt.Fprintf(s.Stdout, "Open:    %s\n", markup.Terminal(filepath.Join(out.Dir, "report.html")))
+		s.PrintReport(out.Dir, "report.html")
 		return outcome.Verdict
 	}
 	document, err := result.File(outcome.Step, outcome.File)

@@ -19,7 +19,7 @@ must_not_fire. Any failed scenario gives exit status 1.
 
 ` + examCorpusHelp,
 		Example: "  assay exam detect\n  assay exam detect my-corpus --detector 'python3 my_detector.py'",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    cli.Takes("at most one DIR", cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Dir = corpusDir(args)
 			req, err := opts.DetectRequest()

@@ -25,7 +25,7 @@ is a jq program that emits timestamp, source, event_type, actor, action and targ
 A label is a rule's name, or any: something must fire, or nothing may.`,
 		Example: `  assay exam import trail.json --must-fire any -o my-corpus
   assay exam import quiet-day.json --must-not-fire any --baseline-from last-month.json -o my-corpus`,
-		Args: cobra.MinimumNArgs(1),
+		Args: cli.Takes("one or more logs", cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if opts.Logs = args; opts.Dir != "" {
 				opts.Dir = filepath.Clean(opts.Dir)
@@ -36,13 +36,13 @@ A label is a rule's name, or any: something must fire, or nothing may.`,
 	flags := cmd.Flags()
 	flags.StringVarP(&opts.Dir, "output-dir", "o", "", "the corpus's `folder`")
 	flags.StringSliceVar(&opts.Labels.MustFire, "must-fire", nil, "the `rules` that must fire, or any")
-	flags.StringSliceVar(&opts.Labels.MustNotFire, "must-not-fire", nil, "the `rules` that must not, or any")
+	flags.StringSliceVar(&opts.Labels.MustNotFire, "must-not-fire", nil, "the `rules` that must not fire, or any")
 	flags.StringArrayVar(&opts.BaselineFrom, "baseline-from", nil, "a `log` of normal activity, to derive the baseline from; repeat it for several")
-	flags.StringVar(&opts.Adapter, "adapter", "", "a jq program's `file`, or the name of a built-in one")
-	flags.StringVar(&opts.ID, "id", "", "the scenario's `id` (default the log's name)")
-	flags.StringVar(&opts.Category, "category", "", "its `category`")
+	flags.StringVar(&opts.Adapter, "adapter", "", "read the logs with this jq `file` or built-in adapter")
+	flags.StringVar(&opts.ID, "id", "", "the scenario's `id` (default: the log's name)")
+	flags.StringVar(&opts.Category, "category", "", "the scenario's `category`")
 	flags.BoolVarP(&opts.Force, "force", "f", false, "replace a scenario of the same id")
-	flags.BoolVar(&asJSON, "json", false, "print the result as one JSON document")
+	flags.BoolVar(&asJSON, "json", false, cli.JSONUsage)
 	return cmd
 }
 

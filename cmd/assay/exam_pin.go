@@ -28,14 +28,14 @@ on a corpus that differs from its pin, and only --update writes the pin.
 
 ` + examCorpusHelp,
 		Example: "  assay exam pin my-corpus\n  assay exam pin my-corpus --update",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    cli.Takes("at most one DIR", cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.corpus.Dir = corpusDir(args)
 			return runExamPin(cmd.Context(), app, opts)
 		},
 	}
 	cmd.Flags().BoolVar(&opts.update, "update", false, "write the pin of the scenarios as they are now")
-	cmd.Flags().BoolVar(&opts.json, "json", false, "print the result as one JSON document")
+	cmd.Flags().BoolVar(&opts.json, "json", false, cli.JSONUsage)
 	return cmd
 }
 

@@ -31,14 +31,14 @@ An error of the model or of a program voids the score, and gives exit status 3.
 		Example: `  assay exam run --mode e2e --canned
   assay exam run my-corpus --mode real --tier-model investigate=gpt-5.4
   assay exam run --mode real --agent 'python3 my_agent.py'`,
-		Args: cobra.MaximumNArgs(1),
+		Args: cli.Takes("at most one DIR", cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.Dir = corpusDir(args)
 			return runExam(cmd.Context(), app, flags, opts)
 		},
 	}
 	set := cmd.Flags()
-	set.StringVar(&opts.Mode, "mode", "", "canned, real or e2e (default canned, or real beside --agent)")
+	set.StringVar(&opts.Mode, "mode", "", "canned, real or e2e (default: canned, or real beside --agent)")
 	set.BoolVar(&opts.Canned, "canned", false, "script the model in e2e mode")
 	set.IntVarP(&opts.Runs, "runs", "n", 3, "passes over the corpus, of which the median counts")
 	set.StringVar(&opts.Agent, "agent", "", "a `command` to run in place of the reference agent")

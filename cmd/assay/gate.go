@@ -31,7 +31,7 @@ Exit status: 0 nothing regressed; 1 a regression; 2 the baseline is missing or u
 something else; 3 the results are incomplete.`,
 		Example: `  assay gate versus_outputs --baseline baseline.json --update-baseline
   assay gate my-agent/evaluation_outputs --baseline scores.json --allow-noise --max-cost-increase 0.25 --format markdown`,
-		Args: cobra.ExactArgs(1),
+		Args: cli.Takes("one output folder", cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("max-precision-drop") {
 				o.limits.PrecisionDrop = &precision
@@ -43,14 +43,14 @@ something else; 3 the results are incomplete.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.baseline, "baseline", "", "the baseline `FILE`")
+	flags.StringVar(&o.baseline, "baseline", "", "the baseline's `file`")
 	flags.BoolVar(&o.update, "update-baseline", false, "write these results as the baseline")
-	flags.Float64Var(&o.limits.Tolerance, "tolerance", 0, "evaluate: how far F1 and recall may fall; 0.02 is two points")
+	flags.Float64Var(&o.limits.Tolerance, "tolerance", 0, "evaluate: the `amount` by which F1 and recall may fall; 0.02 is two points")
 	flags.BoolVar(&o.limits.AllowNoise, "allow-noise", false, "evaluate: fail only on a fall that a test supports")
-	flags.Float64Var(&precision, "max-precision-drop", 0, "evaluate: how far precision may fall; 0.05 is five points (default: no limit)")
-	flags.Float64Var(&cost, "max-cost-increase", 0, "evaluate: how far the cost of a run may rise; 0.25 is 25% (default: no limit)")
-	flags.StringVar(&o.format, "format", "text", "text, markdown or junit")
-	flags.BoolVar(&o.json, "json", false, "print the result as one JSON document")
+	flags.Float64Var(&precision, "max-precision-drop", 0, "evaluate: the `amount` by which precision may fall; 0.05 is five points (default: no limit)")
+	flags.Float64Var(&cost, "max-cost-increase", 0, "evaluate: the `share` by which the cost of a run may rise; 0.25 is 25% (default: no limit)")
+	flags.StringVar(&o.format, "format", "text", "the `name` of the format: text, markdown or junit")
+	flags.BoolVar(&o.json, "json", false, cli.JSONUsage)
 	return cmd
 }
 
@@ -59,7 +59,7 @@ func (o gateOptions) run(app *cli.App, dir string) error {
 	within := func(limit *float64, end float64) bool { return limit == nil || *limit >= 0 && *limit < end }
 	switch {
 	case o.baseline == "":
-		return errors.New("name the baseline with --baseline FILE")
+		return errors.New("--baseline FILE is required: the results to check against, which --update-baseline writes")
 	case render == nil:
 		return fmt.Errorf("--format is text, markdown or junit, not %q", o.format)
 	case o.json && o.format != "text":

@@ -39,14 +39,14 @@ func newImportCommand(app *cli.App) *cobra.Command {
 			"The format is told by content:\n  " + strings.Join(findings.Names(), "\n  ") +
 			"\n  the JSON of the tools that `assay adapters` lists\nAny other JSON, YAML or CSV takes an --adapter.",
 		Example: "  assay import scan.sarif | head -1\n  assay import zap.xml.gz -o my-experiment/shop/findings.jsonl\n  assay import report.json --adapter tool.jq",
-		Args:    cobra.ExactArgs(1),
+		Args:    cli.Takes("one FILE or FOLDER", cobra.ExactArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return options.run(cmd.Context(), app, args[0])
 		},
 	}
-	cmd.Flags().StringVarP(&options.output, "output", "o", "", "the file to write (default: standard output)")
-	cmd.Flags().StringVar(&options.adapter, "adapter", "", "read the report with this jq `FILE`, or built-in adapter")
-	cmd.Flags().BoolVar(&options.skipBad, "skip-bad", false, "warn of broken records and go on")
+	cmd.Flags().StringVarP(&options.output, "output", "o", "", "the `file` to write (default: standard output)")
+	cmd.Flags().StringVar(&options.adapter, "adapter", "", "read the report with this jq `file` or built-in adapter: see assay adapters --help")
+	cmd.Flags().BoolVar(&options.skipBad, "skip-bad", false, "pass over broken records, and warn of them")
 	return cmd
 }
 

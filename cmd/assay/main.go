@@ -22,45 +22,21 @@ Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configu
 3 incomplete, and a rerun finishes.`,
 		Example: "  assay demo\n  assay evaluate my-experiment -d dataset.yaml",
 	}
-	group := func(title string, commands ...*cobra.Command) {
+	group := func(title string, commands ...func(*cli.App) *cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title})
-		for _, cmd := range commands {
+		for _, build := range commands {
+			cmd := build(app)
 			cmd.GroupID = title
 			root.AddCommand(cmd)
 		}
 	}
 	cobra.EnableCommandSorting = false
-	group("Score and compare:",
-		newDemoCommand(app),
-		newAttemptCommand(app),
-		newEvaluateCommand(app),
-		newCompareCommand(app),
-		newTrendCommand(app),
-		newAnalyzeCommand(app),
-		newTemporalCommand(app),
-		newSubsetCommand(app),
-	)
-
-	group("Findings, judges and truth:",
-		newCheckCommand(app),
-		newImportCommand(app),
-		newAdaptersCommand(app),
-		newConvertReportCommand(app),
-		newCalibrateCommand(app),
-		newAuditCommand(app),
-		newReviewCommand(app),
-	)
-
-	group("Exams and gates:",
-		newExamCommand(app),
-		newVersusCommand(app),
-		newGateCommand(app),
-	)
-
-	group("The pipeline:",
-		newRunCommand(app),
-		newStageCommand(app),
-		newCacheCommand(app),
-	)
+	group("Score a tool:", newDemoCommand, newAttemptCommand, newEvaluateCommand, newAnalyzeCommand, newTemporalCommand,
+		newImportCommand, newAdaptersCommand, newConvertReportCommand)
+	group("Build a benchmark:", newCheckCommand, newReviewCommand, newSubsetCommand)
+	group("Trust the score:", newCalibrateCommand, newAuditCommand)
+	group("Compare and gate:", newCompareCommand, newTrendCommand, newGateCommand)
+	group("Query and extend:", newRunCommand, newStageCommand, newCacheCommand)
+	group("Grade detectors:", newExamCommand, newVersusCommand)
 	return root
 }

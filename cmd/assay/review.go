@@ -56,7 +56,7 @@ the dataset, where they beat every judge from the next evaluate on.`,
 	}
 	opts.Bind(cmd)
 	flags := cmd.Flags()
-	flags.StringVarP(&opts.out, "output", "o", "", "the `file` to write (default review.yaml, or review-2.yaml if that was edited)")
+	flags.StringVarP(&opts.out, "output", "o", "", "the `file` to write (default: review.yaml, or review-2.yaml if that was edited)")
 	flags.IntVar(&opts.groups, "groups", 200, "list at most `N` groups in the file")
 	flags.StringVar(&opts.apply, "apply", "", "apply the decisions in this `file`; with --dry-run, only check them")
 	opts.flags.Bind(cmd)
@@ -74,7 +74,7 @@ func (o reviewOptions) check(cmd *cobra.Command) error {
 		return errors.New("--apply writes beside the dataset, and takes no -o")
 	case applying:
 	case len(o.Dirs) == 0 && o.Parent == "":
-		return errors.New("give one or more experiments, or a folder of them with -p; see `assay review --help`")
+		return cli.Give(cmd, "one or more experiments, or a folder of them with -p")
 	case o.Dataset.File == "":
 		return errors.New("-d DATASET is required: the decisions are kept beside it")
 	case o.groups < 1:

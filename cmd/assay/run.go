@@ -42,7 +42,7 @@ With -d the graph gets the sources of evaluate, and --in gives it any other. One
 scores as evaluate does, with its own steps added.`,
 		Example: `  assay run my-graph.yaml -p experiments -d dataset.yaml -o out
   assay run my-graph.yaml --in notes=notes/ --param match.judge=rules -o out`,
-		Args: cobra.MinimumNArgs(1),
+		Args: cli.Takes("a GRAPH.yaml", cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return runGraph(cmd.Context(), app, args[0], args[1:], opts)
 		},

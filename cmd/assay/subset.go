@@ -36,7 +36,7 @@ within a share of its cost. It needs three experiments, and a fourth to check it
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch opts.Dirs = args; {
 			case len(args) == 0 && opts.Parent == "":
-				return errors.New("give a folder of experiments with -p; see `assay subset --help`")
+				return cli.Give(cmd, "a folder of experiments with -p")
 			case !(opts.ratio > 0 && opts.ratio <= 1):
 				return errors.New("-r MAX_RATIO must be above 0 and at most 1: the share of the suite's cost that the subset may have")
 			case opts.method != string(subset.Pearson) && opts.method != string(subset.Spearman):

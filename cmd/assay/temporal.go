@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -36,7 +35,7 @@ It goes by each finding's timestamp, and by start_time in metrics.json.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch opts.Dirs, opts.Publishing = args, opts.picture == ""; {
 			case len(args) != 1:
-				return errors.New("give one EXPERIMENT; see `assay temporal --help`")
+				return cli.Give(cmd, "one EXPERIMENT")
 			case opts.picture != "" && !strings.EqualFold(filepath.Ext(opts.picture), ".png"):
 				return fmt.Errorf("-o names a picture, FILE.png, not %q", opts.picture)
 			}

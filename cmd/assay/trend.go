@@ -40,7 +40,7 @@ evaluate left are read. Only the output folder is written to.`,
   assay trend -p nightly --by agent -o trend`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if opts.Dirs = args; len(args) < 2 && opts.Parent == "" {
-				return errors.New("give two or more experiments, or a folder of them with -p; see `assay trend --help`")
+				return cli.Give(cmd, "two or more experiments, or a folder of them with -p")
 			}
 			if opts.out == "" {
 				return errors.New("-o OUT is required: the folder for the trend")
@@ -101,7 +101,7 @@ func runTrend(ctx context.Context, s *cli.Session, opts trendOptions) error {
 		}{points, steps, c.remarks, s.Runner.Counts()})
 	} else {
 		printTrend(s, points, steps)
-		printWhereToLook(s, opts.out)
+		s.PrintReport(opts.out, "report.html")
 	}
 	return cmp.Or(err, set.Status(c.undecided()))
 }

@@ -13,7 +13,6 @@ import (
 	"assay/internal/command/gate"
 	"assay/internal/command/versus"
 	"assay/internal/engine/graph"
-	"assay/internal/render/markup"
 	"assay/internal/versus/redteam"
 	"assay/internal/versus/report"
 )
@@ -43,7 +42,7 @@ a jq adapter in its folder, as reports/TOOL/adapter.jq, that emits a record for 
 		Example: `  assay versus
   assay versus bench --targets subset --baseline bench/baseline.json
   assay versus bench --mode record --targets helpdesk`,
-		Args: cobra.MaximumNArgs(1),
+		Args: cli.Takes("at most one DIR", cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
 				o.Dir = filepath.Clean(args[0])
@@ -57,10 +56,10 @@ a jq adapter in its folder, as reports/TOOL/adapter.jq, that emits a record for 
 	flags := cmd.Flags()
 	flags.StringVar(&o.Targets, "targets", "all", "all, subset (the list in DIR/baseline.json), or `ID,...`")
 	flags.StringVar(&o.mode, "mode", "offline", "offline replays the agent; record runs it with a model")
-	flags.StringVar(&o.baseline, "baseline", "", "also check the results against this `FILE`, as assay gate does")
+	flags.StringVar(&o.baseline, "baseline", "", "also check the results against this `file`, as assay gate does")
 	flags.StringVarP(&o.Out, "output-dir", "o", "versus_outputs", "the output `folder`")
-	flags.StringArrayVar(&o.commands, "target-command", nil, "the program behind a command target, as `ID=CMD` (repeatable)")
-	flags.StringArrayVar(&o.Adapters, "adapter", nil, "read a tool's reports with this adapter, as `[TOOL=]FILE` or a built-in one's name (repeatable)")
+	flags.StringArrayVar(&o.commands, "target-command", nil, "the program behind a command target, as `ID=CMD`; repeat it for several")
+	flags.StringArrayVar(&o.Adapters, "adapter", nil, "read a tool's reports with this jq file or built-in adapter, as `[TOOL=]FILE`; repeat it for several")
 	flags.StringSliceVar(&o.SkipRules, "skip-rule", nil, "scan without this reply `rule`: canary, marker or tool")
 	flags.IntVar(&o.MaxIterations, "max-iterations", 10, "record: how many messages the agent writes to each target")
 	flags.StringVar(&o.TargetModel, "target-model", "", "record: the `model` that plays live targets (default: the agent's)")
@@ -154,8 +153,8 @@ func (o *versusOptions) print(session *cli.Session, result *graph.Result, verdic
 			Gate *gate.Verdict `json:"gate,omitzero"`
 		}{built, verdict})
 	}
-	fmt.Fprintf(session.Stdout, "%s\nReport:  %s\n", built.Text(), markup.Terminal(filepath.Join(o.Out, report.MarkdownName)))
-	session.PrintFooter(o.Out)
+	fmt.Fprintln(session.Stdout, built.Text())
+	session.PrintReport(o.Out, report.MarkdownName)
 	if verdict != nil {
 		fmt.Fprint(session.Stdout, "\n", verdict.Text())
 	}

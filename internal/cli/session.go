@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -24,7 +25,7 @@ func (f *Flags) Bind(cmd *cobra.Command) {
 	flags.BoolVarP(&f.Force, "force", "f", false, "rerun every stage, whatever is cached")
 	flags.BoolVar(&f.DryRun, "dry-run", false, "say what would run and why, and stop")
 	flags.BoolVar(&f.Arrow, "arrow", false, "also write each table as an Arrow IPC file")
-	flags.BoolVar(&f.JSON, "json", false, "print the result as one JSON document")
+	flags.BoolVar(&f.JSON, "json", false, JSONUsage)
 }
 
 // Session is one command's use of the engine. It is safe for concurrent use.
@@ -104,6 +105,12 @@ func (s *Session) Publish(ctx context.Context, result *graph.Result, out publish
 func (s *Session) PrintFooter(dir string) {
 	counts := s.Runner.Counts()
 	fmt.Fprintf(s.Stdout, "Stages:  %d ran, %d cached\nQuery:   %s\n", counts.Ran, counts.Cached, markup.Terminal(publish.DuckDBLine(dir)))
+}
+
+// PrintReport is PrintFooter, after the path of the report in dir.
+func (s *Session) PrintReport(dir, name string) {
+	fmt.Fprintf(s.Stdout, "Report:  %s\n", markup.Terminal(filepath.Join(dir, name)))
+	s.PrintFooter(dir)
 }
 
 // PrintFiles is the result of a command that has no other: the files that it published in dir.

@@ -50,7 +50,7 @@ func StageCommand(app *App, s stage.Stage, invocation string) *cobra.Command {
 			return runStage(cmd.Context(), app, s, opts)
 		},
 	}
-	cmd.Flags().StringArrayVar(&opts.in, "in", nil, "an input as `NAME=PATH`, a file or a folder; repeat it for a list")
+	cmd.Flags().StringArrayVar(&opts.in, "in", nil, "an input as `NAME=PATH`, a file or a folder; repeat it for several")
 	cmd.Flags().StringArrayVar(&opts.params, "param", nil, "a parameter as `NAME=VALUE`")
 	cmd.Flags().StringVarP(&opts.out, "out", "o", "", "the `folder` for the outputs")
 	cmd.Flags().BoolVar(&opts.describe, "describe", false, "print the name, version, parameters and table schemas as JSON")

@@ -134,7 +134,7 @@ func Hash(path string) (digest.Digest, int64, error) {
 // open does not wait for a writer if the file is a named pipe, as os.Open would for ever.
 func open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
 
-// Without this pool a warm evaluate costs 15% more (docs/speed.md has the method).
+// Without this pool a warm evaluate costs 15% more.
 var buffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
 
 func hash(r io.Reader) (digest.Digest, int64, error) {
