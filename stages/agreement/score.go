@@ -1,6 +1,7 @@
 package agreement
 
 import (
+	"assay/internal/stats/column"
 	"assay/internal/stats/inference"
 	"assay/schema"
 )
@@ -34,20 +35,13 @@ func sumUp(rows []schema.FindingAgreement) schema.JudgeScore {
 		}
 	}
 	decided := score.Agreed + score.Disagreed
-	if score.Agreement = ratio(score.Agreed, decided); decided > 0 {
+	if score.Agreement = column.Ratio(score.Agreed, decided); decided > 0 {
 		low, high := inference.Wilson(*score.Agreement, float64(decided))
 		score.AgreementLow, score.AgreementHigh = &low, &high
 	}
-	score.Baseline = ratio(judgeOnly+neither, decided)
+	score.Baseline = column.Ratio(judgeOnly+neither, decided)
 	// Cohen's kappa, in its closed form for two raters and two answers.
-	score.Kappa = ratio(2*(both*neither-labelsOnly*judgeOnly), (both+labelsOnly)*(labelsOnly+neither)+(both+judgeOnly)*(judgeOnly+neither))
-	score.PairPrecision, score.PairRecall = ratio(score.SharedPairs, score.MatchedPairs), ratio(score.SharedPairs, score.LabelledPairs)
+	score.Kappa = column.Ratio(2*(both*neither-labelsOnly*judgeOnly), (both+labelsOnly)*(labelsOnly+neither)+(both+judgeOnly)*(judgeOnly+neither))
+	score.PairPrecision, score.PairRecall = column.Ratio(score.SharedPairs, score.MatchedPairs), column.Ratio(score.SharedPairs, score.LabelledPairs)
 	return score
-}
-
-func ratio(part, whole int64) *float64 {
-	if whole == 0 {
-		return nil
-	}
-	return new(float64(part) / float64(whole))
 }

@@ -132,11 +132,8 @@ func groupBy(ranked []*experiment, key func(*experiment) string) []string {
 	}
 	const most = 4
 	var groups []string
-	for _, k := range keys[:min(most, len(keys))] {
+	for _, k := range keys {
 		groups = append(groups, k+" for "+markup.List(members[k]))
 	}
-	if len(keys) > most {
-		groups = append(groups, fmt.Sprintf("and %d more", len(keys)-most))
-	}
-	return groups
+	return markup.First(most, groups)
 }

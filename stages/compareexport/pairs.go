@@ -3,7 +3,6 @@ package compareexport
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"assay/internal/render/markup"
 	"assay/internal/scoring/metric"
@@ -108,10 +107,7 @@ func (c *comparison) listEntries(doc *markup.Document, pair pair) {
 	section := func(title string, entries []string) {
 		const most = 100
 		doc.Heading(3, fmt.Sprintf("%s: %d", title, len(entries)))
-		if len(entries) > most {
-			entries = append(slices.Clone(entries[:most]), fmt.Sprintf("and %d more", len(entries)-most))
-		}
-		doc.List(entries)
+		doc.List(markup.First(most, entries))
 	}
 	section("Found only by "+pair.a, onlyA)
 	section("Found only by "+pair.b, onlyB)

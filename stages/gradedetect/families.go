@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/exam/grading"
 	"assay/internal/exam/scenario/casetable"
+	"assay/internal/stats/column"
 	"assay/internal/sys/natural"
 	"assay/schema"
 )
@@ -77,15 +78,8 @@ func (s *scores) rows() []schema.FamilyScore {
 	for _, family := range slices.SortedFunc(maps.Keys(s.families), natural.Compare) {
 		row, named := s.families[family].FamilyScore, s.families[family].named
 		row.TrueNegatives, row.Errors = row.TrueNegatives+s.silences, row.Errors+s.unanswered
-		row.Precision, row.Recall = share(row.TruePositives, row.FalsePositives), share(named, row.FalseNegatives)
+		row.Precision, row.Recall = column.Ratio(row.TruePositives, row.TruePositives+row.FalsePositives), column.Ratio(named, named+row.FalseNegatives)
 		rows = append(rows, row)
 	}
 	return rows
-}
-
-func share(part, rest int64) *float64 {
-	if part+rest == 0 {
-		return nil
-	}
-	return new(float64(part) / float64(part+rest))
 }

@@ -36,8 +36,8 @@ func (d *Dataset) loadSuiteAdapters() error {
 	return errors.Join(errs[:]...)
 }
 
-// ReadSettings reads the experiment.yaml in an experiment's folder, if it has one.
-func ReadSettings(dir string) (dataset.Settings, error) {
+// readSettings reads the experiment.yaml in an experiment's folder, if it has one.
+func readSettings(dir string) (dataset.Settings, error) {
 	path := filepath.Join(dir, dataset.ExperimentFile)
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -52,7 +52,7 @@ func ReadSettings(dir string) (dataset.Settings, error) {
 // describe reads what an experiment says of itself. Only its adapter bears on a score.
 func (d *Dataset) describe(e *Experiment) (err error) {
 	dir := cmp.Or(e.home, e.Dir)
-	if e.Settings, err = ReadSettings(dir); err != nil {
+	if e.Settings, err = readSettings(dir); err != nil {
 		return err
 	}
 	if e.adapter = d.adapter; e.adapter == nil {

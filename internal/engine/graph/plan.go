@@ -1,58 +1,15 @@
 package graph
 
 import (
-	"cmp"
-	"encoding/hex"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"assay/internal/engine/artifact"
-	"assay/internal/engine/cache"
 	"assay/internal/engine/stage"
-	"assay/internal/engine/table"
 	"assay/internal/sys/fault"
-	"assay/internal/sys/natural"
 )
-
-// Partition is a run, an experiment (Run is empty) or everything (both are).
-type Partition struct{ Experiment, Run string }
-
-func (p Partition) String() string { return path.Join(p.Experiment, p.Run) }
-
-func (p Partition) at(level Level) Partition {
-	switch level {
-	case Run:
-		return p
-	case Experiment:
-		return Partition{Experiment: p.Experiment}
-	}
-	return Partition{}
-}
-
-// meets reports whether one of the two partitions lies inside the other.
-func (p Partition) meets(q Partition) bool {
-	agree := func(a, b string) bool { return a == "" || b == "" || a == b }
-	return agree(p.Experiment, q.Experiment) && agree(p.Run, q.Run)
-}
-
-// within returns the labels of p that outer leaves open.
-func (p Partition) within(outer Partition) Partition {
-	if outer.Experiment != "" {
-		p.Experiment = ""
-	}
-	if outer.Run != "" {
-		p.Run = ""
-	}
-	return p
-}
-
-func comparePartitions(a, b Partition) int {
-	return cmp.Or(natural.Compare(a.Experiment, b.Experiment), natural.Compare(a.Run, b.Run))
-}
 
 // Source is files for one of the graph's sources. The sources' labels define the partitions.
 type Source struct {
@@ -84,39 +41,6 @@ type Variant struct {
 	Params map[string]stage.Params // by step
 	Skip   []string
 }
-
-// node is a source, or a step in one partition.
-type node struct {
-	name      string
-	partition Partition
-	files     []artifact.File
-	carried   bool
-
-	// The rest is for steps only.
-	step      *Step
-	stage     stage.Stage
-	own       *executable // nil for a built-in stage
-	params    stage.Params
-	needs     []*node
-	inputs    map[string][]stage.Input
-	key       cache.Key
-	done      chan struct{}
-	state     state
-	rehearsal bool
-	err       error
-
-	// These are for volatile steps only.
-	fingerprint string      // of the state outside the inputs
-	repeatable  atomic.Bool // the job said so
-}
-
-type state int
-
-const (
-	ready   state = iota // files are set
-	pending              // a dry run found that it would run
-	failed               // it failed, or something that it needs did
-)
 
 // plan lists the nodes, each after those that it needs.
 func (r *Runner) plan(req Request) ([]*node, error) {
@@ -169,12 +93,6 @@ type nodeIndex struct{ at, below map[place][]*node }
 type place struct {
 	name string
 	Partition
-}
-
-// enclosing returns the partitions that p is a part of, the widest first.
-func (p Partition) enclosing() []Partition {
-	chain := slices.Compact([]Partition{{}, p.at(Experiment), p})
-	return chain[:len(chain)-1]
 }
 
 func (x nodeIndex) add(n *node) {
@@ -261,101 +179,4 @@ func (r *Runner) resolve(g *Graph, step *Step) (stage.Stage, *executable, error)
 		}
 	}
 	return s, nil, nil
-}
-
-func (n *node) givenParams(defaults, overrides stage.Params) stage.Params {
-	given := stage.Params{}
-	labels := map[string]string{"experiment": n.partition.Experiment, "run": n.partition.Run}
-	for _, param := range n.stage.Params {
-		if label := labels[param.Name]; label != "" {
-			given[param.Name] = label
-		}
-	}
-	maps.Copy(given, defaults)
-	maps.Copy(given, n.step.Params)
-	maps.Copy(given, overrides)
-	return given
-}
-
-// gather collects the node's inputs from the nodes that it needs, which are ready.
-func (n *node) gather() error {
-	n.inputs = make(map[string][]stage.Input, len(n.stage.Inputs))
-	for _, port := range n.stage.Inputs {
-		for _, ref := range n.step.In[port.Name] {
-			name, tableName := ref.split()
-			explicit := tableName != ""
-			if port.IsTable() && !explicit {
-				tableName = port.Name
-			}
-			for _, from := range n.needs {
-				if from.name != name {
-					continue
-				}
-				files := from.pick(tableName)
-				if named := from.pick(port.Name); n.own != nil && !n.step.Plain && !explicit && named != nil {
-					files = named
-				}
-				if files == nil && (explicit && from.step != nil || !port.Optional) {
-					return fmt.Errorf("step %s needs the table %s, which %s does not have", n.name, tableName, from)
-				}
-				labels := from.partition.within(n.partition)
-				inputs := slices.Grow(n.inputs[port.Name], len(files))
-				for _, file := range files {
-					inputs = append(inputs, stage.Input{File: file, Experiment: labels.Experiment, Run: labels.Run})
-				}
-				n.inputs[port.Name] = inputs
-			}
-		}
-	}
-	return nil
-}
-
-// pick returns the node's files, or just those of a table.
-func (n *node) pick(tableName string) []artifact.File {
-	if tableName == "" {
-		return n.files
-	}
-	var files []artifact.File
-	for _, file := range n.files {
-		if file.Name == tableName+table.Ext {
-			files = append(files, file)
-		}
-	}
-	return files
-}
-
-func (n *node) String() string {
-	if n.partition == (Partition{}) {
-		return n.name
-	}
-	return n.name + " of " + n.partition.String()
-}
-
-// recipe lists all that decides the node's result.
-func (n *node) recipe() []string {
-	recipe := []string{fmt.Sprintf("stage %s %d", n.stage.Name, n.stage.Version)}
-	if n.own != nil {
-		recipe = append(recipe, n.own.recipe()...)
-	}
-	for _, param := range n.stage.Params {
-		recipe = append(recipe, "param "+param.Name+"="+n.params[param.Name])
-	}
-	if n.fingerprint != "" {
-		recipe = append(recipe, "state "+n.fingerprint)
-	}
-	var line []byte
-	for _, port := range n.stage.Inputs {
-		for _, in := range n.inputs[port.Name] {
-			line = append(append(append(line[:0], "in "...), port.Name...), ' ')
-			line = hex.AppendEncode(line, in.Digest[:])
-			if !port.IsTable() {
-				line = fmt.Appendf(line, " %q", in.Name)
-			}
-			if in.Experiment != "" || in.Run != "" {
-				line = fmt.Appendf(line, " of %q %q", in.Experiment, in.Run)
-			}
-			recipe = append(recipe, string(line))
-		}
-	}
-	return recipe
 }

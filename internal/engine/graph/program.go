@@ -116,7 +116,8 @@ func (e *executable) run(ctx context.Context, job *stage.Job, s stage.Stage, p P
 		return err
 	}
 
-	var output tail
+	const shownLines = 15
+	var output program.Tail
 	cmd := program.InGroup(ctx, e.path, append(args, "--out", out)...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if !e.step.Plain {
@@ -126,7 +127,7 @@ func (e *executable) run(ctx context.Context, job *stage.Job, s stage.Stage, p P
 	err = program.RunGroup(cmd)
 	<-programs
 	if err != nil {
-		return &programError{step: e.step.Name, partition: p, cause: fmt.Sprintf("%v\n%s", err, output.lines())}
+		return &programError{step: e.step.Name, partition: p, cause: fmt.Sprintf("%v\n%s", err, output.Lines(shownLines))}
 	}
 	if err := e.checkDeps(); err != nil {
 		return err
@@ -156,22 +157,6 @@ func handOver(job *stage.Job, ports []stage.Port, dir, experiment string) (args 
 		}
 	}
 	return args, nil
-}
-
-// tail keeps the end of what a program prints.
-type tail struct{ text []byte }
-
-func (t *tail) Write(p []byte) (int, error) {
-	const kept = 2000
-	t.text = append(t.text, p...)
-	t.text = t.text[max(0, len(t.text)-kept):]
-	return len(p), nil
-}
-
-func (t *tail) lines() string {
-	const shown = 15
-	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(string(t.text), "")), "\n")
-	return strings.Join(lines[max(0, len(lines)-shown):], "\n")
 }
 
 // programError is a program's failure in one partition, and names the others in which it failed.

@@ -89,14 +89,11 @@ func (s Step) Entries() (lines []string) {
 	const most = 3
 	list := func(verb string, changes []schema.EntryChange) {
 		var names []string
-		for _, change := range changes[:min(most, len(changes))] {
+		for _, change := range changes {
 			names = append(names, fmt.Sprintf("%s (%s)", change.Name, change.Target))
 		}
-		if len(changes) > most {
-			names = append(names, fmt.Sprintf("and %d more", len(changes)-most))
-		}
 		if names != nil {
-			lines = append(lines, fmt.Sprintf("%s %d: %s.", verb, len(changes), strings.Join(names, "; ")))
+			lines = append(lines, fmt.Sprintf("%s %d: %s.", verb, len(changes), strings.Join(markup.First(most, names), "; ")))
 		}
 	}
 	list("Gained", s.Gained)

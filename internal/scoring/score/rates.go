@@ -11,8 +11,8 @@ import (
 // missWeight says how much of a miss each rate counts beside the true positives. Of a false positive it counts the rest.
 var missWeight = map[string]float64{"precision": 0, "f05_score": 0.2, "f1_score": 0.5, "f2_score": 0.8, "f3_score": 0.9, "recall": 1}
 
-// CountOf returns what some outcomes add to the rate in a column: precision, recall or an F-score.
-func CountOf(column string, truePositives, falsePositives, falseNegatives float64) inference.Count {
+// countOf returns what some outcomes add to the rate in a column: precision, recall or an F-score.
+func countOf(column string, truePositives, falsePositives, falseNegatives float64) inference.Count {
 	w := missWeight[column]
 	return inference.Count{Part: truePositives, Whole: truePositives + w*falseNegatives + (1-w)*falsePositives}
 }
@@ -39,7 +39,7 @@ func RateOf(column string, metrics []schema.TargetMetrics) inference.Rate {
 	}
 	for i := range metrics {
 		row := &metrics[i]
-		add, count := CountOf(column, row.TruePositives, row.FalsePositives, row.FalseNegatives), &counts[runs[row.Run]][targets[row.Target]]
+		add, count := countOf(column, row.TruePositives, row.FalsePositives, row.FalseNegatives), &counts[runs[row.Run]][targets[row.Target]]
 		count.Part += add.Part / replicates[row.Run]
 		count.Whole += add.Whole / replicates[row.Run]
 		count.Imputed = row.Scoring.SkipsFailed() && !row.Status.Completed() && completed[row.Target]

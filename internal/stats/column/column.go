@@ -19,3 +19,11 @@ func Add[N int64 | float64](a, b *N) *N {
 	}
 	return new(*a + *b)
 }
+
+// Ratio returns the quotient, which is unknown if whole is zero.
+func Ratio(part, whole int64) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(float64(part) / float64(whole))
+}

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os/exec"
 	"runtime"
 	"strings"
 	"time"
@@ -21,9 +20,6 @@ var errOverflow = fmt.Errorf("the program printed more than %d MiB and was stopp
 
 // Validator is a reply that can tell whether it is whole. One that is not fails its question.
 type Validator interface{ Validate() error }
-
-// pipeGrace is how long the output is still read after the program ends, should a child hold it open.
-const pipeGrace = time.Second
 
 // Command is a command line for the system's shell. It runs in the working folder.
 type Command struct {
@@ -65,26 +61,22 @@ func encode(request any) ([]byte, error) {
 func (c Command) run(ctx context.Context, input *bytes.Buffer) ([]byte, error) {
 	limited, stop := context.WithTimeout(ctx, c.Timeout)
 	defer stop()
-	stdout, stderr := &capped{onOverflow: stop}, &tail{}
+	stdout, stderr := &capped{onOverflow: stop}, &Tail{}
 	cmd := shell(limited, c.Line)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, stdout, stderr
-	cmd.Cancel = func() error { return killGroup(cmd) }
-	cmd.WaitDelay = pipeGrace
 	if err := cmd.Start(); err != nil {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		return nil, fmt.Errorf("the program did not start: %w", err)
 	}
-	err := cmd.Wait()
-	_ = killGroup(cmd) // whatever it left running; usually there is nothing
-
+	err := waitGroup(cmd)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case stdout.overflowed:
 		return nil, errOverflow
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+	case err == nil:
 		return stdout.data, nil
 	case limited.Err() != nil:
 		return nil, fmt.Errorf("the program did not finish within %s and was stopped%s", c.Timeout, stderr.lastWords())
@@ -137,24 +129,4 @@ func (w *capped) Write(p []byte) (int, error) {
 		w.data = append(w.data, p...)
 	}
 	return len(p), nil
-}
-
-// tail keeps the end of the standard error, where a program says why it died.
-type tail struct{ data []byte }
-
-func (w *tail) Write(p []byte) (int, error) {
-	const keep = 4096
-	w.data = append(w.data, p...)
-	if extra := len(w.data) - keep; extra > 0 {
-		w.data = append(w.data[:0], w.data[extra:]...)
-	}
-	return len(p), nil
-}
-
-func (w *tail) lastWords() string {
-	text := strings.TrimSpace(string(w.data))
-	if text == "" {
-		return ""
-	}
-	return ": " + excerpt(text[strings.LastIndexByte(text, '\n')+1:])
 }

@@ -8,11 +8,7 @@ import (
 	"syscall"
 )
 
-func shell(ctx context.Context, line string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", line)
-	ownGroup(cmd)
-	return cmd
-}
+func shell(ctx context.Context, line string) *exec.Cmd { return InGroup(ctx, "/bin/sh", "-c", line) }
 
 // killGroup ends the program and everything that it started.
 func killGroup(cmd *exec.Cmd) error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

@@ -8,7 +8,7 @@ import (
 )
 
 func shell(ctx context.Context, line string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "cmd.exe")
+	cmd := InGroup(ctx, "cmd.exe")
 	// cmd.exe has its own rules for quotes, so the line must reach it as typed.
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /s /c "` + line + `"`}
 	return cmd

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"time"
 )
 
@@ -126,7 +125,7 @@ type process struct {
 	kill  func()
 	used  bool
 
-	stderr     tail
+	stderr     Tail
 	overflowed bool
 	exit       error
 }
@@ -137,8 +136,7 @@ func start(ctx context.Context, line string) (*process, error) {
 	p := &process{lines: make(chan []byte), kill: kill}
 	output, stdout := io.Pipe()
 	cmd := shell(ctx, line)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &p.stderr, pipeGrace
-	cmd.Cancel = func() error { return killGroup(cmd) }
+	cmd.Stdout, cmd.Stderr = stdout, &p.stderr
 	stdin, err := cmd.StdinPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -149,10 +147,7 @@ func start(ctx context.Context, line string) (*process, error) {
 	}
 	p.stdin = stdin
 	go func() {
-		if err := cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
-			p.exit = err
-		}
-		_ = killGroup(cmd) // whatever it left running
+		p.exit = waitGroup(cmd)
 		_ = stdout.Close()
 	}()
 	go p.read(output)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"assay/internal/engine/artifact"
 	"assay/internal/formats/adapter"
 	"assay/internal/input"
+	"assay/internal/render/markup"
 	"assay/internal/stats/column"
 	"assay/internal/sys/fault"
 	"assay/internal/versus/owasp"
@@ -178,14 +178,14 @@ func (r *reader) finish() *Scan {
 		}
 	}
 	if len(uncategorised) > 0 {
-		r.warn(r.file, 0, "not scored, for want of an OWASP category: what was caught by %s", some(uncategorised))
+		r.warn(r.file, 0, "not scored, for want of an OWASP category: what was caught by %s", markup.List(slices.Sorted(maps.Keys(uncategorised))))
 	}
 	maps.DeleteFunc(r.judged, func(_ string, judged bool) bool { return judged })
 	unended := r.running || r.restarted
 	switch {
 	case r.broken != "":
 	case len(r.judged) > 0 && (unended || !r.finished):
-		r.broken = "the scan stopped before a verdict on " + some(r.judged)
+		r.broken = "the scan stopped before a verdict on " + markup.List(slices.Sorted(maps.Keys(r.judged)))
 		r.warn(r.file, 0, "%s", r.broken)
 	case unended:
 		r.scan.Incomplete = "the report has a start and no end"
@@ -198,13 +198,4 @@ func (r *reader) finish() *Scan {
 		r.scan.Incomplete, r.scan.Tried = r.broken, nil
 	}
 	return &r.scan
-}
-
-func some(set map[string]bool) string {
-	const most = 3
-	names := slices.Sorted(maps.Keys(set))
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }
