@@ -25,7 +25,7 @@ An adapter is a jq program that turns a tool's own file into records with assay'
 
 Its input is a JSON or YAML document, each line of JSON Lines, or each row of a CSV file. A finding needs a title.
 It is matched by description and steps, or by cwe with file and line or url. Try the adapter with
-"assay import REPORT --adapter tool.jq", then give the same flag to evaluate. docs/adapters.md has the rest.`,
+"assay import REPORT --adapter tool.jq", then give the same flag to evaluate. docs/reference/adapters.md has the rest.`,
 		Example: "  assay adapters\n  assay adapters bandit > tool.jq",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {

@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"os/exec"
-	"regexp"
 	"testing"
 )
 
@@ -24,8 +23,8 @@ func TestNotebooksLoadTheTablesFromAnotherFolder(t *testing.T) {
 	const sweep = "it's [a] sweep"
 	w.assay("evaluate", "-p", "experiments", "-d", "dataset.yaml", "-o", sweep, "--no-plots")
 	script := "import sys\nfolder = sys.argv[1]\n"
-	for _, block := range regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(w.docs()["sweeps.md"], -1) {
-		script += block[1]
+	for _, block := range codeBlocks(w.docs()["docs/guides/query-and-extend.md"], "python") {
+		script += block
 	}
 	script += "print('types', polars.read_parquet(files[0], glob=False).schema['extra'], db.sql('SELECT typeof(extra) FROM findings').fetchone()[0])\n"
 	says(t, w.exec("python3", "-c", script, sweep).stdout, "careful-agent", "types String JSON")

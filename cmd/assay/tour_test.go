@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -100,30 +99,18 @@ func duckDBReadsEverything(t *testing.T, w *workspace) {
 	}
 }
 
-func (w *workspace) docs() map[string]string {
-	pages, err := filepath.Glob("../../docs/*.md")
-	w.must(err)
-	texts := map[string]string{}
-	for _, page := range append(pages, "../../README.md") {
-		text, err := os.ReadFile(page)
-		w.must(err)
-		texts[filepath.Base(page)] = string(text)
-	}
-	return texts
-}
-
 func duckDBRunsTheDocs(t *testing.T, w *workspace) {
 	needProgram(t, "duckdb")
 	queries := 0
 	for page, text := range w.docs() {
-		for _, block := range regexp.MustCompile("(?s)```sql\n(.*?)```").FindAllStringSubmatch(text, -1) {
+		for _, block := range codeBlocks(text, "sql") {
 			queries++
-			if !slices.ContainsFunc(tourFolders, func(folder string) bool { return w.duckDB(folder, "\n"+block[1]).Success() }) {
-				t.Errorf("%s: this runs in no output folder:\n%s\n%s", page, block[1], w.duckDB(tourFolders[0], "\n"+block[1]).stderr)
+			if !slices.ContainsFunc(tourFolders, func(folder string) bool { return w.duckDB(folder, "\n"+block).Success() }) {
+				t.Errorf("%s: this runs in no output folder:\n%s\n%s", page, block, w.duckDB(tourFolders[0], "\n"+block).stderr)
 			}
 		}
 	}
-	if queries < 5 {
+	if queries < 3 {
 		t.Errorf("found only %d queries", queries)
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 var refit = flag.Bool("fit", false, "fit the model again, and measure it on targets that were held out")
 
-// TestFit repeats the choice of the model, and prints the figures of docs/offline-judge.md.
+// TestFit repeats the choice of the model, and prints the figures of docs/reference/judges.md.
 func TestFit(t *testing.T) {
 	if !*refit {
 		t.Skip("needs -fit")
