@@ -126,6 +126,9 @@ func (e *Evaluate) lacking(key string) string {
 
 // covers returns an error unless the results have every section of the baseline.
 func (b Baseline) covers(now Results) error {
+	if len(b.Batch) > 0 && now.Evaluate != nil {
+		return fault.At(b.file, 0, "is the baseline of a batch, and these results are one experiment's: name the folder that holds the experiments, or give this one a baseline of its own")
+	}
 	for _, command := range b.commands() {
 		if !slices.Contains(now.commands(), command) && (command != CommandEvaluate || now.Batch == nil) {
 			return fault.At(b.file, 0, "the baseline holds results of %s, and the folder only those of %s", command, strings.Join(now.commands(), " and "))

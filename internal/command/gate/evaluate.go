@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"assay/internal/render/markup"
 	"assay/internal/scoring/score"
@@ -87,9 +88,18 @@ func (r *Results) addEvaluate(f *folder) error {
 		if cost.TotalCost != nil {
 			e.Cost = new(rounded(*cost.TotalCost))
 		}
-		if cost.TotalCost != nil || cost.TotalTokens != nil || cost.DurationSeconds != nil {
-			r.Costs = append(r.Costs, fmt.Sprintf("a run: %s, %s tokens, %s", markup.Optional(markup.Money, cost.TotalCost),
-				markup.Optional(wholeCount, cost.TotalTokens), markup.Optional(markup.Duration, cost.DurationSeconds)))
+		var known []string
+		if cost.TotalCost != nil {
+			known = append(known, markup.Money(*cost.TotalCost))
+		}
+		if cost.TotalTokens != nil {
+			known = append(known, wholeCount(*cost.TotalTokens)+" tokens")
+		}
+		if cost.DurationSeconds != nil {
+			known = append(known, markup.Duration(*cost.DurationSeconds))
+		}
+		if known != nil {
+			r.Costs = append(r.Costs, "a run: "+strings.Join(known, ", "))
 		}
 	}
 	r.Evaluate = e
@@ -168,6 +178,8 @@ func checkComparable(base, now *Evaluate) error {
 		return fmt.Errorf("the baseline's judge is %s and the results' is %s, so their scores do not compare", was.Judge, is.Judge)
 	case was.TruthDigest != is.TruthDigest:
 		return fmt.Errorf("the truth has changed, from digest %.12s to %.12s, so the scores do not compare", was.TruthDigest, is.TruthDigest)
+	case !score.Targets.Same(was, is):
+		return errors.New("the baseline and the results have the same targets, but group or weigh them differently, so the scores do not compare")
 	case different != nil:
 		return fmt.Errorf("the scores do not compare, since %s: the baseline has %s, and the results have %s", different[0].Reason, different[0].Of(was), different[0].Of(is))
 	}

@@ -3,8 +3,10 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"assay/internal/render/markup"
+	"assay/internal/scoring/judge/offline"
 	"assay/internal/scoring/score"
 	"assay/schema"
 )
@@ -16,6 +18,9 @@ type Limits struct {
 	CostIncrease  *float64 // as a share of the baseline's cost; nil for no limit
 	AllowNoise    bool     // a fall beyond its limit fails only if a test supports it
 }
+
+// likelyPercent is the least limit on cost that was more likely meant as a percentage.
+const likelyPercent = 5
 
 // flags names those that are set.
 func (l Limits) flags() []string {
@@ -56,7 +61,12 @@ type Entry struct {
 	Name   string `json:"name"`
 }
 
-func (e Entry) String() string { return fmt.Sprintf("%s on %s (%s)", e.ID, e.Target, e.Name) }
+func (e Entry) String() string {
+	if e.ID == e.Target && strings.Contains(e.Name, e.Target) { // as a flag's does
+		return e.Name
+	}
+	return fmt.Sprintf("%s on %s (%s)", e.ID, e.Target, e.Name)
+}
 
 // experiment is one that both the baseline and the results have.
 type experiment struct {
@@ -105,6 +115,9 @@ func (v *Verdict) experiments(experiments []experiment, limits Limits) error {
 		}
 		falls[i] = x.falls(limits)
 	}
+	if rise := limits.CostIncrease; rise != nil && *rise >= likelyPercent {
+		v.warn("--max-cost-increase %g lets a run cost %g times as much: %g%% is %g", *rise, 1+*rise, *rise, *rise/100)
+	}
 	level := levelFor(falls)
 	for i, x := range experiments {
 		before := len(v.Checks)
@@ -143,7 +156,13 @@ func (v *Verdict) unchecked(experiments []experiment) {
 		unknown = slices.Concat(unknown, score.Unchecked(x.base.basis()), score.Unchecked(x.now.basis()))
 	}
 	if slices.Sort(unknown); len(unknown) > 0 {
-		v.note("not checked, since an older assay wrote the baseline or the results: %s", markup.List(slices.Compact(unknown)))
+		v.note("not checked, since an older assay wrote the baseline or the results: %s", strings.Join(slices.Compact(unknown), "; "))
+	}
+	// Its verdicts have changed since assay began to record its version.
+	if slices.ContainsFunc(experiments, func(x experiment) bool {
+		return x.now.Judge == offline.Name && (x.base.JudgeIdentity == "") != (x.now.JudgeIdentity == "")
+	}) {
+		v.warn("an older offline judge scored one side, so a rise or a fall may be the judge's: evaluate that experiment again, and write the baseline from it")
 	}
 }
 

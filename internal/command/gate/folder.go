@@ -3,9 +3,12 @@ package gate
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"assay/internal/command/evaluate"
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/publish"
 	"assay/internal/engine/table"
@@ -14,11 +17,9 @@ import (
 	"assay/schema"
 )
 
-const outputsDir = "evaluation_outputs"
-
 // read returns the results in an output folder, an experiment's folder or a batch's.
 func read(dir string) (Results, error) {
-	for _, folder := range []string{dir, filepath.Join(dir, outputsDir)} {
+	for _, folder := range []string{dir, filepath.Join(dir, evaluate.OutputsDir)} {
 		if r, err := readOutput(folder); !errors.Is(err, publish.ErrNotPublished) {
 			return r, err
 		}
@@ -27,17 +28,27 @@ func read(dir string) (Results, error) {
 	if err != nil {
 		return Results{}, fault.Path(dir, err)
 	}
+	experiments, err := evaluate.Folders(dir)
+	if err != nil {
+		return Results{}, err
+	}
 	batch := Results{Batch: map[string]*Evaluate{}}
 	for _, entry := range entries {
 		name := entry.Name()
-		folder := filepath.Join(dir, name, outputsDir)
-		if manifest, _ := publish.Peek(filepath.Dir(folder)); manifest.Commands[CommandEvaluate].Files != nil {
-			folder = filepath.Dir(folder) // it was evaluate's -o
-		}
-		if info, _ := os.Stat(folder); info == nil || input.Stray(name) {
+		folder := filepath.Join(dir, name)
+		switch manifest, _ := publish.Peek(folder); {
+		case manifest.Commands[CommandEvaluate].Files != nil && !input.Stray(name): // it was evaluate's -o
+		case slices.Contains(experiments, name) && holdsFolder(folder):
+			folder = filepath.Join(folder, evaluate.OutputsDir)
+		default:
 			continue
 		}
-		r, err := readOutput(folder)
+		var r Results
+		if _, err = os.Stat(folder); err == nil {
+			r, err = readOutput(folder)
+		} else if errors.Is(err, fs.ErrNotExist) {
+			err = publish.ErrNotPublished
+		}
 		switch {
 		case err != nil && !errors.Is(err, publish.ErrNotPublished):
 			return Results{}, err
@@ -54,6 +65,12 @@ func read(dir string) (Results, error) {
 		return Results{}, fault.At(dir, 0, "%v: expected the output folder of versus, evaluate or exam, or a folder of evaluated experiments", publish.ErrNotPublished)
 	}
 	return batch, nil
+}
+
+// holdsFolder tells an experiment, which has runs, targets or outputs, from a folder such as the truth's.
+func holdsFolder(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	return err != nil || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !e.Type().IsRegular() })
 }
 
 // readOutput refuses a folder that is half written or was changed since, and

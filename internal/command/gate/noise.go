@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/internal/render/markup"
+	"assay/internal/scoring/judge/solved"
 	"assay/internal/scoring/score"
 	"assay/internal/stats/inference"
 	"assay/schema"
@@ -36,7 +37,9 @@ func (x experiment) falls(limits Limits) (falls []fall) {
 			falls = append(falls, f)
 		}
 		was, is := x.base.Scores[scope], x.now.Scores[scope]
-		add("F1", "f1_score", was.F1, is.F1, &limits.Tolerance)
+		if x.now.Judge != solved.Name { // of flags, F1 only restates the share solved, and can fall further than it
+			add("F1", "f1_score", was.F1, is.F1, &limits.Tolerance)
+		}
 		add("recall", "recall", was.Recall, is.Recall, &limits.Tolerance)
 		add("precision", "precision", was.Precision, is.Precision, limits.PrecisionDrop)
 	}
