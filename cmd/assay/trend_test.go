@@ -54,3 +54,18 @@ func TestTrendTestsEachStepInTheOrderOfDates(t *testing.T) {
 	b.Resize(390)
 	b.ExpectFits()
 }
+
+func TestATrendOfOneDayNamesItsExperiments(t *testing.T) {
+	bed := newTestbed(t, 1, "Flaw")
+	for i, name := range []string{"morning", "noon"} {
+		bed.experiment("all/"+name, 1, 2+i, 3+i, 2+i)
+		bed.write("all/"+name+"/experiment.yaml", "date: 2026-11-02\n")
+	}
+	bed.assay("evaluate", "-p", "all", "-d", "dataset.yaml", "--no-plots")
+	bed.assay("trend", "-p", "all", "-o", "out", "--no-plots")
+	page := bed.read("out/report.html")
+	says(t, page, ">morning</text>", ">noon</text>")
+	if strings.Contains(page, "2026-11-02 to") {
+		t.Error("the page gives one day as a span")
+	}
+}

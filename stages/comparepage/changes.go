@@ -26,13 +26,14 @@ func (c comparison) changes(job *stage.Job, tests tests) g.Group {
 	return g.Group{
 		webpage.Table(schema.Pairwise.Name, steps,
 			webpage.Col("Experiment", func(s step) webpage.Cell { return webpage.Name(s.ExperimentA, c.pageLink(s.ExperimentA, "")) }),
-			webpage.Col("Against", func(s step) webpage.Cell { return webpage.Name(s.ExperimentB, c.pageLink(s.ExperimentB, "")) }),
 			webpage.Col(c.lead.Title+" change, points", func(s step) webpage.Cell {
 				return webpage.Cell{Text: ranking.Change(s.Difference, s.TestLow, s.TestHigh, "")}
 			}),
 			webpage.Col("Support", func(s step) webpage.Cell { return webpage.Name(string(s.Support), "") }),
 			entries("Gained", "only-a", func(s step) []schema.EntryChange { return s.Gained }),
-			entries("Lost", "only-b", func(s step) []schema.EntryChange { return s.Lost })),
+			entries("Lost", "only-b", func(s step) []schema.EntryChange { return s.Lost }),
+			// Last, since it is much the same in each row, and would push the change off a narrow screen.
+			webpage.Col("Against", func(s step) webpage.Cell { return webpage.Name(s.ExperimentB, c.pageLink(s.ExperimentB, "")) })),
 		webpage.Note("In brackets is the interval of a change. An entry is gained when some run found it, and no run of the other did."),
 	}
 }

@@ -24,7 +24,7 @@ import (
 // Stage writes report.html.
 var Stage = stage.Stage{
 	Name:    "compare-page",
-	Version: 7 + chart.Version,
+	Version: 8 + chart.Version,
 	Summary: "Write a comparison's report.html",
 	Params:  []stage.Param{{Name: "pages", Type: stage.String, Help: "a JSON object with the relative path of each experiment's own page"}},
 	Inputs: []stage.Port{

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/internal/render/chart"
+	"assay/internal/render/markup"
 	"assay/internal/scoring/ranking"
 	"assay/schema"
 )
@@ -32,6 +33,12 @@ func (t trend) figure() chart.Figure {
 	costs := chart.Timeline{Y: chart.Axis{Label: "Cost of a run", Unit: chart.Money}}
 	for _, s := range axis {
 		scores.Dates = append(scores.Dates, dates[s])
+	}
+	// One day's date would tell no two experiments apart.
+	if first, last := 0, len(t.points)-1; t.points[first].Series == t.points[last].Series && dates[slots[first]] == dates[slots[last]] {
+		for i, p := range t.points {
+			scores.Dates[i] = markup.Shorten(markup.Terminal(p.Experiment), 14)
+		}
 	}
 	for i, p := range t.points {
 		if i == 0 || t.points[i-1].Series != p.Series {

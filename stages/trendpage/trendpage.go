@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -26,7 +27,7 @@ import (
 // Stage writes report.html and plots/trend.png.
 var Stage = stage.Stage{
 	Name:    "trend-page",
-	Version: 1 + chart.Version,
+	Version: 2 + chart.Version,
 	Summary: "Write a trend's report.html and its plot",
 	Params: []stage.Param{
 		{Name: "pages", Type: stage.String, Help: "a JSON object with the relative path of each experiment's own page"},
@@ -63,13 +64,11 @@ func run(ctx context.Context, job *stage.Job) error {
 
 	title, figure := t.lead.Title+" over time", t.figure()
 	byDate := func(a, b schema.TrendPoint) int { return a.Date.Compare(b.Date) }
+	span := slices.Compact([]string{ranking.Date(slices.MinFunc(t.points, byDate)), ranking.Date(slices.MaxFunc(t.points, byDate))})
 	judge := "Judge: " + markup.List(column.Distinct(t.points, func(p schema.TrendPoint) string { return p.Judge }))
 	job.Create("report.html", webpage.Page{
 		Kind: "assay trend", Title: title, Lead: ranking.TrendSummary(t.points), Warnings: t.remarks[schema.RemarkWarning],
-		Facts: []string{
-			markup.Plural(len(t.points), "experiment"),
-			ranking.Date(slices.MinFunc(t.points, byDate)) + " to " + ranking.Date(slices.MaxFunc(t.points, byDate)), judge,
-		},
+		Facts: []string{markup.Plural(len(t.points), "experiment"), strings.Join(span, " to "), judge},
 		Sections: []webpage.Section{
 			{ID: "trend", Title: "Trend", Body: g.Group{webpage.Plot(title+", and the cost of a run. The table of steps has the same figures.", figure), t.supported()}},
 			{ID: "steps", Title: "Steps", Body: t.steps()},
