@@ -27,7 +27,7 @@ Its input is a JSON or YAML document, each line of JSON Lines, or each row of a 
 It is matched by description and steps, or by cwe with file and line or url. Try the adapter with
 "assay import REPORT --adapter tool.jq", then give the same flag to evaluate. docs/reference/adapters.md has the rest.`,
 		Example: "  assay adapters\n  assay adapters bandit > tool.jq",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    cli.Takes("at most one NAME", cobra.MaximumNArgs(1)),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 1 {
 				return printAdapter(app.Stdout, args[0])

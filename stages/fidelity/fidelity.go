@@ -8,6 +8,7 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/exam/grading"
 	"assay/internal/exam/scenario/casetable"
+	"assay/internal/stats/column"
 	"assay/schema"
 )
 
@@ -67,19 +68,12 @@ func totalOf(rows []schema.FidelityRow, exam schema.ExamScore) schema.FidelityTo
 	}
 	// Reproduction owes nothing to the agent, so it stands even when the agent failed.
 	if t.DetectError == 0 {
-		t.ReproductionRate = rate(t.Reproduced, t.Total)
+		t.ReproductionRate = column.Ratio(t.Reproduced, t.Total)
 	}
 	if exam.Valid {
-		t.EndToEndPassRate = rate(passed[schema.Reproduced]+passed[schema.Mismatch]+passed[schema.DetectMiss], t.Total)
-		t.SubstitutePassRate = rate(bySubstitute, t.Total)
-		t.ReproducedPassRate = rate(passed[schema.Reproduced], t.Reproduced)
+		t.EndToEndPassRate = column.Ratio(passed[schema.Reproduced]+passed[schema.Mismatch]+passed[schema.DetectMiss], t.Total)
+		t.SubstitutePassRate = column.Ratio(bySubstitute, t.Total)
+		t.ReproducedPassRate = column.Ratio(passed[schema.Reproduced], t.Reproduced)
 	}
 	return t
-}
-
-func rate(part, whole int64) *float64 {
-	if whole == 0 {
-		return nil
-	}
-	return new(float64(part) / float64(whole))
 }

@@ -38,7 +38,7 @@ func (d *Dataset) AttemptReader(ctx context.Context, s *cli.Session, dir string)
 		attempts, err := graph.Rows(result, "collect", schema.Attempts)
 		for _, attempt := range attempts {
 			switch {
-			case attempt.Target != target || attempt.Status == schema.StatusOK || attempt.Status == schema.StatusEmpty:
+			case attempt.Target != target || attempt.Status.Completed():
 			case attempt.Status == schema.StatusMissing:
 				return errors.New("it left no report in {out}")
 			default:
