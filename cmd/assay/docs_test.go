@@ -80,6 +80,7 @@ func TestGuides(t *testing.T) {
 // prepareFor does what a guide leaves to its reader before a block, or skips the block for want of a program.
 func prepareFor(t *testing.T, w *workspace, block string) {
 	needProgram(t, "bash")
+	// A block that reads what a program made needs that program too.
 	for word, program := range map[string]string{"duckdb ": "duckdb", "python3 ": "python3", "experiments/v1": "bandit", " mine ": "python3"} {
 		if strings.Contains(block, word) {
 			needProgram(t, program)
