@@ -48,7 +48,7 @@ func (d *Dataset) AttemptReader(ctx context.Context, s *cli.Session, dir string)
 		return err
 	}
 	return func(ctx context.Context, runDir, target string) error {
-		if d.NoTruth != nil && read(ctx, solved.Name, runDir, target) == nil {
+		if d.lacksTruth() && read(ctx, solved.Name, runDir, target) == nil {
 			return nil
 		}
 		return read(ctx, offline.Name, runDir, target)

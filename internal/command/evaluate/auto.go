@@ -19,7 +19,7 @@ import (
 // chooseJudges gives each experiment its judge. Under "auto" a batch has one, but for recorded verdicts: that of its last
 // run, so that a rerun never changes it, or else the default. Unless unify is set, an experiment that has a judge keeps it.
 func (d *Dataset) chooseJudges(ctx context.Context, s *cli.Session, batch []*Outcome, opts Options, unify bool) error {
-	if d.NoTruth != nil {
+	if d.lacksTruth() {
 		return d.judgeFlags(batch, opts)
 	}
 	named := opts.Judge
@@ -150,7 +150,7 @@ func countFindings(attempts []schema.Attempt) (total, unmatchable int64) {
 
 // DefaultJudge is what "auto" means for findings that no judge has seen, as far as the truth tells. With nil models it is never one of them.
 func (d *Dataset) DefaultJudge(models *llm.Service) (string, error) {
-	if d.NoTruth != nil {
+	if d.lacksTruth() {
 		return solved.Name, nil
 	}
 	if d.Suite != nil && d.Suite.Judge != "" && d.Suite.Judge != Auto {

@@ -85,9 +85,9 @@ func (d *Dataset) Check(ctx context.Context, s *cli.Session, batch []*Outcome, m
 		c.Add(LevelError, err)
 		return c
 	}
-	if d.NoTruth != nil && batch == nil {
+	if d.lacksTruth() && batch == nil {
 		c.Add(LevelWarning, d.NoTruth)
-	} else if d.NoTruth != nil && d.judgeFlags(batch, Options{}) != nil {
+	} else if d.lacksTruth() && d.judgeFlags(batch, Options{}) != nil {
 		c.Add(LevelError, d.NoTruth)
 		return c
 	}
@@ -129,7 +129,7 @@ func (d *Dataset) checkTruth(ctx context.Context, c *Checked, models *llm.Servic
 			subset.WithPlace++
 		}
 	}
-	if d.NoTruth != nil {
+	if d.lacksTruth() {
 		return nil
 	}
 	doubts, err := loaded.Doubts(ctx, c.Judge == rules.Name)

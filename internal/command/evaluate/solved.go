@@ -55,3 +55,5 @@ func (e *Experiment) saysSolved(targets []string) bool {
 	}
 	return false
 }
+
+func (d *Dataset) lacksTruth() bool { return d.NoTruth != nil }
