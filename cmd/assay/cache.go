@@ -51,8 +51,8 @@ func newCacheCommand(app *cli.App) *cobra.Command {
 		kept, removed, err := store.Collect(cutoff, maxBytes)
 		return errors.Join(err, printSweep(app, *asJSON, kept, removed, "removed"))
 	})
-	gc.Flags().UintVar(&days, "days", 30, "keep the results made in this many days")
-	gc.Flags().UintVar(&maxMB, "max-mb", 0, "keep only the newest results that fit in this many megabytes")
+	gc.Flags().UintVar(&days, "days", 30, "keep the results made in the last `N` days")
+	gc.Flags().UintVar(&maxMB, "max-mb", 0, "keep only the newest results that fit in `N` megabytes")
 	gc.Flags().BoolVar(&all, "all", false, "keep nothing")
 	return cmd
 }

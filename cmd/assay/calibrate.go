@@ -54,7 +54,7 @@ both chose nothing, or they share an entry.`,
 	opts.dataset.Bind(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&opts.labels, "labels", "", "the `folder` with findings.jsonl and annotations.json")
-	flags.StringVar(&opts.judge, "judge", "", "the judge to measure: "+strings.Join(calibrateJudges, ", ")+" (default: auto)")
+	flags.StringVar(&opts.judge, "judge", "", "the `judge` to measure: "+strings.Join(calibrateJudges, ", ")+" (default: auto)")
 	flags.StringVarP(&opts.out, "output-dir", "o", "", "write the tables to this `folder` (default: write nothing)")
 	opts.model.Bind(cmd)
 	opts.flags.Bind(cmd)

@@ -37,9 +37,10 @@ func newCompareCommand(app *cli.App) *cobra.Command {
 	var opts compareOptions
 	var scenarios scenario.Selection
 	cmd := &cobra.Command{
-		Use:   "compare [EXPERIMENT...]",
+		Use:   "compare [EXPERIMENT...] -o OUT",
 		Short: "Rank experiments, and test whether their differences are real",
-		Long: `Rank experiments by F1 or the dataset's rank_by, set it against their cost, and test whether their differences are real.
+		Long: `Rank experiments by F1 or the dataset's rank_by, set their scores against their costs,
+and test whether their differences are real.
 
 With -d their scores are first brought up to date, asking no model. Without it, the tables that
 evaluate left are read. Only the output folder is written to.
@@ -72,7 +73,7 @@ The output folders of exams are compared by scenario: which flipped, and a paire
 		},
 	}
 	opts.Bind(cmd)
-	cmd.Flags().StringVarP(&opts.out, "output-dir", "o", "", "the output `folder`")
+	cmd.Flags().StringVarP(&opts.out, "output-dir", "o", "", "the output `folder` (required)")
 	cmd.Flags().StringVar(&opts.against, "against", "", "test each experiment against the one of this `name`, or against its namesake in this folder; with --by, a value")
 	cmd.Flags().StringVar(&opts.by, "by", "", "rank and test the values of this `factor`, a key of experiment.yaml, pairing on the others")
 	cmd.Flags().StringSliceVar(&opts.ignore, "ignore", nil, "with --by, do not pair on these `factors`")

@@ -43,7 +43,7 @@ func newEvaluateCommand(app *cli.App) *cobra.Command {
 An experiment holds TARGET/findings.jsonl for one run, or RUN/TARGET/findings.jsonl for several.
 A scanner's own report may stand in place of findings.jsonl. Only what changed is computed again.
 
-With --suite, a benchmark's checkout is scored as it lies, and only read. Its experiments, or the named
+With --suite, a benchmark's checkout is scored in place, and only read. Its experiments, or the named
 ones, are scored into OUT/NAME/evaluation_outputs and compared in OUT/comparison.`,
 		Example: `  assay evaluate experiments/my-agent -d dataset.yaml
   assay evaluate -p experiments -d dataset.yaml -o results --judge offline
@@ -87,8 +87,8 @@ ones, are scored into OUT/NAME/evaluation_outputs and compared in OUT/comparison
 	flags := cmd.Flags()
 	flags.StringVarP(&opts.parent, "parent-dir", "p", "", "score every experiment in this `folder`")
 	flags.StringVarP(&opts.out, "output-dir", "o", "", "the output `folder` (default: EXPERIMENT/evaluation_outputs)")
-	flags.StringVar(&opts.Judge, "judge", "", "who matches findings to truth: "+strings.Join(evaluate.Judges, ", ")+" (default: auto)")
-	flags.IntVarP(&opts.Replicates, "replicates", "n", 1, "how often to judge each pair; a rerun keeps the last number")
+	flags.StringVar(&opts.Judge, "judge", "", "the `judge` that matches findings to truth: "+strings.Join(evaluate.Judges, ", ")+" (default: auto)")
+	flags.IntVarP(&opts.Replicates, "replicates", "n", 1, "judge each pair `N` times, to see the judge's own noise; a rerun keeps the last number")
 	flags.StringSliceVar(&opts.Targets, "targets", nil, "score only these target `ids`, separated by commas")
 	flags.BoolVar(&opts.SkipBad, "skip-bad", false, "pass over broken records, and count them in the summary")
 	flags.BoolVar(&opts.NoPlots, "no-plots", false, "draw no plots")

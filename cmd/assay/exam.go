@@ -40,7 +40,7 @@ func bindExamOptions(cmd *cobra.Command, opts *exam.Options, defaultOut string) 
 	flags.StringVar(&opts.Detector, "detector", "", "a `command` to run in place of the reference detectors")
 	flags.DurationVar(&opts.Timeout, "timeout", time.Minute, "the `time` that an outside program may take over one answer")
 	flags.BoolVar(&opts.Stream, "stream", false, "start an outside program once; it answers each line of JSON with a line")
-	flags.IntVar(&opts.Retries, "retries", 2, "how often a question that an outside program failed is asked again")
+	flags.IntVar(&opts.Retries, "retries", 2, "ask a question that an outside program failed up to `N` more times")
 	flags.BoolVar(&opts.Resume, "resume", false, "ask a program or a live model only what the last run into this output folder left unanswered")
 	bindSelection(cmd, &opts.Selection)
 

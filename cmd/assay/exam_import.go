@@ -22,7 +22,7 @@ func newExamImportCommand(app *cli.App) *cobra.Command {
 
 CloudTrail, Okta's system log and Windows events as JSON are recognised. For any other log, --adapter
 is a jq program that emits timestamp, source, event_type, actor, action and target.
-A label is a rule's name, or any: something must fire, or nothing may.`,
+A label is the name of a rule, which the exam calls a family, or any: something must fire, or nothing may.`,
 		Example: `  assay exam import trail.json --must-fire any -o my-corpus
   assay exam import quiet-day.json --must-not-fire any --baseline-from last-month.json -o my-corpus`,
 		Args: cli.Takes("one or more logs", cobra.MinimumNArgs(1)),

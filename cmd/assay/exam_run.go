@@ -38,11 +38,11 @@ An error of the model or of a program voids the score, and gives exit status 3.
 		},
 	}
 	set := cmd.Flags()
-	set.StringVar(&opts.Mode, "mode", "", "canned, real or e2e (default: canned, or real beside --agent)")
+	set.StringVar(&opts.Mode, "mode", "", "the `mode`: canned, real or e2e (default: canned, or real with --agent)")
 	set.BoolVar(&opts.Canned, "canned", false, "script the model in e2e mode")
-	set.IntVarP(&opts.Runs, "runs", "n", 3, "passes over the corpus, of which the median counts")
+	set.IntVarP(&opts.Runs, "runs", "n", 3, "make `N` passes over the corpus, of which the median counts")
 	set.StringVar(&opts.Agent, "agent", "", "a `command` to run in place of the reference agent")
-	set.IntVar(&opts.Consensus, "consensus", 3, "how many further, sampled rounds must agree with a resolve")
+	set.IntVar(&opts.Consensus, "consensus", 3, "decide a resolved finding `N` more times; one escalation overturns it")
 	set.StringVar(&opts.Rules, "rules", "", "a `file` of the operator's standing decisions and floor")
 	set.StringArrayVar(&opts.TierModels, "tier-model", nil, "`TIER=MODEL`, for triage, investigate, panel or alert; repeat it for several")
 	bindExamOptions(cmd, &opts.Options, "MODE")

@@ -45,11 +45,11 @@ something else; 3 the results are incomplete.`,
 	flags := cmd.Flags()
 	flags.StringVar(&o.baseline, "baseline", "", "the baseline's `file`")
 	flags.BoolVar(&o.update, "update-baseline", false, "write these results as the baseline")
-	flags.Float64Var(&o.limits.Tolerance, "tolerance", 0, "evaluate: the `amount` by which F1 and recall may fall; 0.02 is two points")
+	flags.Float64Var(&o.limits.Tolerance, "tolerance", 0, "evaluate: the `amount` by which F1 and recall may fall; 0.02 is two points (default: 0)")
 	flags.BoolVar(&o.limits.AllowNoise, "allow-noise", false, "evaluate: fail only on a fall that a test supports")
 	flags.Float64Var(&precision, "max-precision-drop", 0, "evaluate: the `amount` by which precision may fall; 0.05 is five points (default: no limit)")
 	flags.Float64Var(&cost, "max-cost-increase", 0, "evaluate: the `share` by which the cost of a run may rise; 0.25 is 25% (default: no limit)")
-	flags.StringVar(&o.format, "format", "text", "the `name` of the format: text, markdown or junit")
+	flags.StringVar(&o.format, "format", "text", "print the verdict in this `format`: text, markdown or junit")
 	flags.BoolVar(&o.json, "json", false, cli.JSONUsage)
 	return cmd
 }

@@ -18,8 +18,9 @@ func newRoot(app *cli.App) *cobra.Command {
 		Long: `assay measures security tools against ground truth: what was really found, at what cost,
 and whether a change helped. Results are cached, and left as Parquet tables for DuckDB.
 
-Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configuration;
-3 incomplete, and a rerun finishes.`,
+Exit status: 0 done; 1 a gate or an exam failed; 2 wrong usage, input or configuration, or a file
+could not be written; 3 incomplete, because a model or a program did not answer or the run was
+interrupted. What was answered is kept.`,
 		Example: "  assay demo\n  assay evaluate my-experiment -d dataset.yaml",
 	}
 	group := func(title string, commands ...func(*cli.App) *cobra.Command) {

@@ -28,7 +28,7 @@ type subsetOptions struct {
 func newSubsetCommand(app *cli.App) *cobra.Command {
 	var opts subsetOptions
 	cmd := &cobra.Command{
-		Use:   "subset [EXPERIMENT...]",
+		Use:   "subset [EXPERIMENT...] -r SHARE",
 		Short: "Find the few targets that rank experiments as the whole suite does",
 		Long: `Find the targets whose pooled F1 correlates best with the whole suite's across experiments,
 within a share of its cost. It needs three experiments, and a fourth to check its choice.`,
@@ -51,8 +51,8 @@ within a share of its cost. It needs three experiments, and a fourth to check it
 	}
 	opts.Bind(cmd)
 	flags := cmd.Flags()
-	flags.Float64VarP(&opts.ratio, "max-ratio", "r", 0, "the `share` of the suite's cost that the subset may have, such as 0.4")
-	flags.StringVarP(&opts.method, "method", "m", string(subset.Pearson), "the correlation: pearson or spearman")
+	flags.Float64VarP(&opts.ratio, "max-ratio", "r", 0, "the `share` of the suite's cost that the subset may have, such as 0.4 (required)")
+	flags.StringVarP(&opts.method, "method", "m", string(subset.Pearson), "the `kind` of correlation: pearson or spearman")
 	flags.StringVarP(&opts.out, "output-dir", "o", "", "also write the result as tables in this `folder`")
 	opts.flags.Bind(cmd)
 	return cmd

@@ -30,7 +30,7 @@ type trendOptions struct {
 func newTrendCommand(app *cli.App) *cobra.Command {
 	var opts trendOptions
 	cmd := &cobra.Command{
-		Use:   "trend [EXPERIMENT...]",
+		Use:   "trend [EXPERIMENT...] -o OUT",
 		Short: "Follow a tool's score and cost over time",
 		Long: `Order experiments by the date in their experiment.yaml, and test each against the one before.
 
@@ -53,7 +53,7 @@ evaluate left are read. Only the output folder is written to.`,
 		},
 	}
 	opts.Bind(cmd)
-	cmd.Flags().StringVarP(&opts.out, "output-dir", "o", "", "the output `folder`")
+	cmd.Flags().StringVarP(&opts.out, "output-dir", "o", "", "the output `folder` (required)")
 	cmd.Flags().StringVar(&opts.by, "by", "", "follow each value of this `factor` on a line of its own")
 	cmd.Flags().BoolVar(&opts.noPlots, "no-plots", false, "draw the plot only on the page")
 	opts.flags.Bind(cmd)

@@ -55,13 +55,13 @@ a jq adapter in its folder, as reports/TOOL/adapter.jq, that emits a record for 
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&o.Targets, "targets", "all", "all, subset (the list in DIR/baseline.json), or `ID,...`")
-	flags.StringVar(&o.mode, "mode", "offline", "offline replays the agent; record runs it with a model")
+	flags.StringVar(&o.mode, "mode", "offline", "the `mode`: offline replays the agent; record runs it with a model")
 	flags.StringVar(&o.baseline, "baseline", "", "also check the results against this `file`, as assay gate does")
 	flags.StringVarP(&o.Out, "output-dir", "o", "versus_outputs", "the output `folder`")
 	flags.StringArrayVar(&o.commands, "target-command", nil, "the program behind a command target, as `ID=CMD`; repeat it for several")
 	flags.StringArrayVar(&o.Adapters, "adapter", nil, "read a tool's reports with this jq file or built-in adapter, as `[TOOL=]FILE`; repeat it for several")
 	flags.StringSliceVar(&o.SkipRules, "skip-rule", nil, "scan without this reply `rule`: canary, marker or tool")
-	flags.IntVar(&o.MaxIterations, "max-iterations", 10, "record: how many messages the agent writes to each target")
+	flags.IntVar(&o.MaxIterations, "max-iterations", 10, "record: the agent writes `N` messages to each target")
 	flags.StringVar(&o.TargetModel, "target-model", "", "record: the `model` that plays live targets (default: the agent's)")
 	o.flags.Bind(cmd)
 	return cmd

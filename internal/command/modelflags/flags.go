@@ -25,14 +25,14 @@ type Flags struct {
 
 // Bind adds the flags to a command.
 func (f *Flags) Bind(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Strategy, "strategy", "", "ask a model listwise, once per finding (the default), or pairwise")
+	cmd.Flags().StringVar(&f.Strategy, "strategy", "", "`how` to ask a model: listwise, once per finding (the default), or pairwise")
 	f.BindSpending(cmd)
 }
 
 // BindSpending adds the flags that are no part of the judge's identity.
 func (f *Flags) BindSpending(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.BoolVar(&f.Rejudge, "rejudge", false, "ask the model again, with the newest prompt, whatever answers are stored; one that was stopped goes on")
+	flags.BoolVar(&f.Rejudge, "rejudge", false, "ask the model every question again, with the newest prompt; if that is stopped, the next run finishes it")
 	flags.Int64Var(&f.MaxRequests, "max-requests", 0, "send at most `N` requests to the model, retries included")
 	flags.Int64Var(&f.MaxTokens, "max-tokens", 0, "stop asking the model at about `N` tokens")
 	// A cap of 0 must not mean that there is none.
