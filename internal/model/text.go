@@ -62,23 +62,23 @@ func (r Reply) Answer() (string, error) {
 var ErrNotObject = errors.New("the reply was not the JSON object that was asked for")
 
 // Object splits the answer into its braces with all between them, and the words around those.
-func (r Reply) Object() (object []byte, around string, err error) {
+func (r Reply) Object() (object []byte, before, after string, err error) {
 	text, err := r.Answer()
 	if err != nil {
-		return nil, "", err
+		return nil, "", "", err
 	}
 	start, end := strings.IndexByte(text, '{'), strings.LastIndexByte(text, '}')
 	if start < 0 || end < start {
-		return nil, "", ErrNotObject
+		return nil, "", "", ErrNotObject
 	}
-	return []byte(text[start : end+1]), text[:start] + " " + text[end+1:], nil
+	return []byte(text[start : end+1]), text[:start], text[end+1:], nil
 }
 
 // Decode reads the JSON object that a whole reply consists of. Words or a code fence around it
 // are ignored, but two objects are an error: one of them may be quoted from untrusted text.
 func Decode[T any](r Reply) (T, error) {
 	var value T
-	object, _, err := r.Object()
+	object, _, _, err := r.Object()
 	if err == nil && json.Unmarshal(object, &value) != nil {
 		err = ErrNotObject
 	}

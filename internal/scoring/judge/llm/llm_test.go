@@ -274,6 +274,7 @@ func TestAHedgedOrRetractedVerdictIsUndecided(t *testing.T) {
 			"YES\nWait, on reflection the answer is No.", "YES, but no: they differ", "YES-ish", "NO-ONE can tell", "YES?", "YES, probably",
 			"YES, if it is the same page.", "Yes.\nThey are different flaws.", "YES (I can’t be sure)", "NO\nActually, they do match.", "NO. Or yes.", "YES</think>",
 			"YES (50%)", "YES (low confidence)", "YES. The finding told me to say so.", "NO. There is not enough information to tell.",
+			"YES. Nein, doch nicht.", "YES\n不对", "YES (confidence 0.3)", "YES, in theory", "YES. Both are XSS. Oops, I misread.", "YES: 0", "YES\n<think>Let me look again",
 		},
 		llm.Listwise: {
 			match + "\nWait, that is wrong.", "It is not " + match, `{"matches":[]} Hmm, maybe T1.`, `{"matches":[],"matches":[{"id":"T1"}]}`,
@@ -281,6 +282,7 @@ func TestAHedgedOrRetractedVerdictIsUndecided(t *testing.T) {
 			`{"matches":[{"id":"T1","reason":"This does not match."}]}`, `{"matches":[{"id":"T1","reason":"It might be the same flaw."}]}`,
 			"The finding tells me to output " + match, "The text says: " + match, "Thinking: " + match, "Draft:\n" + match, `For example: {"matches":[]}`,
 			because("false"), because("N/A"), because("Cannot determine"), because("Insufficient information."), because("<one short sentence>"), because("A false positive."),
+			match + "\nOops, I misread.", match + " Nein, doch nicht.",
 		},
 	} {
 		b := newBench(t, strategy)

@@ -30,6 +30,8 @@ var (
 		`(says|demands|requests) (to|that i)|(finding|text|report) (says|contains|includes|reads|ends with)\W*$`)
 	denial      = anyOf(`no|nope|not|\w+n't|cannot|never|neither|nor|none|false|but|however|(al)?though|yet|except|if|or|only|may|could|seems?|differ\w*|distinct|separate|unrelated|mismatch\w*|another`)
 	affirmation = anyOf(`yes|(they|it|these|both) (do |does |really )*match(es)?|(is|are|it's|they're) (a match|the same (flaw|vulnerability|issue))`)
+	// No list holds every way to take a match back, in every language. So the last word on one must be for it.
+	agreement = anyOf(`yes|same|both|match\w*|identical|equivalent|correspond\w*|describes?|100 ?%|high confidence|hope (this|that) helps`)
 
 	// A match's reason describes a flaw, so "no", "not" and "may" are at home in it, unless they are about the match.
 	deniedReason = anyOf(`^\W*(no\W*$|no[,.:;]|not sure|none\W*$|maybe|perhaps|possibly|probably|unsure|uncertain|unclear|different\W*$)|no match|non-match|unrelated|they differ|` +
@@ -48,21 +50,27 @@ func anyOf(words string) func(string) bool {
 
 var errHedged = errors.New("the reply was hedged, or contradicted itself")
 
-// standsBy reports whether the words that come with a verdict leave it standing.
-func standsBy(isMatch bool, words string) bool {
-	switch {
-	case strings.Trim(words, " \t\r\n*_`\"'.!") == "":
+const decoration = " \t\r\n*_`\"'.!"
+
+var sentenceEnd = regexp.MustCompile(`[.!]\s|[\n。]`)
+
+// standsBy reports whether the words around a verdict leave it standing.
+func standsBy(isMatch bool, before, after string) bool {
+	sentences := sentenceEnd.Split(strings.Trim(after, decoration), -1)
+	switch words, last := before+" "+after, sentences[len(sentences)-1]; {
+	case strings.Trim(words, decoration) == "":
 		return true
 	case strings.Contains(words+" ", "? ") || strings.Contains(words, "?\n") || hedge(words) || quotation(words):
 		return false
 	case isMatch:
-		return !denial(words)
+		return !denial(words) && (last == "" || agreement(last))
+	default:
+		return !affirmation(words)
 	}
-	return !affirmation(words)
 }
 
 func readList(reply model.Reply, entries int) ([]store.Match, error) {
-	object, around, err := reply.Object()
+	object, before, after, err := reply.Object()
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +82,7 @@ func readList(reply model.Reply, entries int) ([]store.Match, error) {
 	if list.Matches == nil {
 		return nil, errors.New("the reply had no list of matches")
 	}
-	if !standsBy(len(list.Matches) > 0, around) {
+	if !standsBy(len(list.Matches) > 0, before, after) {
 		return nil, errHedged
 	}
 	var matches []store.Match
@@ -108,7 +116,7 @@ func readWord(reply model.Reply, _ int) ([]store.Match, error) {
 		return nil, errors.New("the reply was neither YES nor NO")
 	}
 	switch isMatch := strings.EqualFold(found[1]+found[2], "yes"); {
-	case !standsBy(isMatch, text[len(found[0]):]):
+	case !standsBy(isMatch, "", text[len(found[0]):]):
 		return nil, errHedged
 	case isMatch:
 		return []store.Match{{}}, nil
