@@ -12,6 +12,7 @@ import (
 	"assay/internal/exam/scenario"
 	"assay/internal/formats/adapter"
 	"assay/internal/input"
+	"assay/internal/render/markup"
 	"assay/internal/sys/fault"
 )
 
@@ -50,7 +51,14 @@ func (r Reader) Read(ctx context.Context, path string, visit func(scenario.Event
 		}
 	}
 	var count, timeless int
-	for record, err := range a.Records(ctx, path, text, func(notice adapter.Notice) { r.warn("%s: %v", path, notice) }) {
+	notify := func(notice adapter.Notice) {
+		if notice.Kind == adapter.LeftOut && notice.Reason == "" {
+			r.warn("%s: adapter %s makes no event of %s", path, a.Name, markup.Plural(notice.Count, "record"))
+		} else {
+			r.warn("%s: %v", path, notice)
+		}
+	}
+	for record, err := range a.Records(ctx, path, text, notify) {
 		if err != nil {
 			return "", err
 		}
@@ -102,7 +110,7 @@ func eventOf(record *input.Record) (scenario.Event, error) {
 		record.Fail("the event has no record as raw")
 	}
 	if e.Type == "" && e.Action == "" && e.Actor == "" && e.Target == "" && e.Timestamp.IsZero() {
-		record.Fail("the event has no timestamp, event_type, actor, action or target")
+		record.Fail("the event has no timestamp, event_type, actor, action or target; where a key holds the records, start the adapter as in .records[] | {...}")
 	}
 	return e, record.Err()
 }

@@ -1,13 +1,13 @@
 # AWS CloudTrail: a trail's file, a list or lines of records, lookup-events, or the envelopes of EventBridge and CloudWatch Logs
-# Recognized by: (if type == "array" then .[0] else .Records[0] // .Events[0] // . end)
+# Recognized by: (if type == "array" then .[0] else . end) | .Records[0] // .Events[0]? // .
 #   | has("CloudTrailEvent") or (.detail // . | has("eventName") and (has("eventSource") or has("eventTime"))) or has("eventVersion") or has("awsRegion")
 #   or .Records == [] or ((.logEvents // .events // [.])[0].message | fromjson | has("eventVersion"))
 def records:
   if type == "array" then .[] | records
+  elif has("eventName") then .
   elif has("Records") then .Records[]
   elif has("Events") then .Events[] | records
   elif has("CloudTrailEvent") then .CloudTrailEvent | fromjson
-  elif has("eventName") then .
   elif has("logEvents") or has("events") then (.logEvents // .events)[] | records
   elif .message | type == "string" then (.message | fromjson | objects)? // .
   else .detail // . end;
@@ -27,9 +27,9 @@ def event:
     timestamp: .eventTime,
     source: "aws",
     event_type: $name,
-    actor: (.userIdentity | actor),
+    actor: (.userIdentity | (fromjson? // .) | actor),
     action: $name,
-    target: (first((.resources[]?.ARN, parameter("arn"), parameter("name"), parameter("id"), parameter("identifier"), .eventSource) | present) // ""),
+    target: (first((.resources[]?.ARN?, parameter("arn"), parameter("name"), parameter("id"), parameter("identifier"), .eventSource) | present) // ""),
     raw: .
   };
 

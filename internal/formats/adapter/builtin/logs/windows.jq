@@ -1,6 +1,6 @@
-# Windows events as JSON: from evtx_dump or another XML converter, Winlogbeat, NXLog, or Get-WinEvent
-# Recognized by: (if type == "array" then .[0] else . end) | (.Event // . | has("System") or has("EventID")) or has("winlog")
-#   or has("ProviderName") and has("Id")
+# Windows events as JSON: from evtx_dump or another XML converter, Winlogbeat, NXLog, EvtxECmd or Get-WinEvent
+# Recognized by: first(.. | objects | select(keys != ["Events"] and keys != ["Event"]))
+#   | (.Event // . | has("System") or has("EventID")) or has("winlog") or has("ProviderName") and has("Id") or has("EventId") and has("Channel")
 
 # Converters spell an XML element's attributes and text in several ways.
 def attribute($element; $name):
@@ -19,8 +19,8 @@ def parts:
     id: (.winlog.event_id // .event.code), time: .["@timestamp"], provider: .winlog.provider_name,
     host: .winlog.computer_name, user: .winlog.user.name, data: (.winlog.event_data // .winlog.user_data // {})}
   else {
-    id: (.EventID // .Id), time: (.["@timestamp"] // .TimeCreated // .UtcTime // .EventTime // .TimeGenerated), provider: (.SourceName // .ProviderName // .Channel),
-    host: (.Hostname // .Computer // .MachineName), user: (.AccountName // (.UserId | text)), data: ((.EventData | objects) // .)}
+    id: (.EventID // .EventId // .Id), time: (.["@timestamp"] // .TimeCreated // .UtcTime // .EventTime // .TimeGenerated), provider: (.SourceName // .ProviderName // .Provider // .Channel),
+    host: (.Hostname // .Computer // .MachineName), user: (.AccountName // .UserName // (.UserId | text)), data: ((.EventData | objects) // .)}
   end;
 
 def sysmon: {
@@ -35,7 +35,10 @@ def security: {
 def present: select(. != null and . != "" and . != "-") | scalars | tostring;
 def instant: if type == "string" and startswith("/Date(") then capture("(?<ms>[0-9]+)").ms | tonumber else . end;
 
-(if type == "array" then .[] else . end)
+# A whole XML file has the root Events.
+def records: if type == "array" then .[] | records elif keys == ["Events"] or (.Event | type) == "array" then .[] | records else . end;
+
+records
 | . as $raw
 | parts
 | if .id == null then error("a record has no EventID, so it is not a Windows event") else .id |= tostring end
