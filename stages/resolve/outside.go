@@ -12,6 +12,7 @@ import (
 	"assay/internal/exam/agent"
 	"assay/internal/exam/outside"
 	"assay/internal/exam/scenario"
+	"assay/internal/sys/program"
 	"assay/schema"
 )
 
@@ -37,12 +38,12 @@ type reply struct {
 }
 
 func outsideAgent(job *stage.Job) candidate {
-	program := outside.Start(job.Params)
+	asked := outside.Start(job.Params)
 	return candidate{
-		setup: schema.AgentConfig{Agent: schema.AgentOutside, Program: job.Params["program"]}, atOnce: program.AtOnce,
-		close: func() error { return program.Close(job) },
+		setup: schema.AgentConfig{Agent: schema.AgentOutside, Program: program.HideSecrets(job.Params["program"])}, atOnce: asked.AtOnce,
+		close: func() error { return asked.Close(job) },
 		answer: func(ctx context.Context, q question) (record, error) {
-			said, err := outside.Ask[reply](ctx, program, request{outside.ProtocolVersion, q.c, q.index.Findings})
+			said, err := outside.Ask[reply](ctx, asked, request{outside.ProtocolVersion, q.c, q.index.Findings})
 			r := record{Spend: schema.AgentSpend{InputTokens: said.InputTokens, OutputTokens: said.OutputTokens}}
 			if err == nil {
 				r.Resolution, err = said.resolution()

@@ -15,6 +15,7 @@ import (
 	"assay/internal/engine/stage"
 	"assay/internal/exam/agent"
 	"assay/internal/exam/scenario"
+	"assay/internal/sys/program"
 	"assay/schema"
 )
 
@@ -54,7 +55,7 @@ func (o Options) request(pipeline string) (graph.Request, error) {
 		return graph.Request{}, fmt.Errorf("--retries must be from 0 to %d", maxRetries)
 	}
 	sources, err := o.sources(true)
-	params := map[string]stage.Params{"corpus": o.Params(), "detect": o.program(o.Detector), "grade": {"detector": o.Detector}}
+	params := map[string]stage.Params{"corpus": o.Params(), "detect": o.program(o.Detector), "grade": {"detector": program.HideSecrets(o.Detector)}}
 	return graph.Request{Graph: graph.Builtin(pipeline), Sources: sources, Params: params}, err
 }
 

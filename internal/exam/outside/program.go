@@ -52,7 +52,7 @@ func (f Failure) failure() error {
 	if f.Reported == "" {
 		return nil
 	}
-	return fmt.Errorf("the program reports an error: %.200q", f.Reported)
+	return fmt.Errorf("the program reports an error: %.200q", program.HideSecrets(f.Reported))
 }
 
 // Ask puts a question until it is answered or the retries are spent. R embeds Failure.

@@ -14,7 +14,7 @@ func (w *Tail) Write(p []byte) (int, error) {
 
 // Lines returns at most the last n lines.
 func (w *Tail) Lines(n int) string {
-	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(string(w.data), "")), "\n")
+	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(HideSecrets(string(w.data)), "")), "\n")
 	return strings.Join(lines[max(0, len(lines)-n):], "\n")
 }
 
