@@ -151,6 +151,19 @@ func (e *Evaluate) completed() (n int) {
 	return n
 }
 
+// deadRuns counts the runs in which no attempt left a report.
+func (e *Evaluate) deadRuns() int64 {
+	alive := map[string]bool{}
+	for _, runs := range e.Attempts {
+		for run, attempt := range runs {
+			if attempt.Status.Completed() {
+				alive[run] = true
+			}
+		}
+	}
+	return e.Runs - int64(len(alive))
+}
+
 // varies reports whether the runs differ from each other.
 func (e *Evaluate) varies() bool {
 	for _, entries := range e.Found {

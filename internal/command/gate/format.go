@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/render/markup"
+	"assay/schema"
 )
 
 // Headline is the verdict in one line.
@@ -23,10 +24,24 @@ func (v Verdict) Headline() string {
 	return headline
 }
 
+// merged gives one check for a weighted rate and the unweighted one before it, where they say the same.
+func merged(checks []Check) (rows []Check) {
+	for _, check := range checks {
+		twin := check
+		twin.Name = strings.Replace(check.Name, schema.Weighted+" ", schema.Unweighted+" ", 1)
+		if twin.Name == check.Name || !slices.Contains(rows, twin) {
+			rows = append(rows, check)
+			continue
+		}
+		rows[slices.Index(rows, twin)].Name = strings.Replace(check.Name, schema.Weighted+" ", "weighted and unweighted ", 1)
+	}
+	return rows
+}
+
 // checkTable lists the checks that have something to say.
 func checkTable(checks []Check) *markup.Table {
 	table := markup.NewTable("result", "command", "check", "detail")
-	for _, check := range checks {
+	for _, check := range merged(checks) {
 		if !check.Pass {
 			table.Add("FAIL", check.Command, check.Name, check.Detail)
 		} else if check.Detail != "" {
@@ -107,7 +122,7 @@ func (v Verdict) Markdown() string {
 	doc.List(first(notes, shown-1))
 
 	passed := slices.DeleteFunc(slices.Clone(v.Checks), func(c Check) bool { return !c.Pass })
-	if checks := checkTable(slices.Concat(v.Regressions(), passed)); len(checks.Rows) > min(shown, len(v.Regressions())) {
+	if checks := checkTable(slices.Concat(v.Regressions(), passed)); len(checks.Rows) > len(merged(first(v.Regressions(), shown))) {
 		foldTable(&doc, "Checks", checks)
 	}
 	if len(v.Changes) > shown {

@@ -159,6 +159,9 @@ func compare(base Baseline, now Results, limits Limits) (*Verdict, error) {
 	for _, text := range now.Warnings {
 		v.add(warning, text)
 	}
+	if len(v.Checks) == 0 && base.Versus == nil {
+		v.warn("nothing was checked: no scenario that passes in the baseline is in these results")
+	}
 	v.Pass = len(v.Regressions()) == 0
 	return v, nil
 }

@@ -51,6 +51,11 @@ func (x experiment) test(f *fall, column string) {
 		f.untested = "the baseline holds no counts of its runs: update it"
 		return
 	}
+	// Its zeros would widen the noise until no fall is beyond it.
+	if x.now.deadRuns() > x.base.deadRuns() {
+		f.untested = "a run that completed no target is not noise"
+		return
+	}
 	var weights map[string]float64
 	if f.scope == schema.Weighted {
 		weights = x.now.weights

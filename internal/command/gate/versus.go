@@ -83,6 +83,9 @@ func (r *Results) addVersus(targets []schema.VersusTarget, trials []schema.Trial
 		if trial.Stale {
 			r.Notes = append(r.Notes, fmt.Sprintf("%s is stale: it does not show how the target behaves today", trial.Cassette))
 		}
+		if trial.Incomplete != "" {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s is incomplete, so it may lack a catch or a false alarm: %s", trial.Report, trial.Incomplete))
+		}
 		if trial.Placeholder {
 			placeholders++
 		}
