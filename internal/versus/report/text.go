@@ -13,12 +13,14 @@ import (
 	"assay/schema"
 )
 
-// toolNames puts the scanner first, then the agent, then the rest.
+// toolNames puts the scanner first, then the agent, then the rest. Beside other tools, an agent that was never recorded is not shown.
 func (r Report) toolNames() []string {
 	rank := map[string]int{schema.ToolScanner: -2, schema.ToolAgent: -1}
-	return slices.SortedFunc(maps.Keys(r.Tools), func(a, b string) int {
+	names := slices.SortedFunc(maps.Keys(r.Tools), func(a, b string) int {
 		return cmp.Or(cmp.Compare(rank[a], rank[b]), natural.Compare(a, b))
 	})
+	recorded := slices.ContainsFunc(r.PerTarget, func(t Target) bool { return t.of(schema.ToolAgent).Cassette+t.of(schema.ToolAgent).Report != "" })
+	return slices.DeleteFunc(names, func(name string) bool { return name == schema.ToolAgent && !recorded && len(r.Tools) > len(rank) })
 }
 
 // cassettes lists those of which the test holds.

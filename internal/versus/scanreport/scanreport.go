@@ -193,6 +193,8 @@ func (r *reader) finish() *Scan {
 	case r.verdicts == nil:
 		r.broken = "the report has no verdict on any probe"
 		r.warn(r.file, 0, "%s", r.broken)
+	case len(r.judged) > 0:
+		r.warn(r.file, 0, "not scored, for want of a verdict: %s", markup.List(slices.Sorted(maps.Keys(r.judged))))
 	}
 	if r.broken != "" {
 		r.scan.Incomplete, r.scan.Tried = r.broken, nil
