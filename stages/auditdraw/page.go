@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -88,7 +89,10 @@ func showEntry(e schema.TruthEntry) shownEntry {
 	if e.URL == "" && e.EndLine > e.Line {
 		at += fmt.Sprintf("-%d", e.EndLine)
 	}
-	return shownEntry{e.TruthID, e.Name, []string{at, e.TestCase, e.Category, e.CWE, e.TruthID}, strings.TrimSpace(e.Description + "\n" + e.AdditionalInfo)}
+	if strings.TrimSpace(e.AdditionalInfo) == e.CWE { // it is where EthiBench's truth keeps the CWE
+		e.AdditionalInfo = ""
+	}
+	return shownEntry{e.TruthID, e.Name, slices.Compact([]string{at, e.TestCase, e.Category, e.CWE, e.TruthID}), strings.TrimSpace(e.Description + "\n" + e.AdditionalInfo)}
 }
 
 func place(file string, line int64, url string) string {
