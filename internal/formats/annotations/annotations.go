@@ -32,6 +32,8 @@ func Parse(name string, r io.Reader) (map[string]Label, error) {
 		a := Label{Line: record.Line}
 		if finished := record.Bool("finished"); finished != nil {
 			a.Unfinished = !*finished
+		} else {
+			a.Unfinished = record.Has(idsKey) && record.Value(idsKey).Blank() // as in a form that nobody filled in
 		}
 		if first, repeated := annotations[uuid]; repeated {
 			record.Fail("%s is also labelled on line %d", input.Quote(uuid), first.Line)
