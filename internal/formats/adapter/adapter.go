@@ -51,6 +51,9 @@ func Load(kind Kind, fileOrName, dir string) (*Adapter, error) {
 	if builtin := Builtin(kind, fileOrName); builtin != nil && (err != nil || info.IsDir() || filepath.Ext(path) == "") {
 		return builtin, nil
 	}
+	if err != nil && strings.Contains(fileOrName, "{") {
+		return nil, fault.At(path, 0, "no such file: save a jq program as tool.jq, and name that")
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.At(path, 0, "no such file, and no built-in adapter for %s has this name (assay adapters lists them)", kind)
 	}

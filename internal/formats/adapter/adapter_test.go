@@ -81,6 +81,18 @@ func TestPrograms(t *testing.T) {
 	}
 }
 
+func TestALargeDocumentIsFirstTriedInPart(t *testing.T) {
+	large := "[" + strings.Repeat(`"twelve bytes",`, 200_000) + "1]"
+	for program, want := range map[string]string{
+		`repeat({})`:       "stop f.json: adapter a.jq was stopped after 200302 records",
+		`{n: (.[-1] + 1)}`: `0 {"n":2}`, // an error on the sample
+	} {
+		if got := transcript(t.Context(), program, "f.json", strings.NewReader(large)); !strings.HasPrefix(got, want) {
+			t.Errorf("%s\ngot  %.300s\nwant %s", program, got, want)
+		}
+	}
+}
+
 func TestAnErrorInOneLineIsSkippable(t *testing.T) {
 	got := transcript(t.Context(), "{n: .a[]}", "f.jsonl", strings.NewReader("{}\n{\"a\":[1]}"))
 	if want := "skip f.jsonl:1: adapter a.jq failed on this record: cannot iterate over: null\n2 {\"n\":1}"; got != want {

@@ -38,9 +38,7 @@ func (a *Adapter) run(ctx context.Context, name string, r io.Reader, meter *mete
 				}
 				continue
 			}
-			meter.start(doc.size)
-			records, err := apply(ctx, code, doc, meter)
-			meter.stop()
+			records, err := applyAfterTrial(ctx, code, doc, meter)
 			outcome := result{Line: doc.line, Records: records}
 			if errors.Is(err, errEndless) {
 				outcome = result{Line: doc.line, Cause: fmt.Sprintf("adapter %s was stopped after %d records: %v", a.Name, len(records), err)}
@@ -66,7 +64,44 @@ func (a *Adapter) run(ctx context.Context, name string, r io.Reader, meter *mete
 
 var errEndless = errors.New("that is more than the document can hold, so it seems never to end")
 
+// applyAfterTrial first tries a user's program on a sample of a large document. One that never ends is so stopped
+// within the sample's small budget, while one that is silent until it has been through everything keeps the large one.
+func applyAfterTrial(ctx context.Context, code *gojq.Code, doc document, meter *meter) ([]input.Value, error) {
+	const large = 2 << 20
+	if meter.watched && doc.size > large {
+		sample := shortened(doc.value)
+		text, _ := gojq.Marshal(sample) // it has no errors
+		// Any other error may come of what the sample lacks.
+		if records, err := apply(ctx, code, document{value: sample, size: len(text)}, meter); errors.Is(err, errEndless) {
+			return records, err
+		}
+	}
+	return apply(ctx, code, doc, meter)
+}
+
+// shortened returns a copy with the first elements of each list.
+func shortened(value any) any {
+	const elements = 20
+	switch value := value.(type) {
+	case map[string]any:
+		object := make(map[string]any, len(value))
+		for key, member := range value {
+			object[key] = shortened(member)
+		}
+		return object
+	case []any:
+		list := make([]any, min(len(value), elements))
+		for i := range list {
+			list[i] = shortened(value[i])
+		}
+		return list
+	}
+	return value
+}
+
 func apply(ctx context.Context, code *gojq.Code, doc document, meter *meter) (records []input.Value, _ error) {
+	meter.start(doc.size)
+	defer meter.stop()
 	for outputs := code.RunWithContext(ctx, doc.value); ; {
 		output, more := outputs.Next()
 		err, _ := output.(error)

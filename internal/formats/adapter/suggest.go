@@ -15,7 +15,8 @@ import (
 // Suggest tells how to read a file of findings in an unknown format: where its records are, their keys, and an
 // adapter to start from. It returns "" if the head shows no records.
 func Suggest(name string, head []byte) string {
-	list, keys := ListIn(name, head)
+	keysOf := listsIn(name, head)
+	list, keys := likeliestList(keysOf)
 	if list == "" {
 		return ""
 	}
@@ -28,12 +29,27 @@ func Suggest(name string, head []byte) string {
 	if list != "." {
 		where, program = "Its records, at "+list+",", list+" | "+program
 	}
+	// A report may have a list for each severity, of which the line would read but one.
+	var alike []string
+	for _, other := range slices.Sorted(maps.Keys(keysOf)) {
+		if other != list && strings.HasPrefix(other, ".") && guessFields(keysOf[other]) == guessFields(keys) && len(alike) < 5 {
+			alike = append(alike, other)
+		}
+	}
+	if alike != nil {
+		seen += ", and there are more like them at " + strings.Join(alike, " ")
+	}
 	return fmt.Sprintf("%s have %s. An adapter can read them: check a line such as `%s`, save it as tool.jq, and add --adapter tool.jq (see assay adapters --help)", where, seen, program)
 }
 
 // ListIn returns, as jq, the path to the records that a file's head shows and the paths inside them. Of several lists it
 // takes the one that looks most like findings. The path is "." if the documents are the records, and "" if there are none.
 func ListIn(name string, head []byte) (list string, keys []string) {
+	return likeliestList(listsIn(name, head))
+}
+
+// listsIn returns the paths inside each list, by the path to that.
+func listsIn(name string, head []byte) map[string][]string {
 	outline, isRecord := outlineOf(head), false
 	if isTable(name) || isYAML(name) {
 		for doc := range documents(name, bytes.NewReader(head)) {
@@ -46,6 +62,10 @@ func ListIn(name string, head []byte) (list string, keys []string) {
 	if !isRecord && !isLines(name, head) {
 		delete(keysOf, "")
 	}
+	return keysOf
+}
+
+func likeliestList(keysOf map[string][]string) (list string, keys []string) {
 	best := -1
 	for _, path := range slices.Sorted(maps.Keys(keysOf)) {
 		if fit := strings.Count(guessFields(keysOf[path]), ": ")*100 + min(len(keysOf[path]), 99); fit > best {
