@@ -7,7 +7,7 @@ import (
 )
 
 // SameKey reports whether two keys or headers differ only in the case of ASCII letters, white space,
-// "_" and "-": "Target ID", "targetId" and " target_id " are the same.
+// "_", "-" and "?": "Target ID", "targetId" and " target_id " are the same.
 func SameKey(a, b string) bool { return !startApart(a, b) && sameKey(a, b) }
 
 // startApart settles most comparisons at once: those of keys that start with different lower-case letters.
@@ -47,7 +47,7 @@ const noBreakSpace = "\u00a0"
 func trimFiller(key string) string {
 	for key != "" {
 		switch c := key[0]; {
-		case c <= ' ' || c == '_' || c == '-':
+		case c <= ' ' || c == '_' || c == '-' || c == '?':
 			key = key[1:]
 		case c == noBreakSpace[0] && strings.HasPrefix(key, noBreakSpace):
 			key = key[len(noBreakSpace):]

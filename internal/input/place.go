@@ -11,7 +11,7 @@ import (
 
 var (
 	markdownLink = pattern(`^\[([^\]]*)\]\(([^()\s]+)\)$`)
-	requestLine  = pattern(`^(?:(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|CONNECT|ANY|ALL)(?:\s*[/|,]\s*[A-Z]{3,7})*):?\s+`)
+	requestLine  = pattern(`^[\[(]?(?:(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|CONNECT|ANY|ALL)(?:\s*[/|,]\s*[A-Z]{3,7})*)[\]):]?\s+`)
 	// After the file: ":12", ":12:5", ":12-15", ":12, 14", "#L12-L15", " (line 12)", ", lines 12-15", "(12,5)".
 	lineSuffix = pattern(`(?i)^[\x60'"*]*(.+?)[\x60'"*]*(?:` +
 		`:\s*(?:L|lines?\s*)?(\d+(?:[-–]L?\d+)?(?:,\s*\d+(?:[-–]\d+)?)*)(?:[:.]\d+(?:-\d+(?:[:.]\d+)?)?)?(?::\D.*|:|\s+\D.*)?` +
@@ -20,6 +20,7 @@ var (
 		`|\s?\((\d+)(?:[,-]\s*\d+)*\):?)$`)
 	// "db.py::find", "db.py in find()".
 	functionSuffix = pattern(`^(\S+\.\w+)(?:::?|#| in | \(| - )[A-Za-z_][\w.: ]*(?:\(\))?\)?$`)
+	citedRange     = pattern(`(?i)(?::\s*|[#\s(]L|lines?:?\s*)\d+(?:C\d+)?\s*[-–]\s*L?(\d+)(?:C\d+)?[)\x60]*$`)
 	linePrefix     = pattern(`(?i)^lines?\s+(\d+)(?:\s*[-–]\s*\d+)?\s+(?:of|in)\s+(\S+)$`)
 )
 
@@ -38,11 +39,22 @@ func FileAndLines(text string) (file string, lines []int64) {
 	}
 	if len(file) > 5 && strings.EqualFold(file[:5], "file:") {
 		file = FileOfURI(file)
+	} else if IsWebURL(file) {
+		file, _, _ = strings.Cut(file, "?") // as in a code host's ?plain=1
 	}
 	if namesNothing(file) || strings.Trim(file, `./\*`) == "" || strings.EqualFold(file, "line") || strings.EqualFold(file, "lines") {
 		return "", nil
 	}
 	return file, lines
+}
+
+// LastLine returns the end of the range that is cited after a file, as in "db.py:12-40", or 0.
+func LastLine(text string) int64 {
+	if parts := citedRange().FindStringSubmatch(unwrap(text)); parts != nil {
+		last, _, _ := String(parts[1]).Lines()
+		return last
+	}
+	return 0
 }
 
 // FileOfURI returns the path that a file: URI or a relative reference stands for.
@@ -99,8 +111,14 @@ func LooksLikeFile(text string) bool {
 	return hasExt || strings.HasSuffix(text, "file") && text != strings.ToLower(text) // Dockerfile, Makefile
 }
 
+// pasted undoes what a place picks up when it is copied from a page.
+var pasted = strings.NewReplacer(noBreakSpace, " ", "\u202f", " ", "\u200b", "", "\u00ad", "", "\u2011", "-")
+
 // unwrap takes off the quotes and the Markdown round a place.
 func unwrap(text string) string {
+	if !needsNoEscape(text) {
+		text = pasted.Replace(text)
+	}
 	text = strings.TrimSpace(text)
 	for len(text) > 2 {
 		first, last := text[0], text[len(text)-1]

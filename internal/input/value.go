@@ -201,12 +201,12 @@ func Object(fields ...Field) Value {
 	return Value(append(object, '}'))
 }
 
-// Bool reads true and false, yes and no, or 1 and 0, in any case.
+// Bool reads true and false, yes and no, or 1 and 0, in any case. pandas writes 1.0 in a column with blanks.
 func (v Value) Bool() (*bool, error) {
 	switch word := v.Keyword(); {
-	case word == "true" || word == "yes" || word == "y" || word == "t" || word == "1":
+	case word == "true" || word == "yes" || word == "y" || word == "t" || word == "1" || word == "1.0":
 		return new(true), nil
-	case word == "false" || word == "no" || word == "n" || word == "f" || word == "0":
+	case word == "false" || word == "no" || word == "n" || word == "f" || word == "0" || word == "0.0":
 		return new(false), nil
 	case isUnknown(word):
 		return nil, nil

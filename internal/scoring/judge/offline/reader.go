@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"assay/internal/input"
 	"assay/internal/scoring/judge"
 	"assay/schema"
@@ -154,7 +156,7 @@ func (r *reader) isSpecific(m mention, beyond classes) bool {
 // termsOf returns the terms that count, with synonyms replaced. The next call reuses the slice.
 func (r *reader) termsOf(text string) []term {
 	r.buffer = r.buffer[:0]
-	for token := range tokens(text) {
+	for token := range tokens(norm.NFC.String(text)) { // an accent may be a character of its own
 		r.buffer = append(r.buffer, r.termsOfToken(token)...)
 	}
 	kept := r.buffer[:0]

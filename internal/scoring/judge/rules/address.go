@@ -37,15 +37,17 @@ var (
 	// Before a slash any dotted name is one, but for a script, as in index.php/login.
 	dottedName = pattern(`(?i)^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$`)
 	script     = pattern(`(?i)\.(?:php|aspx?|ashx|asmx|svc|jspx?|cgi|cfm|do|action|html?|js|json)$`)
-	pageName   = pattern(`^/?[A-Za-z_][\w-]*(?:/[\w-]+)*$`) // and no payload
+	pageName   = pattern(`^/?[A-Za-z_][\w-]*(?:/[\w-]+)*(?:\.(?:php|aspx?|jsp|html?))?$`) // and no payload
 )
 
 func parseAddress(text string) (a address, ok bool) {
 	if text = input.URL(text); text == "" {
 		return a, false
 	}
-	text, _, _ = strings.Cut(input.WithoutMethod(text), " HTTP/")
-	text, _, _ = strings.Cut(text, " (") // a remark, such as the parameter's name
+	text = input.WithoutMethod(text)
+	for _, remark := range []string{" HTTP/", " (", " [", ", "} { // such as the parameter's name
+		text, _, _ = strings.Cut(text, remark)
+	}
 	text, fragment, _ := strings.Cut(text, "#")
 	text, query, _ := strings.Cut(text, "?")
 	a.host, text = cutHost(text)
@@ -61,6 +63,8 @@ func parseAddress(text string) (a address, ok bool) {
 		if route := segmentsOf(fragment); len(route) > 0 {
 			a.segments = slices.Concat(a.segments, []string{hashSegment}, route)
 		}
+	} else if a.segments == nil && pageName().MatchString(fragment) { // at the top, some apps route by it: /#search is not /#contact
+		a.choices = append(a.choices, choice{"#", fragment})
 	}
 	return a, true
 }

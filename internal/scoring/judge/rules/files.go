@@ -160,7 +160,7 @@ func (fs *files) hits(p cleanPath) (hits []hit) {
 
 // Folders that hold no checkout, but files with the names of its own.
 var (
-	packageFolders = []string{"node_modules", "site-packages", "dist-packages"}
+	packageFolders = []string{"node_modules", "site-packages", "dist-packages", "vendor", "third_party"}
 	innerFolders   = []string{"node_modules", "vendor", "third_party", "test", "tests", "__tests__", "spec", "examples", "docs"}
 )
 
@@ -204,15 +204,18 @@ type cleanPath struct {
 	caseless bool // it is from Windows or macOS
 }
 
+// caselessRoot starts a path on macOS, or on a Windows drive as WSL, Cygwin and Git Bash show it.
+var caselessRoot = pattern(`^/(?:Users|Volumes|cygdrive|(?:mnt/)?[A-Za-z]:?)/`)
+
 func parsePath(written string) cleanPath {
 	hasDrive := len(written) > 2 && written[1] == ':' && (written[2] == '/' || written[2] == '\\')
 	p := cleanPath{caseless: hasDrive || strings.Contains(written, `\`)}
 	written = norm.NFC.String(strings.ReplaceAll(written, `\`, "/"))
-	for _, start := range []string{"/Users/", "/Volumes/", "/mnt/c/", "/cygdrive/", "/c/", "/c:/", "/C:/"} {
-		p.caseless = p.caseless || strings.HasPrefix(written, start)
-	}
+	p.caseless = p.caseless || strings.HasPrefix(written, "/") && caselessRoot().MatchString(written)
 	if hasDrive {
 		written = strings.ToLower(written[:1]) + written[1:]
+	} else if project, rest, found := strings.Cut(written, ":"); found && !strings.Contains(project, "/") {
+		written = project + "/" + rest // as in SonarQube's shop:app/db.py
 	}
 	p.name, p.absolute = path.Clean("/" + written)[1:], hasDrive || strings.HasPrefix(written, "/")
 	return p
