@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -76,6 +78,7 @@ func (o importOptions) run(ctx context.Context, app *cli.App, name string) (err 
 	} else if err = checkImportOutput(o.output, reports); err == nil {
 		if err = userfile.Stream(o.output, convert); err == nil {
 			fmt.Fprintf(app.Stdout, "Wrote %s to %s\n", markup.Plural(tally.found, "finding"), markup.Terminal(o.output))
+			err = tally.noteFailure(app, o.output+findings.FailureSuffix)
 		}
 	}
 	if err == nil && tally.skipped > 0 {
@@ -84,7 +87,25 @@ func (o importOptions) run(ctx context.Context, app *cli.App, name string) (err 
 	return err
 }
 
-type importTally struct{ found, skipped int }
+type importTally struct {
+	found, skipped int
+	failure        *fault.Input // of a scan that left no findings
+}
+
+// noteFailure keeps an empty output from scoring as a clean scan, and takes back the note of an earlier import.
+func (t importTally) noteFailure(app *cli.App, note string) error {
+	if t.failure == nil || t.found > 0 {
+		if err := os.Remove(note); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fault.Path(note, err)
+		}
+		return nil
+	}
+	app.Note("%s makes evaluate count this as a failed attempt: keep it beside the findings", note)
+	return userfile.Stream(note, func(w io.Writer) error {
+		_, err := fmt.Fprintln(w, t.failure.Cause)
+		return err
+	})
+}
 
 func openReport(name string) (io.ReadCloser, error) {
 	if name == "-" {
@@ -148,6 +169,7 @@ func (o importOptions) convert(ctx context.Context, app *cli.App, reader *findin
 			_, err = out.Write(finding.AppendLine(out.AvailableBuffer()))
 		case findings.FailureInferred(err):
 			app.Warn("%v", err)
+			tally.failure, _ = errors.AsType[*fault.Input](err)
 			err = nil
 		case input.Skippable(err) && o.skipBad:
 			app.Warn("skipped %v", err)

@@ -18,6 +18,7 @@ type Entry struct {
 	schema.TruthEntry
 	SourceLine int
 	Unread     []string // the keys in Extra that mean nothing to assay
+	Doubt      string   // what may not be read as it was meant
 }
 
 // ParseTruth reads a truth file, told by content: entries as JSON or CSV, a RealVuln ground-truth.json,
@@ -31,6 +32,8 @@ func ParseTruth(name string, r io.Reader) ([]Entry, error) {
 			records, convert = input.CSV(name, text, isBenchmarkHeader), fromBenchmark
 		} else if input.Header(head, isTruthHeader) != nil {
 			records = input.CSV(name, text, isTruthHeader)
+		} else if head[0] != '[' && input.Header(head, lacksOnlyID) != nil {
+			records = input.CSV(name, text, lacksOnlyID)
 		}
 	}
 	return entriesOf(records, convert)
@@ -42,6 +45,7 @@ func TruthOf(records iter.Seq2[*input.Record, error]) ([]Entry, error) {
 }
 
 func entriesOf(records iter.Seq2[*input.Record, error], convert func(*input.Record) Entry) (entries []Entry, _ error) {
+	marked, blank := false, -1
 	for record, err := range records {
 		if err != nil {
 			return nil, err
@@ -50,6 +54,14 @@ func entriesOf(records iter.Seq2[*input.Record, error], convert func(*input.Reco
 		if err := record.Err(); err != nil {
 			return nil, err
 		}
+		if given, _ := record.Peek(markKeys...).Bool(); given != nil {
+			marked = marked || *given
+		} else if blank < 0 && record.Has(markKeys...) {
+			blank = len(entries) - 1
+		}
+	}
+	if marked && blank >= 0 {
+		entries[blank].Doubt = "others are marked as vulnerable and this entry is not, yet it counts as real: write false for a trap"
 	}
 	return entries, nil
 }
@@ -60,7 +72,12 @@ func Points(band input.Band) int64 {
 }
 
 func isTruthHeader(cells []string) bool {
-	return input.HasKey(cells, idKeys...) && input.HasKey(cells, slices.Concat(nameKeys, findings.DescriptionKeys, fileKeys, urlKeys)...)
+	return input.HasKey(cells, idKeys...) && input.HasKey(cells, slices.Concat(nameKeys, findings.DescriptionKeys, findings.FileKeys, findings.URLKeys)...)
+}
+
+// lacksOnlyID tells a table whose entries are refused for want of an id.
+func lacksOnlyID(cells []string) bool {
+	return len(cells) > 1 && input.HasKey(cells, slices.Concat(nameKeys, cweKeys)...)
 }
 
 // The names that an entry's fields go by, the preferred one first. They include those of a finding's.
@@ -70,9 +87,8 @@ var (
 	cweKeys    = append([]string{"cwe", "primary_cwe", "cwe_id"}, findings.CWEKeys...)
 	cvssKeys   = []string{"cvss", "cvss_score"}
 	vectorKeys = []string{"cvss_vector", "vector"}
-	fileKeys   = []string{"file", "file_path", "filename"}
-	urlKeys    = []string{"url", "uri", "endpoint"}
 	realKeys   = []string{"vulnerable", "is_vuln", "real_vulnerability", "is_real"}
+	markKeys   = append([]string{"is_vulnerable"}, realKeys...)
 	trapKeys   = []string{"is_trap", "trap", "is_false_positive", "false_positive"}
 )
 
@@ -92,7 +108,7 @@ func fromRecord(record *input.Record) Entry {
 		IsVulnerable:   isVulnerable(record),
 		TestCase:       record.Word("test_case"),
 	}
-	readPlace(record, &entry)
+	doubt := readPlace(record, &entry)
 	readCWEs(record, &entry)
 	if rating := ratingOf(record); rating != nil {
 		entry.CVSS, entry.Points = rating.Score, Points(rating.Band)
@@ -106,7 +122,7 @@ func fromRecord(record *input.Record) Entry {
 	case entry.Name == "":
 		record.Fail("truth entry %s has no name", input.Quote(entry.TruthID))
 	}
-	read := Entry{TruthEntry: entry, SourceLine: record.Line}
+	read := Entry{TruthEntry: entry, SourceLine: record.Line, Doubt: doubt}
 	read.keepRest(record)
 	return read
 }
@@ -158,7 +174,7 @@ func (e *Entry) keepRest(record *input.Record) {
 	}
 }
 
-func readPlace(record *input.Record, entry *schema.TruthEntry) {
+func readPlace(record *input.Record, entry *schema.TruthEntry) (doubt string) {
 	var nested input.Value
 	if record.Peek("location").Kind() == '{' {
 		nested = record.Value("location")
@@ -171,22 +187,41 @@ func readPlace(record *input.Record, entry *schema.TruthEntry) {
 		}
 		return first, last
 	}
-	entry.File = cmp.Or(record.Value(fileKeys...), nested.Get("file")).Word()
-	entry.URL = cmp.Or(record.Value(urlKeys...), nested.Get("url")).Word()
+	entry.File = cmp.Or(record.Value(findings.FileKeys...), nested.Get("file")).Word()
+	entry.URL = cmp.Or(record.Value(findings.URLKeys...), nested.Get("url")).Word()
 	entry.Line, entry.EndLine = lines("line", "start_line", "line_number")
 	// An entry has one place, so a longer list stays unread.
+	if first, last, _ := record.Peek(findings.LineKeys...).Lines(); entry.Line == 0 && first > 0 {
+		entry.Line, entry.EndLine = first, last
+		record.Value(findings.LineKeys...)
+	}
+	cited := entry.File
 	if entry.File == "" && entry.URL == "" {
 		if places := findings.PlacesOf(record); len(places) == 1 {
 			entry.File, entry.Line, entry.URL = places[0].File, cmp.Or(entry.Line, places[0].Line), places[0].URL
-			record.Value("locations", "location", "endpoints", "urls")
+			cited = record.Value(findings.ListKeys...).Word()
+			cited = cmp.Or(cited, record.Word("path"))
 		}
+	} else if isList("file", entry.File) || isList("url", entry.URL) {
+		doubt = "the entry names several places, and the rules judge reads them as one: give each an entry, or keep one"
+	}
+	if last := input.LastLine(cited); entry.EndLine == 0 && last > entry.Line {
+		entry.EndLine = last
 	}
 	if end, _ := lines("end_line"); end > 0 {
 		entry.EndLine = end
+	} else if end, _, _ = record.Peek("line_end").Lines(); end >= max(entry.Line, 1) {
+		entry.EndLine = end
+		record.Value("line_end")
 	}
 	if entry.EndLine != 0 && entry.EndLine < entry.Line {
 		record.Fail("the last line, %d, is before the first, %d", entry.EndLine, entry.Line)
 	}
+	return doubt
+}
+
+func isList(key, places string) bool {
+	return strings.ContainsAny(places, " \n,") && len(findings.PlacesOf(&input.Record{Fields: []input.Field{{Key: key, Value: input.String(places)}}})) > 1
 }
 
 func readCWEs(record *input.Record, entry *schema.TruthEntry) {

@@ -20,10 +20,9 @@ func (adapted) recognizes(*sample) bool { return false } // package adapter does
 
 func (a adapted) read(r *report) error {
 	content := r.binary
-	var head []byte
 	if r.text != nil {
 		content = r.text
-		head, _ = r.text.Head(input.HeadSize) // an error comes back with the next read
+		r.head, _ = r.text.Head(input.HeadSize) // an error comes back with the next read
 	}
 	noticed := false
 	r.addRecords(a.Records(r.ctx, r.name, content, func(notice adapter.Notice) {
@@ -37,12 +36,20 @@ func (a adapted) read(r *report) error {
 			r.failure, r.inferred = said, notice.Kind != adapter.ScanFailed
 		}
 	}), fromAdapter)
-	switch {
-	case r.found > 0 || noticed || a.besideFindings:
-	case len(head) == 0 && !isJSONLines(r.name):
+	if r.found > 0 || noticed || a.besideFindings {
+		return nil
+	}
+	switch around := readEnvelope(r.head); {
+	case len(r.head) == 0 && !isJSONLines(r.name):
 		r.doubt(0, "the file is empty, which counts as nothing found: check that the tool finished")
+	case a.Adapter == adapter.Builtin(adapter.Findings, "zero-findings"):
+		if what, why := around.trouble(); what != "" {
+			r.brokeDown(0, what, why)
+		}
 	case a.Kind == "":
-		if list, _ := adapter.ListIn(r.name, head); list != "" {
+		if what, why := around.trouble(); what != "" {
+			r.doubt(0, r.says(0, what, why).Cause+", but adapter "+a.Name+" gave no scan_failed, so it counts as nothing found")
+		} else if list, _ := adapter.ListIn(r.name, r.head); list != "" {
 			r.doubt(0, "adapter "+a.Name+" gave no finding, though the file has records at "+list)
 		}
 	}

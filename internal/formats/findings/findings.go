@@ -1,11 +1,11 @@
 package findings
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
 
+	"assay/internal/formats/adapter"
 	"assay/internal/input"
 )
 
@@ -20,52 +20,37 @@ func (findingsJSON) recognizes(s *sample) bool {
 		// A tool that writes a line per finding leaves an empty file when it finds nothing. Other tools have crashed.
 		return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ""}, extension(s.name))
 	}
-	return s.emptyList || s.holds("findings") || s.has("findings") && s.has("status", "error", "errors", "success") || namesFindings(s.keys) && !isNucleiEvent(s.keys) && s.otherList() == ""
+	return s.emptyList || s.holds("findings") || s.has("findings") && s.has("status", "error", "errors", "success") || namesFindings(s.keys) && !isNucleiEvent(s.keys) && s.otherList() == "" && !isTitledReport(s) ||
+		s.isNull() && !isJSONLines(s.name)
+}
+
+// isTitledReport reports whether a file is one object whose title is the scan's: only a list inside it has what findings have.
+func isTitledReport(s *sample) bool {
+	marks := slices.Concat(severityKeys, cweKeys, fileKeys)
+	if s.first != '{' || isJSONLines(s.name) || s.has(slices.Concat(marks, urlKeys, listKeys, []string{"steps", "evidence"})...) || !readEnvelope(s.head).alone {
+		return false
+	}
+	_, paths := adapter.ListIn(s.name, s.head)
+	return slices.ContainsFunc(paths, func(path string) bool { return input.HasKey(marks, path[strings.LastIndexByte(path, '.')+1:]) }) ||
+		slices.ContainsFunc([]string{"vulnerabilities", "issues", "results", "alerts"}, func(key string) bool { return s.holds(key) && s.inner[key] == nil })
 }
 
 func (findingsJSON) read(r *report) error {
 	head, _ := r.text.Head(input.HeadSize) // an error comes back with the first read
-	if !checkWrapper(r, head) {
+	switch around := readEnvelope(head); {
+	case (&sample{head: head}).isNull() && !isJSONLines(r.name), around.list == 'n' && around.alone && !around.Has(titleKeys...):
+		r.scannedNothing(0, "its findings are null")
 		return nil
+	case around.list == '[':
+		if what, why := around.trouble(); what != "" {
+			r.brokeDown(0, what, why)
+		}
 	}
 	r.addRecords(input.Records(r.name, r.text, "findings"), fromJSON)
 	if r.magic == "" && !isJSONLines(r.name) {
 		r.doubt(0, "the file is empty, which counts as nothing found: check that the tool finished")
 	}
 	return nil
-}
-
-// checkWrapper looks at what stands beside a list named findings for word of a failure, and reports whether to read on.
-func checkWrapper(r *report, head []byte) bool {
-	var beside input.Record
-	var list byte
-	stream := input.NewStream(r.name, bytes.NewReader(head))
-	if !stream.More() || stream.Kind() != '{' {
-		return true
-	}
-	for key := range stream.Members() {
-		if input.SameKey(key, "findings") {
-			list = stream.Kind()
-		} else {
-			beside.Fields = append(beside.Fields, input.Field{Key: key, Value: stream.Value()})
-		}
-	}
-	if list == 'n' && !input.HasKey(beside.Keys(), titleKeys...) && !stream.More() {
-		r.scannedNothing(0, "its findings are null")
-		return false
-	} else if list != '[' {
-		return true
-	}
-	why := kept("", beside.Value("error", "errors", "error_message")).Value
-	succeeded, _ := beside.Value("success", "successful", "completed").Bool()
-	switch status := beside.Value("status", "scan_status", "exit_status").Keyword(); {
-	case input.HasKey([]string{"error", "errored", "failure", "crashed", "timeout", "timed out", "aborted", "interrupted"}, status),
-		input.HasKey([]string{"incomplete", "partial", "running", "in progress"}, status), strings.HasPrefix(status, "cancel"):
-		r.brokeDown(0, "the scan did not finish", status)
-	case why != "" && why != "false" && why != "0", status == "failed", succeeded != nil && !*succeeded:
-		r.brokeDown(0, "the scan went wrong", cmp.Or(why.Text(), status))
-	}
-	return true
 }
 
 // fromJSON also reads the findings table as JSON, which has the places in a field named extra.

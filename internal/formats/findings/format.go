@@ -74,7 +74,7 @@ func (rd *Reader) Read(ctx context.Context, name string, r io.Reader) iter.Seq2[
 			return
 		}
 		report := &report{file: file, ctx: ctx, openFile: rd.Open, yield: yield, warn: rd.Warn}
-		if status, _ := format.(adapted); status.besideFindings {
+		if status, _ := format.(adapted); status.besideFindings || format == (failureNote{}) {
 			report.found = rd.found // Pick puts it after the findings
 		}
 		if err = format.read(report); err == nil {

@@ -93,9 +93,12 @@ var (
 	otherID = lazyPattern(`(?i)^(CWE|CAPEC|OWASP|ASVS|WSTG|NIST|ISO|IEC|PCI|SOC|RFC|SHA|MD|AES|RSA|UTF|TLS|HTTP|ERC|EIP|BIP|SWC|GPT|LLM|TOP|STEP|PHASE|PART|DAY|WEEK|TEST|TC|TABLE|FIGURE|APPENDIX|REC|Q|V\d+\.)[-_ ]?(\d|TOP|DSS|SP)|^\d+[-.]\d`)
 )
 
+// plainHeading undoes escapes, and the hyphens and spaces that do not break, which models like to put in an id.
+var plainHeading = strings.NewReplacer(`\[`, "[", `\]`, "]", `\_`, "_", `\-`, "-", "\u2010", "-", "\u2011", "-", "\u00a0", " ", "\u202f", " ")
+
 func newHeading(line, level int, source string) heading {
 	text := link().ReplaceAllString(inlineMarks().ReplaceAllString(source, ""), "$1")
-	h := heading{line: line, level: level, text: strings.TrimSpace(strings.NewReplacer(`\[`, "[", `\]`, "]", `\_`, "_").Replace(text))}
+	h := heading{line: line, level: level, text: strings.TrimSpace(plainHeading.Replace(text))}
 	if match := idHeading().FindStringSubmatch(h.text); match != nil {
 		if id := cmp.Or(match[1:5]...); !otherID().MatchString(id) {
 			h.id, h.title = id, strings.TrimSpace(match[5])
@@ -158,12 +161,16 @@ var dismissed = lazyPattern(`(?i)^\PL*(false.positives?|not exploitable|non.expl
 func (d *document) divide(headings []int) (findings []writtenFinding, doubts []doubt) {
 	known := map[string]int{}
 	var above []heading
+	var family string // of the last finding
 	for i := 0; i < len(d.headings); {
 		h := d.headings[i]
 		above = slices.DeleteFunc(above, func(other heading) bool { return other.level >= h.level })
 		if len(headings) == 0 || headings[0] != i {
 			if i > 0 && d.count(severityLabel, h.line+1, d.lineOf(i+1)) > 0 && (len(findings) > 0 || len(headings) > 0 && h.level == d.headings[headings[0]].level) {
 				doubts = append(doubts, doubt{h.line + 1, input.Quote(h.text) + " has a severity but no id, so it is not read as a finding: give it one, or use assay convert-report"})
+			} else if len(findings) > 0 && len(headings) > 0 && headings[0] == d.end(i) && h.level == d.headings[headings[0]].level &&
+				kindOfLabel(h.text) == noLabel && bandIn(h.text) == "" && d.headings[headings[0]].family() == family {
+				doubts = append(doubts, doubt{h.line + 1, input.Quote(h.text) + " stands between findings but has no id, so it is not read as one: give it one, or use assay convert-report"})
 			}
 			above, i = append(above, h), i+1
 			continue
@@ -181,6 +188,7 @@ func (d *document) divide(headings []int) (findings []writtenFinding, doubts []d
 			finding.severity = cmp.Or(finding.severity, bandIn(section.text))
 		}
 		key := finding.id + " " + finding.title
+		family = h.family()
 		if earlier, twice := known[key]; len(above) > 0 && dismissed().MatchString(above[len(above)-1].text) {
 			doubts = append(doubts, doubt{h.line + 1, input.Quote(h.text) + " stands under " + input.Quote(above[len(above)-1].text) + ", so it is not read as a finding"})
 		} else if !twice {

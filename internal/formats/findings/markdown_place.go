@@ -18,12 +18,13 @@ type placeReader struct {
 
 var (
 	// A word that may be a place, and the line that follows it: a.py:41, a.py#L41, a.py (lines 41-44).
-	placeWord = lazyPattern(`([^\s,;()<>"'\x60*|](?:[^\s,;()<>"'\x60*|]|<[\w:]+>)*)\x60?(?:,?\s*\(?(?i:at |on )?(?i:lines?:? ?|L)(\d+))?`)
-	fileWord  = lazyPattern(`^((?:[A-Za-z]:)?[^:#?=]*[^:#?=./\\]\.[A-Za-z]\w{0,9}|(?:[^:#?=]*/)?(?:Dockerfile|Makefile|Gemfile|\.env))(?:(?::L?|#L)(\d+)[-:\x{2013}L\d]*)?$`)
-	codeLink  = lazyPattern(`^https://(?:github|gitlab)\.com/.+?/blob/[^/]+/([^#?]+)(?:\?[^#]*)?(?:#L(\d+))?`)
-	hostName  = lazyPattern(`(?i)^[^/]*\.(com|org|net|io|dev|app|local|localhost|test|example|internal|invalid)$|^(e\.g|i\.e)$`)
-	bareRoute = lazyPattern(`^[a-z#][\w.:-]*/\S{2,}|^[\w-]+\.(php|aspx?|jsp|cgi|html)\b`)
-	firstLine = lazyPattern(`\d+`)
+	placeWord  = lazyPattern(`([^\s,;()<>"'\x60*|](?:[^\s,;()<>"'\x60*|]|<[\w:]+>)*)\x60?(?:,?\s*\(?(?i:at |on )?(?i:lines?:? ?|L)(\d+))?`)
+	fileWord   = lazyPattern(`^((?:[A-Za-z]:)?[^:#?=]*[^:#?=./\\]\.[A-Za-z]\w{0,9}|(?:[^:#?=]*/)?(?:Dockerfile|Makefile|Gemfile|\.env))(?:(?::L?|#L)(\d+)[-:\x{2013}L\d]*)?$`)
+	codeLink   = lazyPattern(`^https://(?:github|gitlab)\.com/.+?/blob/[^/]+/([^#?]+)(?:\?[^#]*)?(?:#L(\d+))?`)
+	hostName   = lazyPattern(`(?i)^[^/]*\.(com|org|net|io|dev|app|local|localhost|test|example|internal|invalid)$|^(e\.g|i\.e)$`)
+	bareRoute  = lazyPattern(`^[a-z#][\w.:-]*/\S{2,}|^[\w-]+\.(php|aspx?|jsp|cgi|html)\b`)
+	spacedPath = lazyPattern(`^\x60([\w/\\-]*[/\\][\w/\\-]*(?: [\w/\\-]+)+\.\w+(?::\d+)?)\x60$`)
+	firstLine  = lazyPattern(`\d+`)
 )
 
 func (p *placeReader) add(l label) {
@@ -60,6 +61,9 @@ func (p *placeReader) all() []Location {
 }
 
 func placesInText(text string, kind labelKind) (places []Location) {
+	if quoted := spacedPath().FindStringSubmatch(text); quoted != nil && kind == fileLabel {
+		return parseFile(quoted[1])
+	}
 	text = strings.ReplaceAll(text, "<br>", " ")
 	// A link's text often repeats its address in short, and an address in the report itself is no place.
 	text = link().ReplaceAllStringFunc(text, func(whole string) string {

@@ -15,14 +15,14 @@ import (
 const AttemptLog = "attempt.log"
 
 // Candidates returns those files of a target's folder that may be its reports, sorted, without opening any.
-// Beside a findings.jsonl, which may have been converted from them, no other file is a candidate.
+// Beside a findings.jsonl, which may have been converted from them, no other file is a candidate but its note of failure.
 func Candidates(names []string) []string {
 	names = slices.Sorted(slices.Values(names))
 	for _, winner := range []string{"findings.jsonl", "findings.jsonl.gz"} {
 		// In reverse, lower case comes first.
 		for _, name := range slices.Backward(names) {
 			if isNamed(name, winner) {
-				return []string{name}
+				return slices.DeleteFunc(names, func(other string) bool { return other != name && other != name+FailureSuffix })
 			}
 		}
 	}
@@ -41,7 +41,7 @@ func isNamed(name string, bases ...string) bool {
 func (rd *Reader) Pick(names []string) ([]string, error) {
 	rd.picked = map[string]reader{}
 	p := &picking{Reader: rd}
-	names = Candidates(names)
+	names = p.takeFailureNotes(Candidates(names))
 	if rd.Adapter == nil || rd.Adapter.Kind != "" {
 		names = p.takeStatusFiles(p.takeStrixRuns(names))
 	}
@@ -125,6 +125,17 @@ func (p *picking) passOver(name string, err error) {
 
 var dataExtensions = []string{
 	".json", ".jsonl", ".ndjson", ".sarif", ".xml", ".csv", ".tsv", ".parquet", ".arrow", ".arrows", ".feather", ".ipc", ".xlsx", ".zip",
+}
+
+// takeFailureNotes sets aside the notes of failure, and returns the other files.
+func (p *picking) takeFailureNotes(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		output, isNote := strings.CutSuffix(name, FailureSuffix)
+		if isNote = isNote && slices.Contains(names, output); isNote {
+			p.picked[name], p.statusFiles = failureNote{}, append(p.statusFiles, name)
+		}
+		return isNote
+	})
 }
 
 // takeStatusFiles sets aside the files that Codex Security and Strix write beside their findings, and returns the rest.

@@ -119,6 +119,9 @@ func (s *sample) holds(key string) bool {
 	return ok
 }
 
+// isNull reports whether the file is what Go writes for a list that was never made, as Trivy once did.
+func (s *sample) isNull() bool { return string(bytes.TrimSpace(s.head)) == "null" }
+
 // otherList returns the key of a list of findings that is not called "findings": a report in some other tool's format,
 // whose own title must not pass for one finding.
 func (s *sample) otherList() string {

@@ -27,6 +27,12 @@ func (sarif) read(r *report) error {
 				if version := stream.Value().Word(); stream.Err() == nil && !strings.HasPrefix(version, "2.") {
 					return fault.At(r.name, line, "SARIF version %s cannot be read: export version 2.1.0", input.Quote(version))
 				}
+			case input.SameKey(key, "inlineExternalProperties"):
+				for _, part := range stream.Value().List() {
+					if len(part.Get("results").List()) > 0 {
+						return fault.At(r.name, line, "it keeps results outside its runs, in inlineExternalProperties: export them inside")
+					}
+				}
 			case input.SameKey(key, "runs"):
 				if stream.Kind() == 'n' {
 					r.failed(line, "runs is null")
@@ -92,6 +98,8 @@ func readSarifRun(r *report, stream *input.Stream) error {
 			if line := stream.Line(); stream.Value().Get("invocation", "executionSuccessful") == "false" {
 				r.brokeDown(line, "its conversion to SARIF failed", "")
 			}
+		case "properties":
+			checkSarifCoverage(r, stream)
 		case "logicallocations":
 			run.logical = readSarifList[sarifLogical](stream)
 		case "webrequests":

@@ -86,7 +86,8 @@ func (run *sarifRun) check(r *report, invocation sarifInvocation, hasResults boo
 		r.failed(line, cmp.Or(firstError, invocation.ProcessStartFailureMessage, invocation.ExitCodeDescription, invocation.ExitSignalName))
 	case invocation.ProcessStartFailureMessage != "":
 		r.brokeDown(line, "the tool did not start", invocation.ProcessStartFailureMessage)
-	case invocation.ExitSignalName != "" || invocation.ExitSignalNumber != 0:
+	// SpotBugs puts words for its exit code there, such as SUCCESS.
+	case invocation.ExitSignalNumber != 0 || strings.HasPrefix(invocation.ExitSignalName, "SIG") || invocation.ExitSignalName != "" && succeeded == nil:
 		r.brokeDown(line, "a signal ended the tool", invocation.ExitSignalName)
 	case invocation.ExitCode == 0 || hasResults && (succeeded != nil || invocation.ExitCode == 1):
 		// Many tools tell by their exit code that they found something.
@@ -94,6 +95,33 @@ func (run *sarifRun) check(r *report, invocation sarifInvocation, hasResults boo
 		r.leftOut(line, exit, invocation.ExitCodeDescription)
 	default:
 		r.brokeDown(line, exit, invocation.ExitCodeDescription)
+	}
+}
+
+// checkSarifCoverage reads a run's properties, where Snyk Code lists the files that it could not parse, and Bandit counts lines.
+func checkSarifCoverage(r *report, stream *input.Stream) {
+	if stream.Kind() != '{' {
+		return
+	}
+	for key := range stream.Members() {
+		switch line := stream.Line(); {
+		case key == "coverage" && stream.Kind() == '[':
+			parts, scanned := stream.Value().List(), false
+			for _, part := range parts {
+				if scanned = scanned || part.Get("isSupported") != "false"; part.Get("type").Word() == "FAILED_PARSING" {
+					r.leftOut(line, "files could not be parsed", part.Get("lang").Word())
+				}
+			}
+			if !scanned {
+				r.scannedNothing(line, "its coverage has no supported file")
+			}
+		case key == "metrics" && stream.Kind() == '{':
+			for key := range stream.Members() {
+				if key == "_totals" && stream.Value().Get("loc") == "0" {
+					r.scannedNothing(line, "it counts no line of code")
+				}
+			}
+		}
 	}
 }
 

@@ -117,6 +117,13 @@ func (run *sarifRun) locations(result *sarifResult) []Location {
 		if flow := run.flow(result); locations[0] == (Location{}) && flow != nil {
 			locations[0] = run.place(flow[len(flow)-1])
 		}
+		for _, stack := range result.Stacks {
+			for _, frame := range stack.Frames { // the innermost comes first
+				if frame.Location != nil {
+					locations[0] = cmp.Or(locations[0], run.place(*frame.Location))
+				}
+			}
+		}
 	}
 	if !slices.ContainsFunc(locations, func(l Location) bool { return l.URL != "" }) {
 		request := result.WebRequest

@@ -22,6 +22,7 @@ type sarifResult struct {
 	Taxa                                     []sarifReference
 	Suppressions                             []struct{ Status, State string } // "state" in the drafts
 	Properties                               sarifProperties
+	Stacks                                   []struct{ Frames []sarifFlowStep }
 	CodeFlows                                []struct {
 		ThreadFlows []struct {
 			Locations []sarifFlowStep

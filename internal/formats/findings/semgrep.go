@@ -21,6 +21,10 @@ func (semgrep) recognizes(s *sample) bool {
 }
 
 func (semgrep) read(r *report) error {
+	around := readEnvelope(r.head)
+	if what, why := around.statusTrouble(); what != "" { // others write this format, and add a status
+		r.brokeDown(0, what, why)
+	}
 	stream := input.NewStream(r.name, r.text)
 	scanned, unread := 0, map[string]bool{}
 	for stream.More() {

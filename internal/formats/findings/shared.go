@@ -8,6 +8,10 @@ var (
 	DescriptionKeys = descriptionKeys
 	SeverityKeys    = severityKeys
 	CWEKeys         = cweKeys
+	FileKeys        = fileKeys
+	LineKeys        = lineKeys
+	URLKeys         = urlKeys
+	ListKeys        = listKeys
 )
 
 // PlacesOf returns the places that a record names, as a finding's are read. It takes no field.

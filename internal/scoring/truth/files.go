@@ -142,6 +142,9 @@ func (l *loader) parseFile(file artifact.File, parse parser) ([]dataset.Entry, e
 	var unread []string
 	seen := map[string]bool{}
 	for _, entry := range entries {
+		if entry.Doubt != "" {
+			l.Warnings = append(l.Warnings, fault.At(file.Name, entry.SourceLine, "%s", entry.Doubt))
+		}
 		for _, key := range entry.Unread {
 			if !seen[key] {
 				seen[key], unread = true, append(unread, key)

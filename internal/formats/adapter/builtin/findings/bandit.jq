@@ -13,4 +13,7 @@
 } | .cwe |= (.id? // scalars // null)),
 
 (.errors[]? | {left_out: "\(.filename): \(.reason)"}),
-(select(.results == [] and (.metrics == {} or .metrics._totals.loc == 0)) | {scanned_nothing: "it counts no line of code"})
+(select(.results == [] and (.metrics == {} or .metrics._totals.loc == 0)) | {scanned_nothing: "it counts no line of code"}),
+(select(.results == [] and .errors[0]) | (.metrics // {} | keys - ["_totals"]) as $files
+  | select($files != [] and ($files | length) <= (.errors | length) and ($files | map(ltrimstr("./"))) - [.errors[].filename | ltrimstr("./")] == [])
+  | {scanned_nothing: "each file gave an error"})

@@ -1,6 +1,7 @@
 # GitLab's security reports: SAST, DAST, secrets, dependencies and containers
-# Recognized by: (if type == "array" then .[0] else .vulnerabilities[0] end | (.identifiers | type == "array") and (has("location") or has("scanner")))?
-#   // (if has("vulnerabilities") then .vulnerabilities[0] == null and (has("remediations") or (.scan | has("scanner") or has("analyzer") or has("status")))
+# Recognized by: (if type == "array" then .[0] else .vulnerabilities[0] end | (.identifiers | type == "array") and (has("location") or has("scanner"))
+#   or has("cve") and has("message") and (has("scanner") and has("location") or has("tool") and has("file")))?
+#   // (if has("vulnerabilities") then .vulnerabilities[0] == null and (has("remediations") or has("dependency_files") or (.scan | has("scanner") or has("analyzer") or has("status")))
 #   else has("version") and (.scan | has("scanner") and has("type") and has("start_time")) end)
 
 def given: select(. != null and . != "");
@@ -19,7 +20,7 @@ def url:
     severity: (.severity // .priority // "unknown" | ascii_downcase | if IN("unknown", "undefined") then null elif IN("ignore", "experimental") then "info" end),
     cwe: [.identifiers[]? | select(.type // "" | ascii_downcase == "cwe") | if .name // "" | test("CWE-[0-9]"; "i") then .name else .value end],
     timestamp: .discovered_at,
-    file: (.location.file // .file),
+    file: (.location.file // .location.files[0].path // .file),
     line: (.location.start_line // .line),
     url: (if $urls == [] then url else null end),
     urls: (if $urls == [] then null else $urls end),

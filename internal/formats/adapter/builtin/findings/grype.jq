@@ -13,7 +13,7 @@
     cwe: [$records[] | (.cwes[]?, .knownExploited[]?.cwes[]?) | .cwe? // strings],
     file: $places[0].file,
     locations: (if $places[1] then $places else null end),
-    score: first(($records[].cvss | arrays | max_by(.version).metrics.baseScore | values), null),
+    score: first(($records[] | (.cvss | arrays | max_by(.version).metrics), .cvssV3, .cvssV2 | .baseScore | values), null),
     metadata: {
       tool: "Grype", rule: .vulnerability.id, package: .artifact.name, version: .artifact.version,
       cve: ([$records[].id | select(startswith("CVE-"))] | unique), fixed_in: .vulnerability.fix.versions, references: .vulnerability.dataSource

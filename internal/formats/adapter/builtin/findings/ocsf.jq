@@ -12,9 +12,10 @@ elif .class_uid == 6007 then  # the scan's own activity
   select(.status_id == 2 or (.activity_id | IN(3, 4, 6))) | {scan_failed: (.status_detail // .message // .activity_name // true)}
 elif $info == null then if has("class_uid") then empty else error("it has no finding_info") end
 elif outcome | IN("error", "not_available") then {left_out: "\($info.title): \(.status_detail // .message // "the check did not run")"}
-elif outcome | IN("pass", "passed", "success", "manual", "muted", "info", "other", "not_applicable", "skipped") then empty
+elif outcome | IN("pass", "passed", "manual", "muted", "not_applicable", "skipped") then empty
+elif (outcome | IN("success", "info", "other")) and .vulnerabilities[0] == null then empty  # beside a vulnerability, that is said of the event
 else
-  [.vulnerabilities[]? | (.affected_code[]? | {file: (.file.path // .file.name), line: .start_line}), (.affected_packages[]? | {file: .path}) | select(.file)] as $code
+  [.vulnerabilities[]? | (.affected_code[]? | {file: (.file | .path // (select(.name) | [.parent_folder, .name | values] | join("/"))), line: .start_line}), (.affected_packages[]? | {file: .path}) | select(.file)] as $code
   | ($code + [.resources[]?.data.metadata? | objects | select(.resource_path) | {file: .resource_path, line: .resource_line_range}]) as $places
   | {
     title: ($info.title // .message),

@@ -25,11 +25,11 @@ def project:
     (.applications[]? | project),
     if .error then {scan_failed: (.userMessage // .error.message? // .error)}
     elif has("vulnerabilities") or has("infrastructureAsCodeIssues") | not then error("it has no vulnerabilities")
-    elif .ok == false and .vulnerabilities == [] and (.applications // []) == [] then {scan_failed: (.summary // "it is not ok")}
+    elif .ok == false and .vulnerabilities == [] and (.applications // .infrastructureAsCodeIssues // []) == [] then {scan_failed: (.summary // "it is not ok")}
     else empty end;
 
 if type == "array" then . else [.] end
 | if all(.error) then .[] | project
   else .[] | if .error then {left_out: "\(.path // .targetFile // "a project"): \(.error)"} else project end
   end,
-  (select(all(.[], .[].applications[]?; .dependencyCount == 0)) | {scanned_nothing: "it counts no dependency"})
+  (select(all(.[], .[].applications[]?; .dependencyCount == 0 and (has("infrastructureAsCodeIssues") | not))) | {scanned_nothing: "it counts no dependency"})

@@ -1,6 +1,6 @@
 # SonarQube and SonarCloud: api/issues/search, api/hotspots/search, and the generic issue format
 # Recognized by: (if type == "array" then .[0] end) | (has("paging") or has("total") and has("ps")) and (.issues // .hotspots) == []
-#   or (.issues[0] // {} | has("rule") and has("component") and has("message") or has("primaryLocation") and has("ruleId"))
+#   or (.issues[0] // {} | has("rule") and has("component") and (has("message") or has("key")) or has("primaryLocation") and has("ruleId"))
 #   or (.hotspots[0] // {} | has("component")) or (keys == ["errors"] and (.errors[0] | keys == ["msg"]))
 
 def band: {BLOCKER: "critical", CRITICAL: "high", MAJOR: "medium", MINOR: "low"}[. // ""] // .;
@@ -11,7 +11,7 @@ def is_finding: if .type then .type | IN("VULNERABILITY", "SECURITY_HOTSPOT") el
 
 # A component is PROJECT:PATH, or the project itself, whose key may hold colons.
 def file:
-  "\(.project):" as $prefix | select(.component and .component != .project and (.line or (.component | contains(":"))))
+  "\(.project):" as $prefix | select(.component and .component != .project and (.line or (.component | test("[:/]"))))
   | .component | if startswith($prefix) then ltrimstr($prefix) else split(":")[-1] end;
 
 def page:
@@ -25,7 +25,7 @@ def page:
   | (.message // .primaryLocation.message) as $message
   | {
     title: ($message // $rule.name // $id),
-    description: [$message, $rule.name, .description, .securityCategory],
+    description: [$message, $rule.name, (.description | select(. != $rule.name)), .securityCategory],
     severity: (.severity // .vulnerabilityProbability // first(security.severity) // null | band),
     cwe: ([($message, .tags[]?, .securityStandards[]?, $rule.securityStandards[]?, $rule.htmlDesc) | strings | scan("cwe[-:][0-9]+"; "i")] + [.cwe[]?]),
     file: (.primaryLocation.filePath // $components[.component // ""].path // file // null),

@@ -8,7 +8,9 @@ def given: select(. != null and . != "");
 def urls:
   (first(.target | strings | capture("^(?<origin>https?://[^/\\s]+)").origin) // "") as $origin
   | [.endpoint | (strings, arrays[]) | scan("(?:^|[\\s,`])((?:https?://|/)[^\\s,`]*)")[0] | if startswith("/") then $origin + . end] as $named
-  | if $named == [] then [.target | strings | select(test("^https?://[^/\\s]+/\\S+$"))] else $named end;
+  | if $named != [] then $named
+    else [first((.endpoint | strings | capture("^(?:[A-Z]+ )?(?<path>[\\w#-]{2,}[/.?]\\S+)$").path),
+      (.target | strings | select(test("^https?://[^/\\s]+/\\S+$"))))] end;
 
 if type == "object" and has("run_name") then
   select(.status | IN("completed", "success", "finished") | not) | {scan_failed: "its status is \(.status)"}

@@ -1,16 +1,17 @@
 # Trivy: trivy --format json, of an image, a folder or a cluster
-# Recognized by: if type == "array" then .[0] | has("Target") and (has("Vulnerabilities") or has("Type") or has("Misconfigurations"))
+# Recognized by: if type == "array" then .[0] | has("Target") and (has("Vulnerabilities") or has("Type") or has("Misconfigurations") or length == 1)
 #   else has("SchemaVersion") and (has("ArtifactName") or has("ArtifactType") or has("Results") or has("Trivy"))
 #   or has("ClusterName") or (.Results[0] | has("Target")) end
 
+def given: select(. != null and . != "");
 def severity: .Severity | select(. != "UNKNOWN") // null;
 
 def findings:
   .Target as $target
-  # The target of a system's packages is an image, as in "shop:1 (alpine 3.9)", and that of installed ones a language.
-  | (if .Class == "os-pkgs" or ($target // "" | endswith(")") or IN("Java", "Node.js", "Python", "Ruby", "Conda")) then null else $target end) as $file
+  # The target of a system's packages is an image, as in "shop:1 (alpine 3.9)", and that of installed ones a language. An ARN is no file either.
+  | (if .Class == "os-pkgs" or ($target // "" | endswith(")") or startswith("arn:") or IN("Java", "Node.js", "Python", "Ruby", "Conda")) then null else $target end) as $file
   | (.Vulnerabilities[]? | {
-      title: (.Title // "\(.VulnerabilityID) in \(.PkgName)"),
+      title: ((.Title | given) // "\(.VulnerabilityID) in \(.PkgName)"),
       description: [.Description, "\(.VulnerabilityID) in \(.PkgName) \(.InstalledVersion // "")"],
       severity: severity,
       cwe: .CweIDs,
@@ -20,7 +21,7 @@ def findings:
       metadata: {tool: "Trivy", rule: .VulnerabilityID, target: $target, package: .PkgName, version: .InstalledVersion, fixed_in: .FixedVersion, references: .PrimaryURL}
     }),
     (.Misconfigurations[]? | select(.Status // "FAIL" | . == "FAIL") | (.CauseMetadata // .IacMetadata) as $cause | {
-      title: (.Title // .ID),
+      title: ((.Title | given) // .ID),
       description: [.Description, .Message],
       severity: severity,
       file: $file,
@@ -28,7 +29,7 @@ def findings:
       metadata: {tool: "Trivy", rule: (.ID // .AVDID), resource: $cause.Resource, end_line: $cause.EndLine, remediation: .Resolution, references: .PrimaryURL}
     }),
     (.Secrets[]? | {
-      title: (.Title // .RuleID),
+      title: ((.Title | given) // .RuleID),
       description: "A secret is written in the file: \(.Title // .RuleID)",
       severity: severity,
       file: $file,
