@@ -38,7 +38,7 @@ func Read[R any](file artifact.File) ([]R, error) {
 
 // Scan calls visit for each row, which it may keep.
 func Scan[R any](file artifact.File, visit func(R) error) error {
-	each := func(rows []R, _ int64) error {
+	each := func(rows []R) error {
 		for _, row := range rows {
 			if err := visit(row); err != nil {
 				return err
@@ -47,9 +47,14 @@ func Scan[R any](file artifact.File, visit func(R) error) error {
 		return nil
 	}
 	if rows, ok := artifact.Recall[R](file.Memo, file.Digest); ok {
-		return each(rows, 0)
+		return each(rows)
 	}
-	return decode(file, each)
+	return decode(file, func(batch []R, total int64) error {
+		if int64(len(batch)) == total && artifact.IsSmall(len(batch), file.Size) {
+			artifact.Remember(file.Memo, file.Digest, file.Size, batch)
+		}
+		return each(batch)
+	})
 }
 
 // decode hands on a file's rows a row group at a time, each with the number of rows in all.
@@ -62,6 +67,9 @@ func decodeGroups(file artifact.File, row reflect.Type, visit func(batch reflect
 	return Open(file, func(opened *parquet.File) error {
 		if err := checkColumns(opened.Schema(), schemaOf(row)); err != nil {
 			return broken(file, err)
+		}
+		if len(opened.RowGroups()) == 0 {
+			return visit(reflect.Zero(reflect.SliceOf(row)), 0)
 		}
 		for _, group := range opened.RowGroups() {
 			rows, err := decodeGroup(group, row)

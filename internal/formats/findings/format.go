@@ -149,6 +149,9 @@ func (f *file) identify() (reader, error) {
 			return nil, err
 		}
 		f.head = seen.head
+		if own := (findingsJSON{}); path.Base(f.name) == "findings.jsonl" && own.recognizes(seen) {
+			return own, nil // the common case, which then compiles no adapter
+		}
 		if builtin := adapter.Recognize(adapter.Findings, seen.head); builtin != nil {
 			return adapted{Adapter: builtin}, nil
 		}
