@@ -143,8 +143,9 @@ func parsePlace(text string) []Location {
 		return []Location{{URL: url}}
 	}
 	places := parseFile(text)
-	if places != nil && !strings.ContainsAny(places[0].File, "?#") &&
-		(input.LooksLikeFile(places[0].File) || places[0].Line > 0 && (strings.ContainsAny(places[0].File, "./") || !strings.Contains(places[0].File, " "))) {
+	// A line makes a file of most words, but not of a call such as "find(), line 12".
+	if places != nil && !strings.ContainsAny(places[0].File, "?#") && (input.LooksLikeFile(places[0].File) ||
+		places[0].Line > 0 && !strings.Contains(places[0].File, "(") && (strings.ContainsAny(places[0].File, "./") || !strings.Contains(places[0].File, " "))) {
 		return places
 	}
 	if first, _, _ := strings.Cut(url, " "); strings.HasPrefix(url, "/") || strings.Contains(first, "#/") || strings.Contains(first, "?") && strings.Contains(first, "=") || hostAndPath().MatchString(first) {

@@ -45,7 +45,7 @@ func TestSpellingsOfALocation(t *testing.T) {
 		"<POST /a.php>":       {"POST /a.php"},
 		"<10.0.0.5:8080>":     {"10.0.0.5:8080"},
 		"</a> | </b>":         {"/a, /b", "[/a, /b]"},
-		"":                    {"N/A", "the login page", "Line: 12", "multiple files", "e.g.", "1.2.3", "...", "See above."},
+		"":                    {"N/A", "the login page", "Line: 12", "multiple files", "e.g.", "1.2.3", "...", "See above.", "find(), line 12", "init(bytes) function, approx. line 24"},
 	} {
 		for _, spelling := range spellings {
 			if got := placesOf(t, fmt.Sprintf(`{"title":"t","location":%q}`, spelling)); got != want {

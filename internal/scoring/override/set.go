@@ -1,10 +1,7 @@
 package override
 
 import (
-	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"assay/internal/scoring/judge"
 	"assay/schema"
@@ -13,6 +10,7 @@ import (
 // Set finds overrides. The zero Set has none.
 type Set struct {
 	byFinding map[subject][]schema.Override
+	respelled map[subject][]schema.Override // by their place as it is read today, where that differs
 	added     map[string]bool
 }
 
@@ -20,7 +18,7 @@ type subject struct{ target, text, place string }
 
 // NewSet indexes overrides.
 func NewSet(overrides []schema.Override) Set {
-	s := Set{byFinding: map[subject][]schema.Override{}, added: map[string]bool{}}
+	s := Set{byFinding: map[subject][]schema.Override{}, respelled: map[subject][]schema.Override{}, added: map[string]bool{}}
 	for _, o := range overrides {
 		if o.Decision == schema.OverrideNewEntry {
 			s.added[o.TruthID] = true
@@ -28,6 +26,9 @@ func NewSet(overrides []schema.Override) Set {
 		}
 		key := subject{o.Target, o.FindingText, o.Place}
 		s.byFinding[key] = append(s.byFinding[key], o)
+		if key.place = respell(o.Place); key.place != o.Place {
+			s.respelled[key] = append(s.respelled[key], o)
+		}
 	}
 	return s
 }
@@ -49,12 +50,11 @@ func (s Set) On(finding *schema.Finding, locations []schema.Location) (word Word
 		return word
 	}
 	text, places := judge.FindingText(finding).String(), Places(locations)
-	anywhere := s.byFinding[subject{finding.Target, text, ""}]
 	denials := map[string]int{} // by entry, "" for all: at how many places
 	for _, place := range places {
-		here := anywhere
-		if place != "" {
-			here = slices.Concat(s.byFinding[subject{finding.Target, text, place}], anywhere)
+		here := slices.Clone(s.respelled[subject{finding.Target, text, place}])
+		for _, wider := range covering(place) {
+			here = append(here, s.byFinding[subject{finding.Target, text, wider}]...)
 		}
 		denied := map[string]bool{}
 		for _, o := range here {
@@ -79,38 +79,4 @@ func (s Set) On(finding *schema.Finding, locations []schema.Location) (word Word
 	slices.Sort(word.Struck)
 	word.FalsePositive = denials[""] == len(places)
 	return word
-}
-
-// Places spells a finding's locations as overrides do, sorted. With none, its one place is "".
-// A URL loses its host and its query, which differ from run to run.
-func Places(locations []schema.Location) []string {
-	var places []string
-	for _, at := range locations {
-		var parts []string
-		if at.File != "" {
-			file := path.Clean(strings.ReplaceAll(at.File, `\`, "/"))
-			parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%s:%d", file, at.Line), ":0"))
-		}
-		if at.URL != "" {
-			parts = append(parts, Route(at.URL))
-		}
-		if place := strings.TrimSpace(strings.Join(parts, " ")); place != "" {
-			places = append(places, place)
-		}
-	}
-	if places == nil {
-		return []string{""}
-	}
-	slices.Sort(places)
-	return slices.Compact(places)
-}
-
-// Route returns the path of a URL.
-func Route(address string) string {
-	address, _, _ = strings.Cut(address, "#")
-	address, _, _ = strings.Cut(address, "?")
-	if _, rest, ok := strings.Cut(address, "://"); ok {
-		_, address, _ = strings.Cut(rest, "/")
-	}
-	return "/" + strings.TrimPrefix(address, "/")
 }
