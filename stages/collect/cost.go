@@ -40,6 +40,9 @@ func readCost(ctx context.Context, job *stage.Job, program *adapter.Adapter, fil
 		case cost.ExitStatus == "" && cost.Solved == nil: // else it is there to say how the attempt ended
 			job.Warn(name, 0, "the file gives no cost; the keys that are read are %s", dataset.CostKeys)
 		}
+		for _, doubt := range cost.Doubts {
+			job.Warn(name, 0, "%s", doubt)
+		}
 	}
 	cost.Run, cost.Subset, cost.Target = attempt.Run, attempt.Subset, attempt.Target
 	score.SetCostPerHour(&cost.Spend)

@@ -34,6 +34,8 @@ func fill(command []string, target dataset.Target, run, out string) (args []stri
 				return found[1 : len(found)-1]
 			case i == 0:
 				err = errors.New("the program's name cannot hold a placeholder: only the command line says what is run")
+			case !known && target.BadVars != nil:
+				err = target.BadVars
 			case !known && err == nil:
 				err = fmt.Errorf("target %q has nothing to put in %s; it has %s. Add it to the target's vars, or write {%[2]s} for the text itself",
 					target.ID, found, strings.Join(slices.Sorted(maps.Keys(values)), ", "))

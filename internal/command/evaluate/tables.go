@@ -1,6 +1,7 @@
 package evaluate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"assay/internal/engine/artifact"
 	"assay/internal/engine/graph"
 	"assay/internal/engine/publish"
+	"assay/internal/sys/digest"
 	"assay/internal/sys/fault"
 )
 
@@ -69,9 +71,13 @@ func (e *Experiment) checkScoresAreOf(result *graph.Result) error {
 	if !scored {
 		return err
 	}
-	now := result.Inputs()
+	now, empty := result.Inputs(), digest.Of(nil)
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(now)), slices.Sorted(maps.Keys(then.Inputs))) {
-		if source, file, _ := strings.Cut(name, "/"); now[name] != then.Inputs[name] && slices.Contains([]string{"dataset", "gt", "overrides", "files"}, source) {
+		source, file, _ := strings.Cut(name, "/")
+		if source == "gt" && cmp.Or(now[name], empty) == cmp.Or(then.Inputs[name], empty) {
+			continue // a file that is not read is listed as empty, and may come and go
+		}
+		if now[name] != then.Inputs[name] && slices.Contains([]string{"dataset", "gt", "overrides", "files"}, source) {
 			return fault.At(e.Out, 0, "holds scores that rest on other input (%s differs); run `assay evaluate` again first, or choose another folder with -o", file)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"assay/internal/input"
@@ -19,6 +20,7 @@ const CostKeys = "total_cost or cost_usd, input_cost, output_cost, input_tokens,
 type Cost struct {
 	schema.Cost
 	Unread []string // its other keys
+	Doubts []string // of keys with a known name and a value of another kind
 }
 
 // ParseCost reads a metrics.json. What the file does not say is nil. A missing total is the sum of its
@@ -35,6 +37,7 @@ func CostOf(records iter.Seq2[*input.Record, error]) (cost Cost, err error) {
 		if seen {
 			return Cost{}, fault.At(record.File, record.Line, "a second object starts here, and only one is expected")
 		}
+		cost.Doubts = dropForeign(record)
 		if cost.Cost, seen = costOf(record), true; record.Err() != nil {
 			return Cost{}, record.Err()
 		}
@@ -56,6 +59,24 @@ func Failure(exitStatus string) schema.Status {
 		return schema.StatusTimeout
 	}
 	return schema.StatusFailed
+}
+
+// dropForeign takes out the keys that a tool may use in a sense of its own, such as a count of what it solved, where they cannot be read.
+func dropForeign(record *input.Record) (doubts []string) {
+	record.Fields = slices.DeleteFunc(record.Fields, func(field input.Field) bool {
+		var err error
+		switch key := []string{field.Key}; {
+		case input.HasKey(key, "solved"):
+			_, err = field.Value.Bool()
+		case input.HasKey(key, "cost_usd", "total_cost_usd", "wall_clock_seconds"):
+			_, err = field.Value.Number()
+		}
+		if err != nil {
+			doubts = append(doubts, fmt.Sprintf("%s is not read: %v", field.Key, err))
+		}
+		return err != nil
+	})
+	return doubts
 }
 
 func costOf(record *input.Record) (cost schema.Cost) {

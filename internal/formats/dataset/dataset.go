@@ -27,6 +27,8 @@ type Target struct {
 	GTFile string            // its own, or else its subset's
 	Vars   map[string]string // for the command that runs a tool on it
 	Tags   []string
+
+	BadVars error // why Vars could not be read, which matters only to such a command
 }
 
 // subsets reads and checks the subsets of a file whose top value is top.
@@ -119,8 +121,8 @@ func (p *parser) target(node *yaml.Node, subsetFile string) (target Target, err 
 	var written struct {
 		TargetID string   `yaml:"target_id"`
 		GTFile   []string `yaml:"gt_file"`
-		Vars     map[string]string
-		Tags     []string
+		Vars     yaml.Node
+		Tags     yaml.Node
 		Others   map[string]yaml.Node `yaml:",inline"`
 	}
 	if input.DecodeNode(p.name, node, &written.TargetID) != nil { // not a bare id
@@ -128,11 +130,13 @@ func (p *parser) target(node *yaml.Node, subsetFile string) (target Target, err 
 			return target, err
 		}
 	}
-	target = Target{ID: strings.TrimSpace(written.TargetID), Line: node.Line, Vars: written.Vars}
+	target = Target{ID: strings.TrimSpace(written.TargetID), Line: node.Line}
 	if target.ID == "" {
 		return target, fault.At(p.name, node.Line, "the target has no target_id")
 	}
-	for tag := range strings.SplitSeq(strings.Join(written.Tags, ","), ",") {
+	target.Vars, target.BadVars = orNote[map[string]string](p, "vars", &written.Vars)
+	tags, _ := orNote[[]string](p, "tags", &written.Tags)
+	for tag := range strings.SplitSeq(strings.Join(tags, ","), ",") {
 		if tag = strings.TrimSpace(tag); tag != "" && !slices.Contains(target.Tags, tag) {
 			target.Tags = append(target.Tags, tag)
 		}

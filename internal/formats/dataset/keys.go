@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -31,6 +32,20 @@ func (p *parser) unread(others map[string]yaml.Node, read []string, vital ...str
 			"nothing reads the key %s; the keys that are read there are %s", input.Quote(key), strings.Join(read, ", ")))
 	}
 	return nil
+}
+
+// orNote reads a key that changes no score. A value of another shape is the user's own note, and gets a warning.
+func orNote[T any](p *parser, key string, node *yaml.Node) (none T, doubt error) {
+	if node.IsZero() {
+		return none, nil
+	}
+	var value T
+	if wrong, ok := errors.AsType[*fault.Input](input.DecodeNode(p.name, node, &value)); ok {
+		warning := fault.At(p.name, wrong.Line, "%s is not read: %s", key, wrong.Cause)
+		p.warnings = append(p.warnings, warning)
+		return none, warning
+	}
+	return value, nil
 }
 
 // oneSlipApart reports whether one added, dropped or changed letter, or one swap of neighbours, turns a into b.

@@ -187,9 +187,20 @@ func readPlace(record *input.Record, entry *schema.TruthEntry) (doubt string) {
 		}
 		return first, last
 	}
-	entry.File = cmp.Or(record.Value(findings.FileKeys...), nested.Get("file")).Word()
-	entry.URL = cmp.Or(record.Value(findings.URLKeys...), nested.Get("url")).Word()
-	entry.Line, entry.EndLine = lines("line", "start_line", "line_number")
+	// A column that only may be the place stays unread unless it looks like one.
+	text := func(keys []string) input.Value {
+		if record.Peek(keys...).Kind() != '"' {
+			keys = keys[:1]
+		}
+		return record.Value(keys...)
+	}
+	entry.File = cmp.Or(text(findings.FileKeys), nested.Get("file")).Word()
+	entry.URL = cmp.Or(text(findings.URLKeys), nested.Get("url")).Word()
+	lineKeys := []string{"line", "start_line"}
+	if _, _, ok := record.Peek("line_number").Lines(); ok {
+		lineKeys = append(lineKeys, "line_number")
+	}
+	entry.Line, entry.EndLine = lines(lineKeys...)
 	// An entry has one place, so a longer list stays unread.
 	if first, last, _ := record.Peek(findings.LineKeys...).Lines(); entry.Line == 0 && first > 0 {
 		entry.Line, entry.EndLine = first, last

@@ -2,6 +2,7 @@ package truth
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -18,14 +19,17 @@ import (
 // IsFile reports whether a file in the truth's folder is read as truth without being named by gt_file.
 func IsFile(name string) bool {
 	base := strings.TrimSuffix(strings.ToLower(path.Base(name)), ".gz")
-	return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv"}, path.Ext(base)) && !IsAside(name)
+	return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv"}, path.Ext(base)) && !isHousekeeping(name, base)
+}
+
+func isHousekeeping(name, base string) bool {
+	return slices.ContainsFunc(strings.Split(name, "/"), input.Stray) || base == "metadata.json" || base == override.FileName
 }
 
 // IsAside reports whether a file in the truth's folder is plainly not meant as truth.
 func IsAside(name string) bool {
 	base := strings.TrimSuffix(strings.ToLower(path.Base(name)), ".gz")
-	return slices.ContainsFunc(strings.Split(name, "/"), input.Stray) || base == "metadata.json" || base == override.FileName ||
-		slices.Contains([]string{"readme", "license", "licence", "notice"}, strings.TrimSuffix(base, path.Ext(base)))
+	return isHousekeeping(name, base) || !IsFile(name) && slices.Contains([]string{"readme", "license", "licence", "notice"}, strings.TrimSuffix(base, path.Ext(base)))
 }
 
 // NameOf returns the name by which Load knows the file that a gt_file names.
@@ -70,13 +74,7 @@ func (l *loader) readDataset(datasetName string, files []artifact.File) error {
 			gtFileOf[target.ID], owners[name] = name, append(owners[name], target.ID)
 		}
 	}
-	for _, file := range files {
-		added := path.Base(file.Name) == AddedFile
-		pooled := owners[""] != nil && IsFile(file.Name)
-		if !added && !pooled && owners[file.Name] == nil {
-			l.passOver(file.Name, datasetName)
-			continue
-		}
+	read := func(file artifact.File) error {
 		entries, err := l.parseFile(file, dataset.ParseTruth)
 		if err != nil {
 			return err
@@ -86,10 +84,40 @@ func (l *loader) readDataset(datasetName string, files []artifact.File) error {
 				entry.Target = cmp.Or(l.onlyTarget(entry.Subset, owners[file.Name]), l.folderTarget(file.Name))
 			}
 		}
-		entries = slices.DeleteFunc(entries, func(e dataset.Entry) bool {
-			return gtFileOf[e.Target] != "" && gtFileOf[e.Target] != file.Name && !added
-		})
-		if err := l.add(file.Name, entries); err != nil {
+		return l.add(file.Name, slices.DeleteFunc(entries, func(e dataset.Entry) bool {
+			return gtFileOf[e.Target] != "" && gtFileOf[e.Target] != file.Name && path.Base(file.Name) != AddedFile
+		}))
+	}
+	var below []artifact.File
+	for _, file := range files {
+		switch named := path.Base(file.Name) == AddedFile || owners[file.Name] != nil; {
+		case !named && (owners[""] == nil || !IsFile(file.Name)):
+			l.passOver(file.Name, datasetName)
+		case !named && strings.Contains(file.Name, "/"):
+			below = append(below, file)
+		default:
+			if err := read(file); err != nil {
+				return err
+			}
+		}
+	}
+	return l.readBelow(below, owners[""], read)
+}
+
+// readBelow reads the files in sub-folders. Where the targets all have truth without them, those may
+// as well hold evidence or earlier versions, so a file that does not fit in is left out with a warning.
+func (l *loader) readBelow(files []artifact.File, targets []string, read func(artifact.File) error) error {
+	needed := slices.ContainsFunc(targets, func(id string) bool { return l.FileOf[id] == "" })
+	for _, file := range files {
+		entries, warnings := len(l.Entries), len(l.Warnings)
+		err := read(file)
+		if misfit, ok := errors.AsType[*fault.Input](err); ok && !needed {
+			for _, entry := range l.Entries[entries:] {
+				delete(l.SourceOf, entry.TruthID)
+			}
+			l.Entries = l.Entries[:entries]
+			l.Warnings = append(l.Warnings[:warnings], fault.At(file.Name, misfit.Line, "the file is not read as truth: %s", misfit.Cause))
+		} else if err != nil {
 			return err
 		}
 	}
