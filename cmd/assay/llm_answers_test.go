@@ -134,6 +134,21 @@ func TestAFolderKeepsItsPromptUntilRejudged(t *testing.T) {
 	}
 }
 
+func TestANewcomerComparesWithItsBatch(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t)
+	w.must(os.CopyFS(w.dir, os.DirFS(filepath.Join(releasesDir, "ebe0634", "stored"))))
+	withFixedEndpoint(w)
+	w.must(os.CopyFS(w.path("batch/old"), os.DirFS(w.path("agent"))))
+	w.must(os.CopyFS(w.path("batch/new/run_1"), os.DirFS(w.path("agent/run_1"))))
+	for _, step := range []struct{ flag, prompt string }{{"--judge=auto", "prompt 1"}, {"--rejudge", "prompt 2"}} {
+		w.assay("evaluate", "-p", "batch", "-d", "dataset.yaml", "--no-plots", step.flag)
+		for _, name := range []string{"old", "new"} {
+			says(t, rowsIn(t, w.path("batch", name, "evaluation_outputs"), schema.Summary)[0].JudgeIdentity, step.prompt)
+		}
+	}
+}
+
 // BenchmarkLargeJudgedRerun gives the CPU time of the first rerun of 1,500 findings by 150 entries, as
 // a share of that of the first run against an instant model, and of that of an offline rerun.
 func BenchmarkLargeJudgedRerun(b *testing.B) {

@@ -182,6 +182,9 @@ func (d *Dataset) prepare(ctx context.Context, s *cli.Session, batch []*Outcome,
 	if err := d.chooseJudges(ctx, rehearsal, batch, opts, true); err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(batch, func(o *Outcome) bool { return o.judge == llm.Kind }) {
+		opts.batchModels = lastModels(batch)
+	}
 	each(ctx, batch, runtime.GOMAXPROCS(0), func(o *Outcome) (err error) {
 		if o.request, o.settings, err = d.request(o.Experiment, o.judge, opts); err != nil {
 			return err

@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -67,7 +68,26 @@ func (e *Experiment) modelFor(app *cli.App, opts Options, strategy string) (stag
 	case llm.SameButForPrompt(named, remembered):
 		return remembered, nil
 	case configured || opts.Judge == llm.Kind:
+		// A newcomer takes its batch's prompt, or its scores would not compare with the others'.
+		peers := slices.DeleteFunc(slices.Clone(opts.batchModels), func(peer stage.Params) bool { return !llm.SameButForPrompt(named, peer) })
+		if len(peers) == 1 && !opts.Models.Rejudging() {
+			named["prompt_version"] = peers[0]["prompt_version"]
+		}
 		return named, nil
 	}
 	return nil, nil
+}
+
+// lastModels returns the distinct model judges of the experiments' last evaluations.
+func lastModels(batch []*Outcome) (models []stage.Params) {
+	for _, o := range batch {
+		if o.Err != nil {
+			continue
+		}
+		last, _ := o.lastSettings() // modelFor reports an error
+		if model := llm.ParamsIn(last); model != nil && !slices.ContainsFunc(models, func(m stage.Params) bool { return maps.Equal(m, model) }) {
+			models = append(models, model)
+		}
+	}
+	return models
 }

@@ -34,6 +34,8 @@ type Options struct {
 	Strategy string       // empty for the usual one
 
 	GuessFloor *bool // whether a model also judges the guesses; nil for as in the last run
+
+	batchModels []stage.Params // the model judges that the batch has had
 }
 
 // Check finds the mistakes that need no file to tell.
