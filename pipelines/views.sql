@@ -9,18 +9,20 @@ SET disabled_optimizers = if(version() LIKE 'v1.5.%', 'join_filter_pushdown', cu
 CREATE OR REPLACE VIEW leaderboard AS
 WITH scored AS (
   -- The last line stands in for columns that older tables lack.
-  SELECT *, coalesce(scoring, '') AS rules, coalesce(judge_identity, judge) AS whole_judge FROM (
+  SELECT *, coalesce(scoring, '') AS rules, coalesce(judge_identity, '') AS whole_judge FROM (
     FROM summary WHERE scope = 'unweighted'
     UNION ALL BY NAME SELECT '' AS scoring, '' AS judge_identity, 0::DOUBLE AS f2_score, 0::DOUBLE AS f3_score, 0::BIGINT AS failed_attempts WHERE false)
   JOIN (SELECT experiment, list((subset, target, weight) ORDER BY target)::VARCHAR AS target_list FROM targets GROUP BY experiment) USING (experiment)
 ), usual AS (
-  SELECT judge, whole_judge, truth_digest, target_list, rules FROM scored GROUP BY ALL ORDER BY count(*) DESC, min(experiment) LIMIT 1
+  SELECT judge, whole_judge, truth_digest, target_list, rules FROM scored GROUP BY ALL ORDER BY min(whole_judge) = '', count(*) DESC, min(experiment) LIMIT 1
 )
 SELECT experiment, s.judge, s.n_runs, f1_score, f1_score_std, "precision", recall,
        true_positives, false_positives, duplicates, undecided, total_cost, cost_per_tp, f05_score, f2_score, f3_score,
        failed_attempts, missing_targets,
        nullif(concat_ws(', ',
-         if(s.judge <> u.judge OR s.whole_judge <> u.whole_judge, 'judge', NULL), if(s.truth_digest <> u.truth_digest, 'truth', NULL),
+         -- The first release recorded only a judge's name, and its offline judge was another.
+         if(s.judge <> u.judge OR s.whole_judge <> u.whole_judge AND (s.whole_judge <> '' OR s.judge = 'offline'), 'judge', NULL),
+         if(s.truth_digest <> u.truth_digest, 'truth', NULL),
          if(s.target_list <> u.target_list, 'targets', NULL), if(s.rules <> u.rules, 'scoring', NULL)), '') AS differs_in
 FROM scored s JOIN (SELECT experiment, total_cost, cost_per_tp FROM cost_summary) USING (experiment), usual u
 ORDER BY CASE regexp_extract(u.rules, 'rank_by=(\w+)', 1)

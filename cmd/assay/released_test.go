@@ -5,11 +5,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"assay/internal/model/modeltest"
 	"assay/internal/scoring/judge/llm/llmtest"
+	"assay/internal/scoring/score"
 	"assay/schema"
 )
 
@@ -141,4 +143,33 @@ func openEveryFormat(t *testing.T, stored string) {
 	w.assay("exam", "pin", "corpus")
 	runExamAndVersus(w)
 	gateAll()
+}
+
+// The first release's results name their judge and no more. Its model is taken on trust, and its offline judge was another.
+func TestOldScoresBesideNew(t *testing.T) {
+	t.Parallel()
+	needProgram(t, "duckdb")
+	for judge, want := range map[string]string{"llm": "", "offline": "judge"} {
+		w := newWorkspace(t)
+		w.must(os.CopyFS(w.dir, os.DirFS(filepath.Join(releasesDir, "ebe0634", "stored"))))
+		withFixedEndpoint(w)
+		for _, name := range []string{"new", "old"} {
+			w.must(os.CopyFS(w.path("batch", name), os.DirFS(w.path("agent"))))
+		}
+		w.assay("evaluate", "-p", "batch", "-d", "dataset.yaml", "--no-plots", "--judge", judge)
+		const summary = "batch/old/evaluation_outputs/tables/summary.parquet"
+		w.exec("duckdb", "-c", "COPY (SELECT * EXCLUDE (judge_identity) FROM '"+summary+"') TO 'old.parquet'")
+		w.must(os.Rename(w.path("old.parquet"), w.path(summary)))
+
+		got := w.exec("sh", "-c", `cd batch && duckdb -bail -list -noheader -init views.sql -c "SELECT coalesce(differs_in, '') FROM leaderboard ORDER BY experiment"`).stdout
+		if got != "\n"+want+"\n" {
+			t.Errorf("%s: the leaderboard marks %q", judge, got)
+		}
+		now := rowsIn(t, w.path("batch/new/evaluation_outputs"), schema.Summary)[0].Basis
+		then := now
+		then.JudgeIdentity = ""
+		if marks := score.DiffersIn([]schema.Basis{then, then, now}); !slices.Equal(marks, []string{want, want, ""}) {
+			t.Errorf("%s: a comparison marks %q", judge, marks)
+		}
+	}
 }

@@ -23,7 +23,7 @@ func warnings(ranked []*experiment) []string {
 		different(ranked, score.Targets, "These experiments were scored on different targets or weights: %s. "+oneDataset),
 		different(ranked, score.Rules, "These experiments were scored under different rules: %s. "+oneDataset),
 		named(ranked, func(e *experiment) bool { return score.Unchecked(e.overall.Basis) != nil },
-			"The results of %s do not record their judge's version and settings, so only its name is compared: `assay evaluate` brings them up to date."),
+			"The results of %s do not record their judge's version and settings: `assay evaluate` brings them up to date."),
 		differentRuns(ranked),
 		counted(ranked, func(e *experiment) int64 { return e.overall.Undecided }, "undecided pair",
 			"Judging is incomplete for %s. Those scores may still change, and no difference is claimed from them: run `assay evaluate` to finish."),

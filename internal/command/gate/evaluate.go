@@ -179,6 +179,9 @@ func (e *Evaluate) varies() bool {
 // checkComparable returns an error unless a gap between the two would be one between the tools.
 func checkComparable(base, now *Evaluate) error {
 	was, is := base.basis(), now.basis()
+	if was.JudgeIdentity == "" || is.JudgeIdentity == "" { // an old baseline keeps working, and the verdict says what is in doubt
+		was.JudgeIdentity, is.JudgeIdentity = "", ""
+	}
 	different := score.Differences(was, is)
 	if only := onlyIn(base.Attempts, now.Attempts); only != nil {
 		return fmt.Errorf("the results lack the baseline's targets %s, so the scores do not compare", markup.List(only))
@@ -190,7 +193,11 @@ func checkComparable(base, now *Evaluate) error {
 	case was.Judge != is.Judge:
 		return fmt.Errorf("the baseline's judge is %s and the results' is %s, so their scores do not compare", was.Judge, is.Judge)
 	case was.TruthDigest != is.TruthDigest:
-		return fmt.Errorf("the truth has changed, from digest %.12s to %.12s, so the scores do not compare", was.TruthDigest, is.TruthDigest)
+		var hint string
+		if was.TargetsDigest == "" && is.TargetsDigest != "" {
+			hint = " (an older assay wrote the baseline, and may have read fewer of the truth's columns or files)"
+		}
+		return fmt.Errorf("the truth has changed, from digest %.12s to %.12s%s, so the scores do not compare", was.TruthDigest, is.TruthDigest, hint)
 	case !score.Targets.Same(was, is):
 		return errors.New("the baseline and the results have the same targets, but group or weigh them differently, so the scores do not compare")
 	case different != nil:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/scoring/judge/offline"
 	"assay/internal/scoring/judge/recorded"
 	"assay/internal/sys/digest"
 	"assay/schema"
@@ -76,12 +77,13 @@ func (x Aspect) Same(a, b schema.Basis) bool {
 }
 
 // sameJudge lets one side lack the model that fills the other's gaps: with no gaps, it would have changed nothing.
+// An offline judge with no identity is the first release's, which scored otherwise.
 func sameJudge(a, b schema.Basis) bool {
 	x, y := a.JudgeIdentity, b.JudgeIdentity
 	if len(x) > len(y) {
 		x, y = y, x
 	}
-	return a.Judge == b.Judge && (x == "" || x == y || strings.HasPrefix(y, x+schema.NextJudge))
+	return a.Judge == b.Judge && (x == "" && a.Judge != offline.Name || x == y || strings.HasPrefix(y, x+schema.NextJudge))
 }
 
 // Differences returns the aspects in which two scores differ. They compare only if there is none.
@@ -97,7 +99,7 @@ func Differences(a, b schema.Basis) (different []Aspect) {
 	return different
 }
 
-// Unchecked names what a score is too old to record, and Differences takes on trust.
+// Unchecked names what a score is too old to record.
 func Unchecked(b schema.Basis) (unknown []string) {
 	if b.TargetsDigest == "" {
 		unknown = append(unknown, "the targets and their weights")
