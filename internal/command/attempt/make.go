@@ -1,6 +1,7 @@
 package attempt
 
 import (
+	"bufio"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -141,7 +142,31 @@ func (a *Attempt) execute(ctx context.Context, o Options, out string) (ended, _ 
 	if err := errors.Join(err, ctx.Err(), log.Close(), os.MkdirAll(out, 0o777)); err != nil {
 		return nil, err
 	}
-	return ended, os.Rename(log.Name(), freeName(filepath.Join(out, LogName)))
+	return ended, moveLog(log.Name(), freeName(filepath.Join(out, LogName)), program.Redactor(args...))
+}
+
+// moveLog leaves out the keys that a tool printed.
+func moveLog(from, to string, redactor *strings.Replacer) error {
+	log, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	err = atomicfile.Stream(to, func(w io.Writer) error {
+		lines, out := bufio.NewReader(log), bufio.NewWriter(w)
+		for {
+			line, err := lines.ReadString('\n')
+			_, _ = redactor.WriteString(out, line) // Flush repeats an error
+			if errors.Is(err, io.EOF) {
+				return out.Flush()
+			} else if err != nil {
+				return err
+			}
+		}
+	})
+	if err := errors.Join(err, log.Close()); err != nil {
+		return err
+	}
+	return os.Remove(from)
 }
 
 // closeOrDropEmpty closes a file, and removes it if nothing was written.

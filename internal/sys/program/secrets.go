@@ -3,6 +3,7 @@ package program
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -24,10 +25,26 @@ var (
 // HideSecrets makes a command line, or what a program says as it fails, fit to publish. It knows
 // a secret by the name of its argument, or of the environment variable that holds it.
 func HideSecrets(text string) string {
+	text = login.ReplaceAllString(Redactor().Replace(text), "://"+hidden+"@")
+	return secretArgument.ReplaceAllString(text, "${1}"+hidden)
+}
+
+// Redactor hides the secrets that a program is given, in its environment or its arguments, and no other text.
+func Redactor(args ...string) *strings.Replacer {
+	var secrets []string
 	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); len(value) >= shortestSecret && strings.Contains(text, value) && secretVariable.MatchString(name) {
-			text = strings.ReplaceAll(text, value, hidden)
+		if name, value, _ := strings.Cut(variable, "="); len(value) >= shortestSecret && secretVariable.MatchString(name) {
+			secrets = append(secrets, value)
 		}
 	}
-	return secretArgument.ReplaceAllString(login.ReplaceAllString(text, "://"+hidden+"@"), "${1}"+hidden)
+	for _, match := range secretArgument.FindAllStringSubmatch(strings.Join(args, " "), -1) {
+		secrets = append(secrets, strings.TrimPrefix(match[0], match[1]))
+	}
+	// The longest first, since one may start with another.
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, secret := range secrets {
+		pairs = append(pairs, secret, hidden)
+	}
+	return strings.NewReplacer(pairs...)
 }
