@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -17,6 +18,7 @@ import (
 
 	"assay/internal/cli"
 	"assay/internal/formats/adapter"
+	"assay/internal/formats/dataset"
 	"assay/internal/formats/findings"
 	"assay/internal/input"
 	"assay/internal/render/markup"
@@ -150,7 +152,21 @@ func checkImportOutput(output string, reports []string) error {
 	if !existing.Mode().IsRegular() {
 		return fault.At(output, 0, "this is a folder or a device: give -o the name of a file")
 	}
+	if isGroundTruth(output) {
+		return fault.At(output, 0, "this holds ground truth or a dataset, so it is left as it is: give -o another name")
+	}
 	return nil
+}
+
+// isGroundTruth reports whether a file is a dataset or truth. An earlier import's findings may read as truth too.
+func isGroundTruth(name string) bool {
+	content, _ := os.ReadFile(name)
+	if bytes.HasPrefix(content, []byte(`{"title":`)) {
+		return false
+	}
+	entries, _ := dataset.ParseTruth(name, bytes.NewReader(content))
+	_, notDataset := dataset.Parse(name, bytes.NewReader(content))
+	return len(entries) > 0 || notDataset == nil
 }
 
 func (o importOptions) convert(ctx context.Context, app *cli.App, reader *findings.Reader, name string, out *bufio.Writer, tally *importTally) error {
