@@ -38,6 +38,9 @@ func (sel Selection) folders() ([]*Experiment, error) {
 	if err != nil {
 		return nil, err
 	}
+	if publish.IsOutput(sel.Parent) {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "tables" })
+	}
 	names = append(names, evaluations(sel.Parent)...)
 	slices.SortFunc(names, natural.Compare)
 	for _, name := range names {

@@ -130,7 +130,10 @@ func (sel Selection) Load(ctx context.Context, s *cli.Session, least int) (*Set,
 }
 
 func (sel Selection) tooFew(least, found int) error {
-	if sel.Parent != "" && found == 0 {
+	switch {
+	case found == 0 && sel.Parent != "" && publish.IsOutput(sel.Parent):
+		return fault.At(sel.Parent, 0, "is one command's output; give -p the experiments' own folder, with -d DATASET")
+	case found == 0 && sel.Parent != "":
 		return fault.At(sel.Parent, 0, "holds no experiment")
 	}
 	return fmt.Errorf("this needs at least %d different experiments, and has %d", least, found)
