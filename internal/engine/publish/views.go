@@ -27,6 +27,7 @@ func isOurViews(file string) bool {
 // preamble lets a notebook load the script from anywhere. The folder's name is escaped, as DuckDB reads it as a pattern.
 const preamble = viewsHeader + ` In this folder: duckdb -init views.sql
 -- From anywhere else, first: SET VARIABLE assay_folder = 'this/folder';
+-- A rerun replaces this file, so keep views of your own in another.
 CREATE OR REPLACE MACRO assay_path(file) AS
   coalesce(regexp_replace(getvariable('assay_folder'), '[\[*?]', '[\0]', 'g') || '/', '') || file;
 `
