@@ -2,4 +2,4 @@
 package version
 
 // Version is set by the release script.
-var Version = "0.1.0"
+var Version = "0.2.0"
