@@ -122,7 +122,11 @@ func runGraph(ctx context.Context, app *cli.App, file string, experiments []stri
 			printRanking(session, scored)
 		}
 	}
-	return errors.Join(session.PrintFiles(opts.out, result.Published()), app.Guard.Incomplete(result.All()))
+	published, err := result.Published()
+	if err != nil {
+		return err
+	}
+	return errors.Join(session.PrintFiles(opts.out, published), app.Guard.Incomplete(result.All()))
 }
 
 // scoringOptions are evaluate's defaults, but for what the graph or --param says of the judge.

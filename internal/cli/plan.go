@@ -39,7 +39,11 @@ func (s *Session) Plan(ctx context.Context, req graph.Request, out publish.Outpu
 		}
 	}
 	if out.Dir != "" {
-		if n := publish.Outdated(out.Dir, append(result.Published(), out.Files...)); n > 0 {
+		published, err := result.Published()
+		if err != nil {
+			return nil, err
+		}
+		if n := publish.Outdated(out.Dir, append(published, out.Files...)); n > 0 {
 			s.restores = append(s.restores, restore{out.Dir, n})
 		}
 	}

@@ -84,7 +84,11 @@ func (s *Session) Make(ctx context.Context, req graph.Request, out publish.Outpu
 
 // Publish copies what a graph publishes into out.Dir, with any files that out holds, which come first.
 func (s *Session) Publish(ctx context.Context, result *graph.Result, out publish.Output) error {
-	published := slices.DeleteFunc(result.Published(), func(file artifact.File) bool {
+	published, err := result.Published()
+	if err != nil {
+		return err
+	}
+	published = slices.DeleteFunc(published, func(file artifact.File) bool {
 		return slices.ContainsFunc(out.Files, func(given artifact.File) bool { return given.Name == file.Name })
 	})
 	out.Files, out.Inputs = append(published, out.Files...), result.Inputs()

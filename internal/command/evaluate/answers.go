@@ -112,7 +112,11 @@ func (o *Outcome) publishWithAnswers(ctx context.Context, s *cli.Session, result
 		if err != nil {
 			return err
 		}
-		out.Files, out.Extends = append(given, merged.Published()...), now.found
+		published, err := merged.Published()
+		if err != nil {
+			return err
+		}
+		out.Files, out.Extends = append(given, published...), now.found
 	}
 }
 

@@ -69,7 +69,7 @@ func Rows[R any](r *Result, step string, t schema.Table[R]) ([]R, error) {
 
 // Published returns what the graph publishes, named as in the output folder: tables under
 // tables/, other files as their stage named them, and each inside its partition's folder.
-func (r *Result) Published() []artifact.File {
+func (r *Result) Published() ([]artifact.File, error) {
 	var files []artifact.File
 	common := r.common()
 	for _, ref := range r.graph.Publish {
@@ -88,7 +88,7 @@ func (r *Result) Published() []artifact.File {
 			}
 		}
 	}
-	return files
+	return joinProblems(files)
 }
 
 // common returns the experiment that the request is about, if it is about just one.
