@@ -68,7 +68,11 @@ func runStage(ctx context.Context, app *App, s stage.Stage, opts stageOptions) e
 		if err != nil {
 			return err
 		}
-		step.Params[name] = value
+		// A graph tells every program its partition, and a stage binary may be one.
+		isLabel := name == "experiment" || name == "run"
+		if !isLabel || slices.ContainsFunc(s.Params, func(p stage.Param) bool { return p.Name == name }) {
+			step.Params[name] = value
+		}
 	}
 	var sources []graph.Source
 	for i, in := range opts.in {
