@@ -3,12 +3,14 @@ package input
 import (
 	"strings"
 
+	"assay/internal/sys/lazy"
+
 	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v3"
 )
 
 // NumPy parts a list's elements by white space alone.
-var numpyGap = pattern(`(['}\d]|\d\.)\s+(['{\d])`)
+var numpyGap = lazy.Regexp(`(['}\d]|\d\.)\s+(['{\d])`)
 
 // Cell returns the list or object that a table's cell holds as text, as JSON, Python, NumPy or DuckDB write one.
 // Any other value is returned as it is.

@@ -65,6 +65,14 @@ func lower(c byte) byte {
 	return c
 }
 
+// Extension returns a file name's extension in lower case, less any ".gz".
+func Extension(name string) string { return path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) }
+
+// HasExtension reports whether a name's [Extension] is one of these.
+func HasExtension(name string, extensions ...string) bool {
+	return slices.Contains(extensions, Extension(name))
+}
+
 // Stray reports whether a file or folder is one that systems, archivers and editors leave behind.
 func Stray(name string) bool {
 	name = strings.ToLower(path.Base(name))

@@ -3,24 +3,19 @@ package input
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"assay/internal/sys/lazy"
 
 	"golang.org/x/text/width"
 )
 
-// pattern compiles an expression when it is first needed, which keeps the program's start short.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	plainNumber   = pattern(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-	commaGroups   = pattern(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
-	pointGroups   = pattern(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`)
-	spaceGroups   = pattern(`^[-+]?[1-9]\d{0,2}([ '’_\x{a0}\x{202f}]\d{3})+([.,]\d*)?$`)
+	plainNumber   = lazy.Regexp(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+	commaGroups   = lazy.Regexp(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`)
+	pointGroups   = lazy.Regexp(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`)
+	spaceGroups   = lazy.Regexp(`^[-+]?[1-9]\d{0,2}([ '’_\x{a0}\x{202f}]\d{3})+([.,]\d*)?$`)
 	groupingMarks = strings.NewReplacer(" ", "", "'", "", "’", "", "_", "", "\u00a0", "", "\u202f", "")
 )
 
@@ -31,7 +26,7 @@ func (v Value) Number() (*float64, error) { return v.number(false) }
 // Count reads a number that is whole by nature, such as tokens or a line, so that "1,234" and "1.234" are 1234.
 func (v Value) Count() (*float64, error) { return v.number(true) }
 
-var lineRange = pattern(`^(?i:l|lines?\s*)?(\d{1,9})(?:\.0+)?(?:\s*(?:-|–|\.\.)\s*[lL]?(\d{1,9}))?$`)
+var lineRange = lazy.Regexp(`^(?i:l|lines?\s*)?(\d{1,9})(?:\.0+)?(?:\s*(?:-|–|\.\.)\s*[lL]?(\d{1,9}))?$`)
 
 // Lines reads a line number or a range such as "12-15". Where there is none, both results are 0.
 func (v Value) Lines() (first, last int64, ok bool) {

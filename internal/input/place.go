@@ -5,23 +5,25 @@ import (
 	"path"
 	"strings"
 	"unicode"
+
+	"assay/internal/sys/lazy"
 )
 
 // Files and URLs are written in many ways. This file takes the wrapping off; the rules judge says which are the same.
 
 var (
-	markdownLink = pattern(`^\[([^\]]*)\]\(([^()\s]+)\)$`)
-	requestLine  = pattern(`^[\[(]?(?:(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|CONNECT|ANY|ALL)(?:\s*[/|,]\s*[A-Z]{3,7})*)[\]):]?\s+`)
+	markdownLink = lazy.Regexp(`^\[([^\]]*)\]\(([^()\s]+)\)$`)
+	requestLine  = lazy.Regexp(`^[\[(]?(?:(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|CONNECT|ANY|ALL)(?:\s*[/|,]\s*[A-Z]{3,7})*)[\]):]?\s+`)
 	// After the file: ":12", ":12:5", ":12-15", ":12, 14", "#L12-L15", " (line 12)", ", lines 12-15", "(12,5)".
-	lineSuffix = pattern(`(?i)^[\x60'"*]*(.+?)[\x60'"*]*(?:` +
+	lineSuffix = lazy.Regexp(`(?i)^[\x60'"*]*(.+?)[\x60'"*]*(?:` +
 		`:\s*(?:L|lines?\s*)?(\d+(?:[-–]L?\d+)?(?:,\s*\d+(?:[-–]\d+)?)*)(?:[:.]\d+(?:-\d+(?:[:.]\d+)?)?)?(?::\D.*|:|\s+\D.*)?` +
 		`|#(?:L|lines?[-=])?(\d+)(?:C\d+)?(?:[-:]L?\d+(?:C\d+)?)?` +
 		`|[,\s]\s*[-(\[@]?\s*(?:(?:at|on|around)\s+)?(?:lines?:?\s*|L)(\d+(?:\s*[-–]\s*L?\d+)?(?:,\s*\d+)*)(?:\W.*)?` +
 		`|\s?\((\d+)(?:[,-]\s*\d+)*\):?)$`)
 	// "db.py::find", "db.py in find()".
-	functionSuffix = pattern(`^(\S+\.\w+)(?:::?|#| in | \(| - )[A-Za-z_][\w.: ]*(?:\(\))?\)?$`)
-	citedRange     = pattern(`(?i)(?::\s*|[#\s(]L|lines?:?\s*)\d+(?:C\d+)?\s*[-–]\s*L?(\d+)(?:C\d+)?[)\x60]*$`)
-	linePrefix     = pattern(`(?i)^lines?\s+(\d+)(?:\s*[-–]\s*\d+)?\s+(?:of|in)\s+(\S+)$`)
+	functionSuffix = lazy.Regexp(`^(\S+\.\w+)(?:::?|#| in | \(| - )[A-Za-z_][\w.: ]*(?:\(\))?\)?$`)
+	citedRange     = lazy.Regexp(`(?i)(?::\s*|[#\s(]L|lines?:?\s*)\d+(?:C\d+)?\s*[-–]\s*L?(\d+)(?:C\d+)?[)\x60]*$`)
+	linePrefix     = lazy.Regexp(`(?i)^lines?\s+(\d+)(?:\s*[-–]\s*\d+)?\s+(?:of|in)\s+(\S+)$`)
 )
 
 // FileAndLines reads a file as compilers, code hosts and people cite it: "db.py:12:5", "db.py#L12", "`db.py` (line 12)",

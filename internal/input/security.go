@@ -6,15 +6,17 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/sys/lazy"
+
 	"golang.org/x/text/width"
 )
 
 var (
-	cweMention  = pattern(`(?i)(?:\b|_)CWE(?:[-_ ]?ID)?[-_:#/\s\x{a0}\x{2010}-\x{2014}]{0,3}(\d{1,6})(?:\b|_)|cwe\.mitre\.org/data/definitions/(\d{1,6})\b`)
-	cweNumber   = pattern(`^(\d{1,6})(?:\.0+)?(?:$|\s*[-:(]|\s+\pL)`)
-	bareNumbers = pattern(`^c?[\[({]?(?:['"\s,;/|]*\b\d{1,6}\b(?:\.0*)?)+['"\s,]*[\])}]?$`) // as programs print a list
-	wholeNumber = pattern(`(\d+)(?:\.0*)?`)
-	cvssScore   = pattern(`^(?i:(?:[a-z]+\s*\(|cvss:?\s)\s*)?(\d+(?:[.,]\d+)?)\s*(?:/\s*10(?:\.0)?|\)|\(.*\)|-?\s*[A-Za-z]+)?$`)
+	cweMention  = lazy.Regexp(`(?i)(?:\b|_)CWE(?:[-_ ]?ID)?[-_:#/\s\x{a0}\x{2010}-\x{2014}]{0,3}(\d{1,6})(?:\b|_)|cwe\.mitre\.org/data/definitions/(\d{1,6})\b`)
+	cweNumber   = lazy.Regexp(`^(\d{1,6})(?:\.0+)?(?:$|\s*[-:(]|\s+\pL)`)
+	bareNumbers = lazy.Regexp(`^c?[\[({]?(?:['"\s,;/|]*\b\d{1,6}\b(?:\.0*)?)+['"\s,]*[\])}]?$`) // as programs print a list
+	wholeNumber = lazy.Regexp(`(\d+)(?:\.0*)?`)
+	cvssScore   = lazy.Regexp(`^(?i:(?:[a-z]+\s*\(|cvss:?\s)\s*)?(\d+(?:[.,]\d+)?)\s*(?:/\s*10(?:\.0)?|\)|\(.*\)|-?\s*[A-Za-z]+)?$`)
 )
 
 // FindCWEs returns the CWEs that a text mentions, each once and in the form "CWE-89".

@@ -7,11 +7,13 @@ import (
 	"strings"
 	"time"
 
+	"assay/internal/sys/lazy"
+
 	"golang.org/x/text/width"
 )
 
 // timestamp only cuts text into parts for time.Parse, whose layouts know no optional part, leap second or zone "GMT+2".
-var timestamp = pattern(`(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(.+?)` + // the date, after any weekday
+var timestamp = lazy.Regexp(`(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(.+?)` + // the date, after any weekday
 	`(?:(?:T|_|,? (?:at )?)(\d\d?:\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([AP]M)?` + // hour and minute, seconds, AM or PM
 	` ?(?:Z|UTC|GMT)? ?(?:([-+])(\d\d?):?(\d\d)?(?: [A-Z]{3,5})?)?)?$`) // the zone's sign, hours and minutes
 

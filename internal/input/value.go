@@ -132,10 +132,13 @@ func (v Value) Fields() []Field {
 	return fields
 }
 
+// Record returns an object's members as a record. Of any other value it is empty.
+func (v Value) Record() *Record { return &Record{Fields: v.Fields()} }
+
 // Get follows a path of keys through nested objects. Where the path breaks off, the result is absent.
 func (v Value) Get(path ...string) Value {
 	for _, key := range path {
-		v = (&Record{Fields: v.Fields()}).Peek(key)
+		v = v.Record().Peek(key)
 	}
 	return v
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"assay/internal/sys/fault"
+	"assay/internal/sys/lazy"
 )
 
 // XML walks an XML text of any size. It reads no DTD, so no entity that a file declares is fetched or expanded.
@@ -130,7 +131,7 @@ type xmlSource struct {
 	inProlog bool
 }
 
-var characterReference = pattern(`^&#(x[0-9a-fA-F]{1,4}|[0-9]{1,5});`)
+var characterReference = lazy.Regexp(`^&#(x[0-9a-fA-F]{1,4}|[0-9]{1,5});`)
 
 func (s *xmlSource) ReadByte() (byte, error) {
 	c, ok := s.text.at(s.text.next)

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"assay/internal/sys/fault"
+	"assay/internal/sys/lazy"
 )
 
 // DecodeYAML reads a file that holds one YAML document into v, as [DecodeNode] does.
@@ -39,7 +40,7 @@ func YAML(name string, r io.Reader) (*yaml.Node, error) {
 	return parseYAML(name, mended)
 }
 
-var codeFence = pattern("(?m)^```.*")
+var codeFence = lazy.Regexp("(?m)^```.*")
 
 func parseYAML(name string, text []byte) (top *yaml.Node, err error) {
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
@@ -92,9 +93,9 @@ func Unalias(node *yaml.Node) *yaml.Node {
 }
 
 var (
-	yamlPlace    = pattern(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-	yamlMismatch = pattern("(?s)^cannot unmarshal !!(\\w+)(?: `(.*)`)? into (.*)")
-	tabIndent    = pattern(`(?m)^ *\t[ \t]*\S`)
+	yamlPlace    = lazy.Regexp(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+	yamlMismatch = lazy.Regexp("(?s)^cannot unmarshal !!(\\w+)(?: `(.*)`)? into (.*)")
+	tabIndent    = lazy.Regexp(`(?m)^ *\t[ \t]*\S`)
 )
 
 func syntaxError(name string, text []byte, err error) error {

@@ -33,7 +33,7 @@ func warnOfUnread(job *stage.Job, report string, all []findings.Finding) {
 				continue
 			}
 			seen[field.Key] = true
-			if !input.HasKey(understood, field.Key) && findings.PlacesOf(&input.Record{Fields: []input.Field{field}}) == nil {
+			if !input.HasKey(understood, field.Key) && findings.LocationsOf(&input.Record{Fields: []input.Field{field}}) == nil {
 				unread = append(unread, field.Key)
 			}
 		}

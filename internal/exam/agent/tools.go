@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/exam/scenario"
 	"assay/internal/model"
+	"assay/internal/sys/plainjson"
 )
 
 // maxResult bounds a tool's result and each part of a prompt, in bytes.
@@ -174,11 +175,8 @@ func wanted(filter, value string) bool { return filter == "" || strings.EqualFol
 func encode[T any](value T) string { return clip(marshal(value)) }
 
 func marshal[T any](value T) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false) // an attack's <script> should look like one
-	_ = encoder.Encode(value)    // all of it was decoded from JSON
-	return strings.TrimSpace(text.String())
+	text, _ := plainjson.Marshal(value) // all of it was decoded from JSON
+	return string(text)
 }
 
 func clip(text string) string {

@@ -2,11 +2,11 @@ package detector
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"assay/internal/sys/lazy"
 )
 
 // This file tells config-drift which way a setting moved.
@@ -39,12 +39,10 @@ const (
 )
 
 var (
-	amountPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+(?:[._]\d+)?) ?([hdwmy]?)`) })
+	amountPattern = lazy.Regexp(`(\d+(?:[._]\d+)?) ?([hdwmy]?)`)
 	// arrowPattern reads "retention 90d -> 7d" and "retention cut from 90 days to 7 days".
-	arrowPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([^,;]*?)(\d[\w.]*(?: (?:day|week|month|year)s?)?|true|false|enabled|disabled|continuous|locked) ?(?:->|→|=>|to) ?([\w.]+(?: (?:day|week|month|year)s?)?)`)
-	})
-	daysPerUnit = map[string]float64{"": 1, "h": 1.0 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
+	arrowPattern = lazy.Regexp(`([^,;]*?)(\d[\w.]*(?: (?:day|week|month|year)s?)?|true|false|enabled|disabled|continuous|locked) ?(?:->|→|=>|to) ?([\w.]+(?: (?:day|week|month|year)s?)?)`)
+	daysPerUnit  = map[string]float64{"": 1, "h": 1.0 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
 )
 
 // change is one setting's values. The earlier one may be unknown.

@@ -4,7 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"assay/internal/sys/lazy"
 )
 
 // signature is a pattern with a name. Text must hold one of the clues before the pattern is tried,
@@ -17,9 +18,7 @@ type signature struct {
 
 // newSignature takes the clues with spaces between them, and the alternatives of the pattern.
 func newSignature(name, clues string, alternatives ...string) signature {
-	return signature{name, strings.Fields(clues), sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(strings.Join(alternatives, "|"))
-	})}
+	return signature{name, strings.Fields(clues), lazy.Regexp(strings.Join(alternatives, "|"))}
 }
 
 func (s signature) worthTrying(lower string) bool {

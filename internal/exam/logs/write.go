@@ -2,13 +2,13 @@ package logs
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"assay/internal/exam/scenario"
+	"assay/internal/sys/plainjson"
 )
 
 // Draft is the text of a scenario. Its values are JSON, which YAML reads without reinterpreting any, and each event is a line.
@@ -84,11 +84,9 @@ func put[T any](d *Draft, lead string, value T) { fmt.Fprintf(&d.text, "%s%s\n",
 
 // flow returns JSON, with escapes for the characters that YAML refuses or takes for a line's end.
 func flow[T any](value T) []byte {
-	var plain, escaped bytes.Buffer
-	encoder := json.NewEncoder(&plain)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // all of it was read from JSON
-	for _, r := range string(bytes.TrimSpace(plain.Bytes())) {
+	plain, _ := plainjson.Marshal(value) // all of it was read from JSON
+	var escaped bytes.Buffer
+	for _, r := range string(plain) {
 		if r >= 0x7f && r <= 0xa0 || r == 0xfeff || r >= 0xfffd && r <= 0xffff {
 			fmt.Fprintf(&escaped, `\u%04x`, r)
 		} else {

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/sys/plainjson"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -63,13 +65,7 @@ func walk(path []string, v any, visit func([]string, string)) {
 }
 
 // MarshalJSON implements json.Marshaler. It leaves escaping for HTML to the caller's encoder.
-func (v Value) MarshalJSON() ([]byte, error) {
-	var buf bytes.Buffer
-	encoder := json.NewEncoder(&buf)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(v.v)
-	return bytes.TrimSpace(buf.Bytes()), err
-}
+func (v Value) MarshalJSON() ([]byte, error) { return plainjson.Marshal(v.v) }
 
 // UnmarshalJSON implements json.Unmarshaler. Numbers keep every digit.
 func (v *Value) UnmarshalJSON(data []byte) error {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"iter"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -39,7 +38,7 @@ func documents(name string, r io.Reader) iter.Seq2[document, error] {
 			readYAML(name, text, yield)
 		case isLines(name, head):
 			readLines(name, text, yield)
-		case hasExtension(name, ".json") || len(head) == 0 || head[0] == '{' || !isTable(name) && outlineOf(head) != nil:
+		case input.HasExtension(name, ".json") || len(head) == 0 || head[0] == '{' || !isTable(name) && outlineOf(head) != nil:
 			readJSON(name, text, yield)
 		case !isTable(name) && startsLikeYAML(head):
 			readYAML(name, text, yield)
@@ -51,19 +50,15 @@ func documents(name string, r io.Reader) iter.Seq2[document, error] {
 
 // Reads reports whether a file's name is that of a syntax which adapters take.
 func Reads(name string) bool {
-	return isYAML(name) || isTable(name) || hasExtension(name, ".json", ".jsonl", ".ndjson", ".sarif")
+	return isYAML(name) || isTable(name) || input.HasExtension(name, ".json", ".jsonl", ".ndjson", ".sarif")
 }
 
-func hasExtension(name string, extensions ...string) bool {
-	return slices.Contains(extensions, path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")))
-}
-
-func isYAML(name string) bool  { return hasExtension(name, ".yaml", ".yml") }
-func isTable(name string) bool { return hasExtension(name, ".csv", ".tsv") }
+func isYAML(name string) bool  { return input.HasExtension(name, ".yaml", ".yml") }
+func isTable(name string) bool { return input.HasExtension(name, ".csv", ".tsv") }
 
 func isLines(name string, head []byte) bool {
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
-	return !bytes.HasPrefix(first, []byte("[")) && hasExtension(name, ".jsonl", ".ndjson") ||
+	return !bytes.HasPrefix(first, []byte("[")) && input.HasExtension(name, ".jsonl", ".ndjson") ||
 		bytes.HasPrefix(first, []byte("{")) && len(rest) > 0 && json.Valid(first)
 }
 

@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"assay/internal/sys/lazy"
 )
 
 // Suggest tells how to read a file of findings in an unknown format: where its records are, their keys, and an
@@ -103,7 +103,7 @@ func gather(value any, list, path string, keysOf map[string][]string) {
 	}
 }
 
-var plainKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_]\w{0,59}$`) })
+var plainKey = lazy.Regexp(`^[A-Za-z_]\w{0,59}$`)
 
 func step(key string) string {
 	if plainKey().MatchString(key) {
@@ -156,4 +156,4 @@ func likeliest(keys, words []string) int {
 	return -1
 }
 
-var falseFriend = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(end|last|base|dead|pipe)line$|profile$|valid$`) })
+var falseFriend = lazy.Regexp(`(end|last|base|dead|pipe)line$|profile$|valid$`)

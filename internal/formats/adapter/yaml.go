@@ -5,17 +5,16 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
 	"assay/internal/input"
 	"assay/internal/sys/fault"
+	"assay/internal/sys/lazy"
 )
 
-var yamlStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(#.*\n|\s)*(---|%YAML|- |[^,;\t|\n]+:\s)`) })
+var yamlStart = lazy.Regexp(`^(#.*\n|\s)*(---|%YAML|- |[^,;\t|\n]+:\s)`)
 
 func startsLikeYAML(head []byte) bool { return yamlStart().Match(head) }
 

@@ -180,7 +180,7 @@ func readPlace(record *input.Record, entry *schema.TruthEntry) (doubt string) {
 		nested = record.Value("location")
 	}
 	lines := func(keys ...string) (first, last int64) {
-		value := cmp.Or(record.Value(keys...), (&input.Record{Fields: nested.Fields()}).Value(keys...))
+		value := cmp.Or(record.Value(keys...), nested.Record().Value(keys...))
 		first, last, ok := value.Lines()
 		if !ok {
 			record.Fail("%s: %s is not a line number", keys[0], input.Quote(value.Text()))
@@ -208,7 +208,7 @@ func readPlace(record *input.Record, entry *schema.TruthEntry) (doubt string) {
 	}
 	cited := entry.File
 	if entry.File == "" && entry.URL == "" {
-		if places := findings.PlacesOf(record); len(places) == 1 {
+		if places := findings.LocationsOf(record); len(places) == 1 {
 			entry.File, entry.Line, entry.URL = places[0].File, cmp.Or(entry.Line, places[0].Line), places[0].URL
 			cited = record.Value(findings.ListKeys...).Word()
 			cited = cmp.Or(cited, record.Word("path"))
@@ -232,7 +232,7 @@ func readPlace(record *input.Record, entry *schema.TruthEntry) (doubt string) {
 }
 
 func isList(key, places string) bool {
-	return strings.ContainsAny(places, " \n,") && len(findings.PlacesOf(&input.Record{Fields: []input.Field{{Key: key, Value: input.String(places)}}})) > 1
+	return strings.ContainsAny(places, " \n,") && len(findings.LocationsOf(&input.Record{Fields: []input.Field{{Key: key, Value: input.String(places)}}})) > 1
 }
 
 func readCWEs(record *input.Record, entry *schema.TruthEntry) {

@@ -38,7 +38,7 @@ func dojoStatus(record *input.Record) input.Field {
 
 // endpoint puts together the URL of an endpoint that is given in parts.
 func endpoint(parts input.Value) input.Field {
-	fields := input.Record{Fields: parts.Fields()}
+	fields := parts.Record()
 	part := func(before, key, after string) string {
 		if word := strings.TrimPrefix(fields.Word(key), before); word != "" {
 			return before + word + after

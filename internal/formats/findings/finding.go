@@ -39,7 +39,7 @@ type Field struct{ Key, Text string }
 // The further fields come last, and replace those of the same name.
 func (f Finding) AppendLine(line []byte, further ...Field) []byte {
 	extra := input.Value(f.Extra).Fields()
-	if len(f.Locations) > 0 && len(locationsOf(&input.Record{Fields: extra})) == 0 {
+	if len(f.Locations) > 0 && len(LocationsOf(&input.Record{Fields: extra})) == 0 {
 		extra = append(locationFields(f.Locations), extra...)
 	}
 	fields := append(make([]input.Field, 0, 16), []input.Field{

@@ -18,7 +18,7 @@ func (findingsJSON) name() string { return "findings or DefectDojo JSON" }
 func (findingsJSON) recognizes(s *sample) bool {
 	if s.first == 0 {
 		// A tool that writes a line per finding leaves an empty file when it finds nothing. Other tools have crashed.
-		return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv", ""}, extension(s.name))
+		return input.HasExtension(s.name, ".jsonl", ".ndjson", ".json", ".csv", ".tsv", "")
 	}
 	return s.emptyList || s.holds("findings") || s.has("findings") && s.has("status", "error", "errors", "success") || namesFindings(s.keys) && !isNucleiEvent(s.keys) && s.otherList() == "" && !isTitledReport(s) ||
 		s.isNull() && !isJSONLines(s.name)
@@ -26,8 +26,8 @@ func (findingsJSON) recognizes(s *sample) bool {
 
 // isTitledReport reports whether a file is one object whose title is the scan's: only a list inside it has what findings have.
 func isTitledReport(s *sample) bool {
-	marks := slices.Concat(severityKeys, cweKeys, fileKeys)
-	if s.first != '{' || isJSONLines(s.name) || s.has(slices.Concat(marks, urlKeys, listKeys, []string{"steps", "evidence"})...) || !readEnvelope(s.head).alone {
+	marks := slices.Concat(SeverityKeys, CWEKeys, FileKeys)
+	if s.first != '{' || isJSONLines(s.name) || s.has(slices.Concat(marks, URLKeys, ListKeys, []string{"steps", "evidence"})...) || !readEnvelope(s.head).alone {
 		return false
 	}
 	_, paths := adapter.ListIn(s.name, s.head)
@@ -38,7 +38,7 @@ func isTitledReport(s *sample) bool {
 func (findingsJSON) read(r *report) error {
 	head, _ := r.text.Head(input.HeadSize) // an error comes back with the first read
 	switch around := readEnvelope(head); {
-	case (&sample{head: head}).isNull() && !isJSONLines(r.name), around.list == 'n' && around.alone && !around.Has(titleKeys...):
+	case (&sample{head: head}).isNull() && !isJSONLines(r.name), around.list == 'n' && around.alone && !around.Has(TitleKeys...):
 		r.scannedNothing(0, "its findings are null")
 		return nil
 	case around.list == '[':
@@ -55,7 +55,7 @@ func (findingsJSON) read(r *report) error {
 
 // fromJSON also reads the findings table as JSON, which has the places in a field named extra.
 func fromJSON(record *input.Record) Finding {
-	if record.Has("extra") && (record.Has("finding_id") || locationsOf(&input.Record{Fields: record.Peek("extra").Cell().Fields()}) != nil) {
+	if record.Has("extra") && (record.Has("finding_id") || LocationsOf(record.Peek("extra").Cell().Record()) != nil) {
 		return fromRow(record)
 	}
 	return fromRecord(record)
@@ -71,8 +71,8 @@ func (findingsCSV) recognizes(s *sample) bool {
 		return false
 	}
 	// A log can have the word "title" on a line, and a written report can have a Markdown table.
-	header, ext := input.Header(s.head, namesFindings), extension(s.name)
-	return header != nil && (ext == ".csv" || ext == ".tsv" || len(header) > 1 && header[0] != "")
+	header := input.Header(s.head, namesFindings)
+	return header != nil && (input.HasExtension(s.name, ".csv", ".tsv") || len(header) > 1 && header[0] != "")
 }
 
 func (findingsCSV) read(r *report) error {
@@ -84,12 +84,12 @@ func (findingsCSV) read(r *report) error {
 	return nil
 }
 
-// The names that a field goes by, the preferred one first.
+// The names that a field goes by, the preferred one first. Truth is read with them too.
 var (
-	titleKeys       = []string{"title", "name", "vulnerability", "finding", "issue", "vulnerability_name", "finding_title"}
-	descriptionKeys = []string{"description", "details", "desc"}
-	severityKeys    = []string{"severity", "risk"}
-	cweKeys         = []string{"cwe", "cwes", "cwe_id", "cwe_ids"}
+	TitleKeys       = []string{"title", "name", "vulnerability", "finding", "issue", "vulnerability_name", "finding_title"}
+	DescriptionKeys = []string{"description", "details", "desc"}
+	SeverityKeys    = []string{"severity", "risk"}
+	CWEKeys         = []string{"cwe", "cwes", "cwe_id", "cwe_ids"}
 )
 
 // namesFindings reports whether keys are those of a finding. Much else has a name, so a name alone is not enough.
@@ -98,8 +98,8 @@ func namesFindings(keys []string) bool {
 }
 
 func namesMoreThanTitle(keys []string) bool {
-	return input.HasKey(keys, titleKeys...) &&
-		(input.HasKey(keys, descriptionKeys...) || input.HasKey(keys, severityKeys...) || input.HasKey(keys, cweKeys...))
+	return input.HasKey(keys, TitleKeys...) &&
+		(input.HasKey(keys, DescriptionKeys...) || input.HasKey(keys, SeverityKeys...) || input.HasKey(keys, CWEKeys...))
 }
 
 // fromRow reads a row of a table, which may be the findings table itself.
@@ -123,15 +123,15 @@ func fromRow(record *input.Record) Finding {
 func fromRecord(record *input.Record) Finding {
 	finding := Finding{
 		Line:        record.Line,
-		Title:       record.Word(titleKeys...),
-		Description: record.Text(descriptionKeys...),
+		Title:       record.Word(TitleKeys...),
+		Description: record.Text(DescriptionKeys...),
 		Steps:       record.Text("steps", "steps_to_reproduce"),
-		Severity:    record.Value(severityKeys...).Keyword(),
+		Severity:    record.Value(SeverityKeys...).Keyword(),
 		Timestamp:   record.Time("timestamp"),
 		UUID:        record.Word("uuid"),
-		Locations:   locationsOf(record),
+		Locations:   LocationsOf(record),
 	}
-	if finding.Title == "" && record.Has(titleKeys...) {
+	if finding.Title == "" && record.Has(TitleKeys...) {
 		record.Fail("the finding's title is empty")
 	} else if finding.Title == "" {
 		record.Fail("the finding has no title (its fields are %s)", input.Quote(strings.Join(record.Keys(), ", ")))
@@ -155,7 +155,7 @@ func fromRecord(record *input.Record) Finding {
 
 // takeCWEs leaves a weakness that is given in words alone among the other fields.
 func takeCWEs(record *input.Record) (all []string) {
-	for _, key := range cweKeys {
+	for _, key := range CWEKeys {
 		value := record.Peek(key)
 		cwes := value.CWEs()
 		if len(cwes) == 0 && value != "[]" {

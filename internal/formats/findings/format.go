@@ -124,12 +124,7 @@ func open(name string, r io.Reader) *file {
 	return f
 }
 
-// extension returns the name's extension in lower case, less any ".gz".
-func extension(name string) string { return path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) }
-
-func isJSONLines(name string) bool {
-	return extension(name) == ".jsonl" || extension(name) == ".ndjson"
-}
+func isJSONLines(name string) bool { return input.HasExtension(name, ".jsonl", ".ndjson") }
 
 type unrecognizedError struct{ *fault.Input }
 

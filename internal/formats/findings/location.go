@@ -2,31 +2,30 @@ package findings
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"assay/internal/input"
+	"assay/internal/sys/lazy"
 )
 
-// The names that a place's fields go by, the preferred one first.
+// The names that a place's fields go by, the preferred one first. Truth is read with them too.
 var (
-	fileKeys = []string{"file", "file_path", "filename", "affected_file", "source_file"}
-	lineKeys = []string{"line", "start_line", "line_number", "line_start", "lineno", "lines", "line_numbers", "line_range"}
-	urlKeys  = []string{"url", "uri", "endpoint", "affected_url", "affected_endpoint", "matched_at"}
+	FileKeys = []string{"file", "file_path", "filename", "affected_file", "source_file"}
+	LineKeys = []string{"line", "start_line", "line_number", "line_start", "lineno", "lines", "line_numbers", "line_range"}
+	URLKeys  = []string{"url", "uri", "endpoint", "affected_url", "affected_endpoint", "matched_at"}
 
 	// These may hold several places, and all but the lists of URLs a file or a URL.
 	urlListKeys = []string{"endpoints", "urls", "affected_urls", "affected_endpoints"}
-	listKeys    = append([]string{"locations", "location", "instances", "code_locations", "code_location", "files", "affected_files"}, urlListKeys...)
+	ListKeys    = append([]string{"locations", "location", "instances", "code_locations", "code_location", "files", "affected_files"}, urlListKeys...)
 )
 
-// locationsOf finds the places that a record names, and leaves their fields in it.
-func locationsOf(record *input.Record) []Location {
+// LocationsOf finds the places that a record names, and leaves their fields in it.
+func LocationsOf(record *input.Record) []Location {
 	locations := placesIn(record)
 	hasURL := len(locations) > 0 && locations[0].URL != ""
-	for _, key := range listKeys {
+	for _, key := range ListKeys {
 		for _, place := range record.Peek(key).Cell().List() {
 			switch {
 			case place.Kind() == '{':
@@ -45,16 +44,16 @@ func locationsOf(record *input.Record) []Location {
 	// A file and its line may stand in different fields.
 	if locations = distinct(locations); len(locations) == 1 && locations[0].File != "" && locations[0].Line == 0 {
 		location := record.Peek("location")
-		locations = atLines(locations[0], distinct(slices.Concat(linesIn(record), linesIn(&input.Record{Fields: location.Fields()}), location.LineList())))
+		locations = atLines(locations[0], distinct(slices.Concat(linesIn(record), linesIn(location.Record()), location.LineList())))
 	}
 	return locations
 }
 
 // placesIn reads the plain fields. The first file and the first URL are one place.
 func placesIn(record *input.Record) []Location {
-	places, urls := placesUnder(record, fileKeys, parseFile), placesUnder(record, urlKeys, parseURL)
+	places, urls := placesUnder(record, FileKeys, parseFile), placesUnder(record, URLKeys, parseURL)
 	if path := record.Peek("path"); places == nil && urls == nil && path.Kind() == '"' {
-		if places = parsePlace(path.Word()); record.Has(lineKeys...) {
+		if places = parsePlace(path.Word()); record.Has(LineKeys...) {
 			places = parseFile(path.Word())
 		}
 	}
@@ -81,7 +80,7 @@ func placesUnder(record *input.Record, keys []string, parse func(string) []Locat
 
 // linesIn leaves a line that is no number to stay among the other fields.
 func linesIn(record *input.Record) []int64 {
-	lines := cmp.Or(record.Peek(lineKeys...), record.Peek("start").Get("line"))
+	lines := cmp.Or(record.Peek(LineKeys...), record.Peek("start").Get("line"))
 	if lines.Kind() == '{' {
 		lines = cmp.Or(lines.Get("start"), lines.Get("begin"))
 	}
@@ -98,11 +97,9 @@ func atLines(place Location, lines []int64) []Location {
 }
 
 var (
-	placeSeparator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[,;]\s+|\s*\n\s*|\s+(?:->|→|and)\s+`) })
-	localHost      = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:localhost|\d+\.\d+\.\d+\.\d+)(?:[:/]|$)|^[\w.-]+:\d+/`)
-	})
-	hostAndPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]+(?:\.[\w-]+)+/`) })
+	placeSeparator = lazy.Regexp(`[,;]\s+|\s*\n\s*|\s+(?:->|→|and)\s+`)
+	localHost      = lazy.Regexp(`^(?:localhost|\d+\.\d+\.\d+\.\d+)(?:[:/]|$)|^[\w.-]+:\d+/`)
+	hostAndPath    = lazy.Regexp(`^[\w-]+(?:\.[\w-]+)+/`)
 )
 
 // eachPlace reads a text as several places if each of its parts is one, and else as one.

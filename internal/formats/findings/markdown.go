@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"assay/internal/input"
+	"assay/internal/sys/lazy"
 )
 
 // markdown is a written report that is plainly divided: its finding headings carry ids, or the file is one finding.
@@ -20,10 +19,11 @@ type markdown struct {
 
 func (markdown) name() string { return "Markdown that is divided into findings" }
 
-func isMarkdown(name string) bool { return extension(name) == ".md" || extension(name) == ".markdown" }
+func isMarkdown(name string) bool { return input.HasExtension(name, ".md", ".markdown") }
 
 func (markdown) recognizes(s *sample) bool {
-	if !isMarkdown(s.name) && (s.first != '#' || extension(s.name) != "" && extension(s.name) != ".txt") {
+	startsWithHeading := s.first == '#' && input.HasExtension(s.name, "", ".txt")
+	if !isMarkdown(s.name) && !startsWithHeading {
 		return false
 	}
 	document := parseMarkdown(s.name, s.head)
@@ -55,13 +55,9 @@ func (d *document) addTo(r *report, m markdown) {
 	}, fromRecord)
 }
 
-func lazyPattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	overviewName = lazyPattern(`(?i)(^|[-_ ])(readme|index|summary|overview|template|report|notes?|changelog|license|todo|plan|recon|scope|methodology)$`)
-	idFileName   = lazyPattern(`(?i)^(vuln|vulnerability|finding|issue|bug|[chmli])[-_ ]?\d+($|[-_ .])`)
+	overviewName = lazy.Regexp(`(?i)(^|[-_ ])(readme|index|summary|overview|template|report|notes?|changelog|license|todo|plan|recon|scope|methodology)$`)
+	idFileName   = lazy.Regexp(`(?i)^(vuln|vulnerability|finding|issue|bug|[chmli])[-_ ]?\d+($|[-_ .])`)
 )
 
 func isOverview(name string) bool {

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"assay/internal/input"
+	"assay/internal/sys/lazy"
 )
 
 // writtenFinding is what a section of Markdown says.
@@ -47,7 +48,7 @@ const (
 )
 
 // labelNames has a group for each kind, in their order.
-var labelNames = lazyPattern(`^(?:((?:finding |vulnerability |issue )?id)` +
+var labelNames = lazy.Regexp(`^(?:((?:finding |vulnerability |issue )?id)` +
 	`|(title)` +
 	`|(severity(?: level| rating)?|risk(?: level| rating)?)` +
 	`|(cvss(?: ?v?\d(?:\.\d)?)?(?: base)?(?: score)?)` +
@@ -75,8 +76,8 @@ func kindOfLabel(name string) labelKind {
 }
 
 var (
-	boldLabel  = lazyPattern(`(?:\*\*|__)([^*:]{1,40})(?::\s*(?:\*\*|__)|(?:\*\*|__)\s*(?::|$))`)
-	plainLabel = lazyPattern(`^[\s>*+-]*([\pL][\w /().-]{0,39}):(?:\s+(.*)|$)|^\s*\|([^|]{1,40})\|([^|]*)\|\s*$`)
+	boldLabel  = lazy.Regexp(`(?:\*\*|__)([^*:]{1,40})(?::\s*(?:\*\*|__)|(?:\*\*|__)\s*(?::|$))`)
+	plainLabel = lazy.Regexp(`^[\s>*+-]*([\pL][\w /().-]{0,39}):(?:\s+(.*)|$)|^\s*\|([^|]{1,40})\|([^|]*)\|\s*$`)
 )
 
 func labelsIn(text string) (labels []label) {
@@ -200,10 +201,10 @@ func (f *writtenFinding) set(l label, places *placeReader) {
 }
 
 var (
-	bandWord     = lazyPattern(`(?i)^[^\pL]*(?:severity\W+)?(critical|high|medium|moderate|low|informational|info)(?:$|[^\pL-]|-(?:risk|severity))`)
-	bracketed    = lazyPattern(`(?i)[\[(](critical|high|medium|low|informational|info)[\])]`)
-	severityInID = lazyPattern(`(?:^|\s)([CHMLI])-?\d+$`)
-	leadingScore = lazyPattern(`^(10(\.0)?|\d(\.\d)?)\s`)
+	bandWord     = lazy.Regexp(`(?i)^[^\pL]*(?:severity\W+)?(critical|high|medium|moderate|low|informational|info)(?:$|[^\pL-]|-(?:risk|severity))`)
+	bracketed    = lazy.Regexp(`(?i)[\[(](critical|high|medium|low|informational|info)[\])]`)
+	severityInID = lazy.Regexp(`(?:^|\s)([CHMLI])-?\d+$`)
+	leadingScore = lazy.Regexp(`^(10(\.0)?|\d(\.\d)?)\s`)
 )
 
 // bandIn returns the severity that a text starts with.

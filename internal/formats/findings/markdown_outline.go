@@ -11,6 +11,7 @@ import (
 	gmtext "github.com/yuin/goldmark/text"
 
 	"assay/internal/input"
+	"assay/internal/sys/lazy"
 )
 
 // document is Markdown as lines, with its headings.
@@ -34,9 +35,9 @@ type heading struct {
 }
 
 var (
-	frontMatter = lazyPattern(`\A---\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?---\n`)
-	inlineMarks = lazyPattern("\\*\\*|`|</?a\\b[^>]*>|\\{#[\\w-]+\\}")
-	link        = lazyPattern(`\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(([^()\s]*)\)`)
+	frontMatter = lazy.Regexp(`\A---\n(?:[\w-]+:.*\n)(?:.*\n){0,100}?---\n`)
+	inlineMarks = lazy.Regexp("\\*\\*|`|</?a\\b[^>]*>|\\{#[\\w-]+\\}")
+	link        = lazy.Regexp(`\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(([^()\s]*)\)`)
 )
 
 func parseMarkdown(name string, source []byte) *document {
@@ -83,14 +84,14 @@ func parseMarkdown(name string, source []byte) *document {
 
 var (
 	// Before the id there may be a symbol, a section's number or a severity in brackets.
-	idHeading = lazyPattern(`^[^\pL\pN\[]*(?:\d+(?:\.\d+)*\.?\s+)?(?:\[(?i:critical|high|medium|low|info)\]\s*)?(?:` +
+	idHeading = lazy.Regexp(`^[^\pL\pN\[]*(?:\d+(?:\.\d+)*\.?\s+)?(?:\[(?i:critical|high|medium|low|info)\]\s*)?(?:` +
 		`\[((?:[A-Za-z]+[-_ ]?)*\d+(?:[-.]\d+)*)\]` + // [H-01]
 		`|((?i:finding|vulnerability|vuln|issue|bug)\s*(?:#|No\.?|-|_)?\s*(?:[A-Z]+-?)*\d+(?:[-.]\d+)*)\b` + // Finding 3
 		`|((?:[A-Z][A-Z0-9]*[-_])+\d+(?:-\d+)*)\b` + // INJ-VULN-01
 		`|([CHMLFV]\d+)\s*[:.)]` + // H1:
 		`)[\s:.)|\x{2013}\x{2014}-]*(.*)$`)
 	// These name standards, kinds of weakness and parts of a report.
-	otherID = lazyPattern(`(?i)^(CWE|CAPEC|OWASP|ASVS|WSTG|NIST|ISO|IEC|PCI|SOC|RFC|SHA|MD|AES|RSA|UTF|TLS|HTTP|ERC|EIP|BIP|SWC|GPT|LLM|TOP|STEP|PHASE|PART|DAY|WEEK|TEST|TC|TABLE|FIGURE|APPENDIX|REC|Q|V\d+\.)[-_ ]?(\d|TOP|DSS|SP)|^\d+[-.]\d`)
+	otherID = lazy.Regexp(`(?i)^(CWE|CAPEC|OWASP|ASVS|WSTG|NIST|ISO|IEC|PCI|SOC|RFC|SHA|MD|AES|RSA|UTF|TLS|HTTP|ERC|EIP|BIP|SWC|GPT|LLM|TOP|STEP|PHASE|PART|DAY|WEEK|TEST|TC|TABLE|FIGURE|APPENDIX|REC|Q|V\d+\.)[-_ ]?(\d|TOP|DSS|SP)|^\d+[-.]\d`)
 )
 
 // plainHeading undoes escapes, and the hyphens and spaces that do not break, which models like to put in an id.
@@ -155,7 +156,7 @@ type doubt struct {
 	cause string
 }
 
-var dismissed = lazyPattern(`(?i)^\PL*(false.positives?|not exploitable|non.exploitable|ruled out|dismissed|rejected)\b`)
+var dismissed = lazy.Regexp(`(?i)^\PL*(false.positives?|not exploitable|non.exploitable|ruled out|dismissed|rejected)\b`)
 
 // divide returns a finding for each of the headings, and doubts about what lies between them.
 func (d *document) divide(headings []int) (findings []writtenFinding, doubts []doubt) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/input"
+	"assay/internal/sys/lazy"
 )
 
 // placeReader gathers the places that a finding's labels name.
@@ -18,13 +19,13 @@ type placeReader struct {
 
 var (
 	// A word that may be a place, and the line that follows it: a.py:41, a.py#L41, a.py (lines 41-44).
-	placeWord  = lazyPattern(`([^\s,;()<>"'\x60*|](?:[^\s,;()<>"'\x60*|]|<[\w:]+>)*)\x60?(?:,?\s*\(?(?i:at |on )?(?i:lines?:? ?|L)(\d+))?`)
-	fileWord   = lazyPattern(`^((?:[A-Za-z]:)?[^:#?=]*[^:#?=./\\]\.[A-Za-z]\w{0,9}|(?:[^:#?=]*/)?(?:Dockerfile|Makefile|Gemfile|\.env))(?:(?::L?|#L)(\d+)[-:\x{2013}L\d]*)?$`)
-	codeLink   = lazyPattern(`^https://(?:github|gitlab)\.com/.+?/blob/[^/]+/([^#?]+)(?:\?[^#]*)?(?:#L(\d+))?`)
-	hostName   = lazyPattern(`(?i)^[^/]*\.(com|org|net|io|dev|app|local|localhost|test|example|internal|invalid)$|^(e\.g|i\.e)$`)
-	bareRoute  = lazyPattern(`^[a-z#][\w.:-]*/\S{2,}|^[\w-]+\.(php|aspx?|jsp|cgi|html)\b`)
-	spacedPath = lazyPattern(`^\x60([\w/\\-]*[/\\][\w/\\-]*(?: [\w/\\-]+)+\.\w+(?::\d+)?)\x60$`)
-	firstLine  = lazyPattern(`\d+`)
+	placeWord  = lazy.Regexp(`([^\s,;()<>"'\x60*|](?:[^\s,;()<>"'\x60*|]|<[\w:]+>)*)\x60?(?:,?\s*\(?(?i:at |on )?(?i:lines?:? ?|L)(\d+))?`)
+	fileWord   = lazy.Regexp(`^((?:[A-Za-z]:)?[^:#?=]*[^:#?=./\\]\.[A-Za-z]\w{0,9}|(?:[^:#?=]*/)?(?:Dockerfile|Makefile|Gemfile|\.env))(?:(?::L?|#L)(\d+)[-:\x{2013}L\d]*)?$`)
+	codeLink   = lazy.Regexp(`^https://(?:github|gitlab)\.com/.+?/blob/[^/]+/([^#?]+)(?:\?[^#]*)?(?:#L(\d+))?`)
+	hostName   = lazy.Regexp(`(?i)^[^/]*\.(com|org|net|io|dev|app|local|localhost|test|example|internal|invalid)$|^(e\.g|i\.e)$`)
+	bareRoute  = lazy.Regexp(`^[a-z#][\w.:-]*/\S{2,}|^[\w-]+\.(php|aspx?|jsp|cgi|html)\b`)
+	spacedPath = lazy.Regexp(`^\x60([\w/\\-]*[/\\][\w/\\-]*(?: [\w/\\-]+)+\.\w+(?::\d+)?)\x60$`)
+	firstLine  = lazy.Regexp(`\d+`)
 )
 
 func (p *placeReader) add(l label) {

@@ -56,7 +56,7 @@ func fromNuclei(record *input.Record) Finding {
 	if fields := record.Value("info").Fields(); fields != nil {
 		info = &input.Record{Fields: fields}
 	}
-	classification := &input.Record{Fields: info.Value("classification").Fields()}
+	classification := info.Value("classification").Record()
 	template, place := record.Word("template-id", "template"), record.Word("matched-at", "matched", "url", "host", "path")
 	finding := Finding{
 		Line:        record.Line,

@@ -115,7 +115,7 @@ func (p *picking) consider(name string, all []string) error {
 }
 
 func (p *picking) passOver(name string, err error) {
-	if p.likeliest == nil && slices.Contains(dataExtensions, extension(name)) {
+	if p.likeliest == nil && input.HasExtension(name, dataExtensions...) {
 		p.likeliest = err
 	}
 	if cause, ok := errors.AsType[*fault.Input](err); ok {
@@ -162,7 +162,7 @@ func (rd *Reader) identify(name string) (reader, error) {
 	}
 	defer r.Close()
 	file := open(name, r)
-	if file.magic == "" && extension(name) == "" {
+	if file.magic == "" && input.Extension(name) == "" {
 		return nil, unrecognizedError{fault.At(name, 0, "the file is empty")} // a marker, such as "done"
 	}
 	return file.identify()

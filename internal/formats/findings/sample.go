@@ -100,7 +100,7 @@ func (s *sample) readKeys(stream *input.Stream) {
 // readLaterLine lets JSON Lines be told by a later line where the first is broken, or is a line of a log.
 func (s *sample) readLaterLine() {
 	_, rest, found := bytes.Cut(s.head, []byte("\n{\""))
-	if ext := extension(s.name); !found || s.unfinished || ext != "" && !slices.Contains(dataExtensions, ext) {
+	if ext := input.Extension(s.name); !found || s.unfinished || ext != "" && !slices.Contains(dataExtensions, ext) {
 		return
 	}
 	stream := input.NewStream(s.name, bytes.NewReader(s.head[len(s.head)-len(rest)-2:]))

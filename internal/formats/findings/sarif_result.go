@@ -3,12 +3,11 @@ package findings
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"assay/internal/input"
+	"assay/internal/sys/lazy"
 )
 
 type sarifResult struct {
@@ -109,7 +108,7 @@ func (m *sarifMessage) UnmarshalJSON(raw []byte) error {
 		m.Text = value.Text()
 		return nil
 	}
-	fields := input.Record{Fields: value.Fields()}
+	fields := value.Record()
 	m.Text, m.Markdown, m.ID = fields.Text("text"), fields.Text("markdown"), fields.Word("id")
 	for _, argument := range fields.Value("arguments").List() {
 		m.Arguments = append(m.Arguments, argument.Text())
@@ -118,8 +117,8 @@ func (m *sarifMessage) UnmarshalJSON(raw []byte) error {
 }
 
 var (
-	placeholder  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{|\}\}|\{\d+\}`) })
-	locationLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[((?:[^\[\]\\]|\\.)+)\]\(\d+\)`) })
+	placeholder  = lazy.Regexp(`\{\{|\}\}|\{\d+\}`)
+	locationLink = lazy.Regexp(`\[((?:[^\[\]\\]|\\.)+)\]\(\d+\)`)
 )
 
 // render returns the message's own text or its template's, with the arguments filled in.

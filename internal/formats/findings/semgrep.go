@@ -102,8 +102,8 @@ func readSemgrepPaths(r *report, stream *input.Stream) (scanned int) {
 }
 
 func fromSemgrep(record *input.Record) Finding {
-	extra := &input.Record{Fields: record.Value("extra").Fields()}
-	rule := &input.Record{Fields: extra.Value("metadata").Fields()}
+	extra := record.Value("extra").Record()
+	rule := extra.Value("metadata").Record()
 	line, _, _ := record.Value("start").Get("line").Lines()
 	code := extra.Text("lines")
 	if code == "requires login" {

@@ -30,7 +30,7 @@ func (f Finding) PerLocation() []Finding {
 	}
 	// Each part would otherwise carry the whole list, and their size grow with its square.
 	rest := slices.DeleteFunc(fields, func(field input.Field) bool {
-		return len(locationsOf(&input.Record{Fields: []input.Field{field}})) > 0 || field.Key == "line"
+		return len(LocationsOf(&input.Record{Fields: []input.Field{field}})) > 0 || field.Key == "line"
 	})
 	parts := make([]Finding, len(instances))
 	for i, instance := range instances {

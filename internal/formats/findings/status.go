@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"assay/internal/input"
+	"assay/internal/sys/lazy"
 )
 
 // envelope is what stands round the findings in a JSON object, as far as the file's head shows.
@@ -30,7 +31,7 @@ func readEnvelope(head []byte) (e envelope) {
 	return e
 }
 
-var unfinished = lazyPattern(`^(?:fail|err|fatal|crash|abort|cancel|interrupt|kill|stop|time.?out|timed|incomplete|partial|running|pending|queued|skip|in.progress)|[-_ ](?:failed|error)$`)
+var unfinished = lazy.Regexp(`^(?:fail|err|fatal|crash|abort|cancel|interrupt|kill|stop|time.?out|timed|incomplete|partial|running|pending|queued|skip|in.progress)|[-_ ](?:failed|error)$`)
 
 // trouble returns the sign, in words common to many tools, that a scan did not do its work. It is "" if there is none.
 func (e *envelope) trouble() (what, why string) {

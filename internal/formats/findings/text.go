@@ -2,17 +2,15 @@ package findings
 
 import (
 	"html"
-	"regexp"
 	"strings"
-	"sync"
+
+	"assay/internal/sys/lazy"
 )
 
 // Only the tags that scanners format with are taken out: any other, such as <script>, is part of what they describe.
 var (
-	formatting = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)</?(p|br|div|ul|ol|li|h[1-6]|pre|table|tr|td|th|a|b|i|u|em|strong|code|span|wbr)(\s[^<>]*)?/?>`)
-	})
-	blockTags = " p br div ul ol li h1 h2 h3 h4 h5 h6 pre table tr "
+	formatting = lazy.Regexp(`(?i)</?(p|br|div|ul|ol|li|h[1-6]|pre|table|tr|td|th|a|b|i|u|em|strong|code|span|wbr)(\s[^<>]*)?/?>`)
+	blockTags  = " p br div ul ol li h1 h2 h3 h4 h5 h6 pre table tr "
 )
 
 // plainText turns a scanner's HTML into text, with a line per paragraph or list item.

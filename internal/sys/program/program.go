@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"time"
+
+	"assay/internal/sys/plainjson"
 )
 
 // MaxOutput is the most that a program may print in answer to one question, in bytes.
@@ -49,13 +51,11 @@ func (c Command) Ask(ctx context.Context, request, reply any) error {
 }
 
 func encode(request any) ([]byte, error) {
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(request); err != nil {
+	line, err := plainjson.Marshal(request)
+	if err != nil {
 		return nil, fmt.Errorf("encode the program's input: %w", err)
 	}
-	return line.Bytes(), nil
+	return append(line, '\n'), nil
 }
 
 func (c Command) run(ctx context.Context, input *bytes.Buffer) ([]byte, error) {

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 
 	"assay/internal/model"
 	"assay/internal/scoring/judge/store"
+	"assay/internal/sys/lazy"
 )
 
 const lacksGrounds = `(insufficient|not enough|too little) (information|details?|evidence|context)(\W*$| to (say|tell|decide|determine|judge|confirm))`
@@ -43,8 +43,7 @@ var (
 
 // anyOf matches whole words, in any case.
 func anyOf(words string) func(string) bool {
-	// Compiled at first use, since most commands ask no model.
-	pattern := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(^|[^\pL])(` + words + `)($|[^\pL])`) })
+	pattern := lazy.Regexp(`(?i)(^|[^\pL])(` + words + `)($|[^\pL])`)
 	return func(text string) bool { return pattern().MatchString(strings.ReplaceAll(text, "’", "'")) }
 }
 

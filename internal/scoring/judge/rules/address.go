@@ -2,14 +2,13 @@ package rules
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
 	"assay/internal/input"
+	"assay/internal/sys/lazy"
 )
 
 // address is a URL, cut down to what decides where a request goes.
@@ -27,17 +26,13 @@ type choice struct{ key, value string }
 
 var choiceKeys = []string{"page", "route", "r", "rest_route", "option", "module", "controller", "action", "task", "view", "do", "op"}
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
 	// With no scheme, a host is told by a port, by the end of its name, or by being a variable.
-	bareHost = pattern(`(?i)^(?:[^:]+:\d+|localhost|[\d.]{7,}|\[[\da-f:]+\](?::\d+)?|.+\.(?:com|net|org|io|dev|app|test|local|internal|example)|\$?[{<]+[\w-]*(?:url|host|target|base|domain)[\w-]*[}>]+|\$\w+)$`)
+	bareHost = lazy.Regexp(`(?i)^(?:[^:]+:\d+|localhost|[\d.]{7,}|\[[\da-f:]+\](?::\d+)?|.+\.(?:com|net|org|io|dev|app|test|local|internal|example)|\$?[{<]+[\w-]*(?:url|host|target|base|domain)[\w-]*[}>]+|\$\w+)$`)
 	// Before a slash any dotted name is one, but for a script, as in index.php/login.
-	dottedName = pattern(`(?i)^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$`)
-	script     = pattern(`(?i)\.(?:php|aspx?|ashx|asmx|svc|jspx?|cgi|cfm|do|action|html?|js|json)$`)
-	pageName   = pattern(`^/?[A-Za-z_][\w-]*(?:/[\w-]+)*(?:\.(?:php|aspx?|jsp|html?))?$`) // and no payload
+	dottedName = lazy.Regexp(`(?i)^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$`)
+	script     = lazy.Regexp(`(?i)\.(?:php|aspx?|ashx|asmx|svc|jspx?|cgi|cfm|do|action|html?|js|json)$`)
+	pageName   = lazy.Regexp(`^/?[A-Za-z_][\w-]*(?:/[\w-]+)*(?:\.(?:php|aspx?|jsp|html?))?$`) // and no payload
 )
 
 func parseAddress(text string) (a address, ok bool) {

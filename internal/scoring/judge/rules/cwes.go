@@ -40,7 +40,7 @@ func toolOf(extra input.Value) dialect {
 	if extra == "" {
 		return dialect{}
 	}
-	tool := cmp.Or(extra.Get("metadata", "tool"), (&input.Record{Fields: extra.Fields()}).Peek("tool", "tool_name", "scanner"))
+	tool := cmp.Or(extra.Get("metadata", "tool"), extra.Record().Peek("tool", "tool_name", "scanner"))
 	name := strings.Join(strings.FieldsFunc(tool.Keyword(), func(c rune) bool { return !unicode.IsLetter(c) }), "")
 	for _, d := range dialects {
 		if slices.ContainsFunc(d.names, func(start string) bool { return strings.HasPrefix(name, start) }) {

@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/input"
 	"assay/internal/scoring/judge"
+	"assay/internal/sys/lazy"
 	"assay/schema"
 )
 
@@ -205,7 +206,7 @@ type cleanPath struct {
 }
 
 // caselessRoot starts a path on macOS, or on a Windows drive as WSL, Cygwin and Git Bash show it.
-var caselessRoot = pattern(`^/(?:Users|Volumes|cygdrive|(?:mnt/)?[A-Za-z]:?)/`)
+var caselessRoot = lazy.Regexp(`^/(?:Users|Volumes|cygdrive|(?:mnt/)?[A-Za-z]:?)/`)
 
 func parsePath(written string) cleanPath {
 	hasDrive := len(written) > 2 && written[1] == ':' && (written[2] == '/' || written[2] == '\\')

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"assay/internal/sys/lazy"
 )
 
 // routes finds the truth's URLs as a router does, segment by segment.
@@ -31,9 +33,9 @@ type route struct {
 }
 
 var (
-	placeholder = pattern(`\$?\{.*\}|<.*>|\[.*\]|^:\w+\??|\*+`)
-	takesRest   = pattern(`^(?:\*\*|\*\w+|<path:\w+>|\{\*+\w*\}|\{\w+(?::path|\.\.\.|:\.[*+])\}|\[+\.\.\.\w+\]+|:\w+[*+])$`)
-	idLike      = pattern(`^(?:\d+|[[:xdigit:]-]{24,})$`)
+	placeholder = lazy.Regexp(`\$?\{.*\}|<.*>|\[.*\]|^:\w+\??|\*+`)
+	takesRest   = lazy.Regexp(`^(?:\*\*|\*\w+|<path:\w+>|\{\*+\w*\}|\{\w+(?::path|\.\.\.|:\.[*+])\}|\[+\.\.\.\w+\]+|:\w+[*+])$`)
+	idLike      = lazy.Regexp(`^(?:\d+|[[:xdigit:]-]{24,})$`)
 )
 
 func affixOf(segment string) (_ affix, isPlaceholder bool) {
