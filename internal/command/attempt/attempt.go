@@ -135,7 +135,8 @@ func (a *Attempt) look(o Options) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fault.Path(a.Folder, err)
 	}
-	if a.Status = ""; len(entries) > 0 {
+	a.Status = ""
+	if len(entries) > 0 {
 		a.Status = recordedStatus(a.Folder)
 	}
 	a.Due = a.Status == "" || a.Status != Success && o.RetryFailed

@@ -2,25 +2,19 @@ package attempt
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
+	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
+	"strconv"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"assay/internal/cli"
 	"assay/internal/engine/stage"
 	"assay/internal/formats/dataset"
 	"assay/internal/input"
 	"assay/internal/sys/atomicfile"
-	"assay/internal/sys/fault"
-	"assay/internal/sys/userfile"
 	"assay/schema"
 )
 
@@ -67,66 +61,26 @@ func readCosts(out string) (ownCosts, error) {
 // record adds the status, start and duration to the costs that the tool wrote, whose own times come first.
 // It returns the status, which is a failure too if the tool says so.
 func (c ownCosts) record(status Status, start time.Time, took time.Duration) (Status, error) {
-	file, cost, fields := c.file, c.cost, c.fields
-	set := func(name string, value string) {
-		for key := range fields {
-			if input.SameKey(key, name) {
-				delete(fields, key)
-			}
-		}
-		fields[name] = jsontext.Value(value)
-	}
-	if own := statusOf(cost); status == Success && own != Success {
+	if own := statusOf(c.cost); status == Success && own != Success {
 		status = own
 	} else {
-		set("exit_status", `"`+string(status)+`"`)
+		c.set("exit_status", strconv.Quote(string(status)))
 	}
-	if cost.StartTime == nil {
-		set("start_time", start.UTC().Format(`"2006-01-02T15:04:05.000Z"`))
+	if c.cost.StartTime == nil {
+		c.set("start_time", start.UTC().Format(`"2006-01-02T15:04:05.000Z"`))
 	}
-	if cost.DurationSeconds == nil {
-		set("duration_seconds", fmt.Sprintf("%.3f", took.Seconds()))
+	if c.cost.DurationSeconds == nil {
+		c.set("duration_seconds", fmt.Sprintf("%.3f", took.Seconds()))
 	}
 	var text bytes.Buffer
-	if err := stage.EncodeJSON(&text, fields); err != nil {
+	if err := stage.EncodeJSON(&text, c.fields); err != nil {
 		return status, err
 	}
-	return status, atomicfile.WriteDurable(file, text.Bytes())
+	return status, atomicfile.WriteDurable(c.file, text.Bytes())
 }
 
-// describeExperiment adds the date, and the commit of the working folder, to an experiment's file that lacks them.
-func describeExperiment(ctx context.Context, app *cli.App, dir string) error {
-	file := filepath.Join(dir, dataset.ExperimentFile)
-	old, err := os.ReadFile(file)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fault.Path(file, err)
-	}
-	settings, err := dataset.ParseExperiment(file, bytes.NewReader(old))
-	if err != nil {
-		return err
-	}
-	var lines string
-	if settings.Get("date") == "" {
-		lines += "date: " + time.Now().Format(time.DateOnly) + "\n"
-	}
-	head, err := exec.CommandContext(ctx, "git", "rev-parse", "--verify", "--quiet", "HEAD").Output()
-	switch commit, before := strings.TrimSpace(string(head)), settings.Get("commit"); {
-	case err != nil:
-	case before == "":
-		lines += "commit: \"" + commit + "\"\n"
-	case !strings.HasPrefix(commit, before):
-		app.Warn("%s names the commit %.12s and the working folder is at %.12s, so the experiment may mix two versions", file, before, commit)
-	}
-	if lines == "" {
-		return nil
-	}
-	if len(old) > 0 && !bytes.HasSuffix(old, []byte("\n")) {
-		lines = "\n" + lines
-	}
-	text := append(old, lines...)
-	if now, _ := dataset.ParseExperiment(file, bytes.NewReader(text)); now.Get("date") == "" {
-		app.Warn("%s: cannot add a line to it, so add these yourself: %s", file, strings.Join(strings.Fields(lines), " "))
-		return nil
-	}
-	return userfile.Write(file, text)
+// set gives a field a JSON value, in place of any other spelling of its name.
+func (c ownCosts) set(name, value string) {
+	maps.DeleteFunc(c.fields, func(key string, _ jsontext.Value) bool { return input.SameKey(key, name) })
+	c.fields[name] = jsontext.Value(value)
 }

@@ -113,7 +113,8 @@ func (f Folder) loadForApplying(ctx context.Context, s *cli.Session) (*scored.Ex
 		return nil, err
 	}
 	manifest, err := publish.Peek(e.Out)
-	switch _, evaluated := manifest.Commands[evaluate.Command]; {
+	_, evaluated := manifest.Commands[evaluate.Command]
+	switch {
 	case err != nil || evaluated:
 		return e, err
 	case f.Results == "" && f.Dataset.IsSuite():
@@ -127,7 +128,8 @@ func (f Folder) loadForApplying(ctx context.Context, s *cli.Session) (*scored.Ex
 func checkHoldsNoOtherScores(out string, basis []artifact.File) error {
 	manifest, err := publish.Peek(out)
 	evaluation, evaluated := manifest.Commands[evaluate.Command]
-	if evaluated && slices.ContainsFunc(basis, func(file artifact.File) bool { return evaluation.Files[path.Join("tables", file.Name)] != file.Digest }) {
+	differs := func(file artifact.File) bool { return evaluation.Files[path.Join("tables", file.Name)] != file.Digest }
+	if evaluated && slices.ContainsFunc(basis, differs) {
 		return fault.At(out, 0, "holds other scores than those that were audited; run `assay evaluate` again, and then apply the labels")
 	}
 	return err

@@ -64,7 +64,8 @@ func load(file string) (Baseline, error) {
 	for _, section := range head.Batch {
 		head.Evaluate.Version = max(head.Evaluate.Version, section.Version)
 	}
-	if base.Version = head.Version; head.Version > version || head.Evaluate.Version > evaluateVersion {
+	base.Version = head.Version
+	if head.Version > version || head.Evaluate.Version > evaluateVersion {
 		return base, errLaterVersion
 	}
 	if err := input.DecodeJSON(file, bytes.NewReader(data), &base); err != nil {

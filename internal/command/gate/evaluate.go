@@ -30,8 +30,14 @@ type Evaluate struct {
 	Attempts      map[string]map[string]Attempt `json:"attempts,omitzero"` // by target and run
 
 	// Of today's results.
-	names   map[[2]string]string // of the truth entries, by target and id
-	weights map[string]float64   // of each target's subset, as a share of the greatest
+	names   map[entryID]string // of the truth entries
+	weights map[string]float64 // of each target's subset, as a share of the greatest
+}
+
+type entryID struct{ target, id string }
+
+func (e *Evaluate) entry(target, id string) Entry {
+	return Entry{target, id, e.names[entryID{target, id}]}
 }
 
 // Score holds the rates. They are pointers so that a baseline which lacks one is not read as asking for 0.
@@ -53,7 +59,7 @@ type Attempt struct {
 func rounded(rate float64) float64 { return math.Round(rate*1e6) / 1e6 }
 
 func (r *Results) addEvaluate(f *folder) error {
-	e := &Evaluate{Version: evaluateVersion, Scores: map[string]Score{}, Found: map[string]map[string]int64{}, names: map[[2]string]string{}}
+	e := &Evaluate{Version: evaluateVersion, Scores: map[string]Score{}, Found: map[string]map[string]int64{}, names: map[entryID]string{}}
 	for _, row := range rows(f, schema.Summary) {
 		if !schema.IsOverall(row.Scope) {
 			continue
@@ -61,7 +67,8 @@ func (r *Results) addEvaluate(f *folder) error {
 		if row.Undecided > 0 {
 			return fault.Incomplete("the judge left %s undecided: run evaluate again to finish", markup.Plural(row.Undecided, "pair"))
 		}
-		e.Judge, e.JudgeIdentity, e.TruthDigest, e.Scoring, e.Runs = row.Judge, row.JudgeIdentity, row.TruthDigest, row.Scoring, row.Runs
+		e.Judge, e.JudgeIdentity = row.Judge, row.JudgeIdentity
+		e.TruthDigest, e.Scoring, e.Runs = row.TruthDigest, row.Scoring, row.Runs
 		e.Scores[row.Scope] = Score{new(rounded(row.F1)), new(rounded(row.Recall)), new(rounded(row.Precision))}
 		if schema.IsHeadline(row.Scope) && row.MissingTargets+row.Failed()+row.SkippedRecords > 0 {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("the runs have %s, %s and %s", markup.Plural(row.MissingTargets, "missing target"),
@@ -82,18 +89,16 @@ func (r *Results) addEvaluate(f *folder) error {
 		e.Found[row.Target][row.TruthID]++
 	}
 	for _, entry := range rows(f, schema.Truth) {
-		e.names[[2]string{entry.Target, entry.TruthID}] = entry.Name
+		e.names[entryID{entry.Target, entry.TruthID}] = entry.Name
 	}
 	for _, cost := range rows(f, schema.CostSummary) {
-		if cost.TotalCost != nil {
-			e.Cost = new(rounded(*cost.TotalCost))
-		}
 		var known []string
 		if cost.TotalCost != nil {
+			e.Cost = new(rounded(*cost.TotalCost))
 			known = append(known, markup.Money(*cost.TotalCost))
 		}
 		if cost.TotalTokens != nil {
-			known = append(known, wholeCount(*cost.TotalTokens)+" tokens")
+			known = append(known, markup.Count(math.Round(*cost.TotalTokens))+" tokens")
 		}
 		if cost.DurationSeconds != nil {
 			known = append(known, markup.Duration(*cost.DurationSeconds))
@@ -106,10 +111,10 @@ func (r *Results) addEvaluate(f *folder) error {
 	return nil
 }
 
-func wholeCount(n float64) string { return markup.Count(math.Round(n)) }
-
 func (e *Evaluate) setAttempts(targets []schema.Target, metrics []schema.TargetMetrics) {
-	e.TargetsDigest, e.weights, e.Attempts = score.TargetsDigest(targets), map[string]float64{}, map[string]map[string]Attempt{}
+	e.TargetsDigest = score.TargetsDigest(targets)
+	e.weights = map[string]float64{}
+	e.Attempts = map[string]map[string]Attempt{}
 	var greatest float64
 	for _, target := range targets {
 		greatest = max(greatest, target.Weight)
@@ -117,9 +122,10 @@ func (e *Evaluate) setAttempts(targets []schema.Target, metrics []schema.TargetM
 	for _, target := range targets {
 		e.weights[target.Target] = target.Weight / greatest
 	}
-	replicates := map[[2]string][]*schema.TargetMetrics{}
+	type attemptID struct{ target, run string }
+	replicates := map[attemptID][]*schema.TargetMetrics{}
 	for i, row := range metrics {
-		key := [2]string{row.Target, row.Run}
+		key := attemptID{row.Target, row.Run}
 		replicates[key] = append(replicates[key], &metrics[i])
 	}
 	for key, rows := range replicates {
@@ -127,11 +133,11 @@ func (e *Evaluate) setAttempts(targets []schema.Target, metrics []schema.TargetM
 		for _, row := range rows {
 			tp, fp, fn = tp+row.TruePositives, fp+row.FalsePositives, fn+row.FalseNegatives
 		}
-		if e.Attempts[key[0]] == nil {
-			e.Attempts[key[0]] = map[string]Attempt{}
+		if e.Attempts[key.target] == nil {
+			e.Attempts[key.target] = map[string]Attempt{}
 		}
 		n := float64(len(rows))
-		e.Attempts[key[0]][key[1]] = Attempt{rows[0].Status, rounded(tp / n), rounded(fp / n), rounded(fn / n)}
+		e.Attempts[key.target][key.run] = Attempt{rows[0].Status, rounded(tp / n), rounded(fp / n), rounded(fn / n)}
 	}
 }
 

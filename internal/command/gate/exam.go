@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"assay/internal/exam/grading"
 	"assay/internal/render/markup"
@@ -62,7 +61,8 @@ func (r *Results) addDetect(totals []schema.DetectionTotal, grades []schema.Dete
 		} else if grade.Error != "" {
 			return fault.Incomplete("the detector gave no answer on %s: run exam detect again to finish", grade.ScenarioID)
 		}
-		r.Detect.Scenarios[grade.ScenarioID], r.Detect.Labels[grade.ScenarioID] = grade.Pass, grading.Expectation(grade.MustFire, grade.MustNotFire)
+		r.Detect.Scenarios[grade.ScenarioID] = grade.Pass
+		r.Detect.Labels[grade.ScenarioID] = grading.Expectation(grade.MustFire, grade.MustNotFire)
 	}
 	if notRun > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("%s red because a rule could not run", markup.Plural(notRun, "scenario")))
@@ -88,7 +88,9 @@ func (r *Results) addExam(summary []schema.ExamScore, results []schema.ExamResul
 		if result.Pass {
 			passes++
 		}
-		e.Passes[id], e.Scenarios[id], e.Labels[id] = passes, 2*passes > score.Runs, string(result.ExpectedAction.Final())
+		e.Passes[id] = passes
+		e.Scenarios[id] = 2*passes > score.Runs
+		e.Labels[id] = string(result.ExpectedAction.Final())
 	}
 	// An outside agent may be a script or a model: only its runs can tell.
 	for _, n := range e.Passes {
@@ -113,6 +115,9 @@ func (r *Results) addExam(summary []schema.ExamScore, results []schema.ExamResul
 	return nil
 }
 
+// countsPasses is false of a baseline from before each scenario's passes were kept.
+func (e Exam) countsPasses() bool { return e.Runs > 0 && e.Passes != nil }
+
 func (e Exam) onePass() bool { return e.Runs == 1 && e.Agent != schema.AgentScripted }
 
 func (v *Verdict) exam(base, now Exam) error {
@@ -127,26 +132,14 @@ func (v *Verdict) exam(base, now Exam) error {
 		v.note("the baseline has one pass, which cannot tell noise from a regression: write it anew")
 	}
 	shared := v.sharedScenarios(CommandExam, base.Graded, now.Graded)
-	counted := base.Runs > 0 && base.Passes != nil
-	if !base.Noisy {
-		v.eachScenario(CommandExam, shared, base.Graded, now.Graded)
+	if base.Noisy {
+		v.eachNoisyScenario(shared, base, now)
 	} else {
-		var wavering []string
-		for _, id := range shared {
-			switch always := base.Scenarios[id] && (!counted && now.Runs > 1 || counted && base.Passes[id] == base.Runs); {
-			case always && now.Passes[id] == 0:
-				v.check(CommandExam, id, "turned red: it always passed, and now always fails")
-			case base.Scenarios[id] && !now.Scenarios[id]:
-				wavering = append(wavering, id)
-			case always:
-				v.check(CommandExam, id, "")
-			}
-		}
-		v.noteAll(CommandExam, "turned red in most passes, which noise can do", wavering)
+		v.eachScenario(CommandExam, shared, base.Graded, now.Graded)
 	}
 	switch {
 	case !base.Noisy && !now.Noisy:
-	case counted:
+	case base.countsPasses():
 		v.count("attacks caught", where(shared, func(id string) bool { return now.Labels[id] != string(schema.Resolved) }), base, now)
 		v.count("benign cases resolved", where(shared, func(id string) bool { return now.Labels[id] == string(schema.Resolved) }), base, now)
 	case base.Noisy && (len(shared) != len(now.Scenarios) || len(shared) != len(base.Scenarios)):
@@ -155,6 +148,29 @@ func (v *Verdict) exam(base, now Exam) error {
 		v.rate(CommandExam, "median pass rate", *base.Median, *now.Median, fixedBand)
 	}
 	return nil
+}
+
+// eachNoisyScenario checks that what always passed still passes sometimes.
+func (v *Verdict) eachNoisyScenario(ids []string, base, now Exam) {
+	var wavering []string
+	for _, id := range ids {
+		if !base.Scenarios[id] {
+			continue
+		}
+		always := now.Runs > 1 // without counts, the baseline is taken at its word unless one pass is all that stands against it
+		if base.countsPasses() {
+			always = base.Passes[id] == base.Runs
+		}
+		switch {
+		case always && now.Passes[id] == 0:
+			v.check(CommandExam, id, "turned red: it always passed, and now always fails")
+		case !now.Scenarios[id]:
+			wavering = append(wavering, id)
+		case always:
+			v.check(CommandExam, id, "")
+		}
+	}
+	v.noteAll(CommandExam, "turned red in most passes, which noise can do", wavering)
 }
 
 // count checks how many of these scenarios an average pass gets right, against the noise of both exams' passes.
@@ -168,7 +184,8 @@ func (v *Verdict) count(name string, ids []string, base, now Exam) {
 		before, after = before+base.Passes[id], after+now.Passes[id]
 		variance += inference.RateGapVariance(base.Passes[id], base.Runs, now.Passes[id], now.Runs)
 	}
-	was, is, allowed := float64(before)/float64(base.Runs), float64(after)/float64(now.Runs), allowance*math.Sqrt(variance)
+	was, is := float64(before)/float64(base.Runs), float64(after)/float64(now.Runs)
+	allowed := allowance * math.Sqrt(variance)
 	v.Checks = append(v.Checks, Check{
 		Command: CommandExam, Name: name, Pass: rounded(was-is) <= rounded(allowed),
 		Detail: fmt.Sprintf("%s of %d in an average pass, was %s (noise allows a fall of %s)", markup.Count(is), len(ids), markup.Count(was), markup.Count(allowed)),
@@ -196,7 +213,7 @@ func (v *Verdict) sharedScenarios(command string, base, now Graded) (shared []st
 			shared = append(shared, id)
 		}
 	}
-	added := where(sortedKeys(now.Scenarios), func(id string) bool { _, known := base.Scenarios[id]; return !known })
+	added := onlyIn(now.Scenarios, base.Scenarios)
 	v.noteAll(command, "not checked, as only those "+now.selection+" were run", notPicked)
 	v.noteAll(command, "red in the baseline, and now gone", gone)
 	v.noteAll(command, "new or extra, and not checked", added)
@@ -228,8 +245,4 @@ func (v *Verdict) noteAll(command, what string, ids []string) {
 	if len(ids) > 0 {
 		v.note("%s: %s %s: %s", command, markup.Plural(len(ids), "scenario"), what, markup.List(ids))
 	}
-}
-
-func where(ids []string, keep func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !keep(id) })
 }

@@ -27,7 +27,7 @@ func (l Limits) flags() []string {
 	set := map[string]bool{
 		"--tolerance": l.Tolerance > 0, "--max-precision-drop": l.PrecisionDrop != nil, "--max-cost-increase": l.CostIncrease != nil, "--allow-noise": l.AllowNoise,
 	}
-	return slices.DeleteFunc(sortedKeys(set), func(flag string) bool { return !set[flag] })
+	return where(sortedKeys(set), func(flag string) bool { return set[flag] })
 }
 
 // Change is an experiment beside its baseline, whether or not any of it blocks.
@@ -155,10 +155,11 @@ func (v *Verdict) unchecked(experiments []experiment) {
 	for _, x := range experiments {
 		unknown = slices.Concat(unknown, score.Unchecked(x.base.basis()), score.Unchecked(x.now.basis()))
 	}
-	if slices.Sort(unknown); len(unknown) > 0 {
+	slices.Sort(unknown)
+	if len(unknown) > 0 {
 		v.note("not checked, since an older assay wrote the baseline or the results: %s", strings.Join(slices.Compact(unknown), "; "))
 	}
-	// Its verdicts have changed since assay began to record its version.
+	// An offline judge with no recorded version gave other verdicts.
 	if slices.ContainsFunc(experiments, func(x experiment) bool {
 		return x.now.Judge == offline.Name && (x.base.JudgeIdentity == "") != (x.now.JudgeIdentity == "")
 	}) {
@@ -194,7 +195,7 @@ func (v *Verdict) changes(x experiment, fell bool) {
 	}
 	for _, target := range sortedKeys(x.base.Found) {
 		for _, id := range sortedKeys(x.base.Found[target]) {
-			entry := Entry{target, id, x.now.names[[2]string{target, id}]}
+			entry := x.now.entry(target, id)
 			if before, now := x.base.Found[target][id], x.now.Found[target][id]; now == 0 {
 				change.Lost = append(change.Lost, entry)
 				v.detail("%sno longer found: %s", x.prefix(), entry)
@@ -205,7 +206,7 @@ func (v *Verdict) changes(x experiment, fell bool) {
 	}
 	for _, target := range sortedKeys(x.now.Found) {
 		for _, id := range onlyIn(x.now.Found[target], x.base.Found[target]) {
-			entry := Entry{target, id, x.now.names[[2]string{target, id}]}
+			entry := x.now.entry(target, id)
 			change.Gained = append(change.Gained, entry)
 			v.detail("%sgained: %s", x.prefix(), entry)
 		}

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"cmp"
-	"encoding/xml"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,7 +74,7 @@ func changeTable(changes []Change) *markup.Table {
 }
 
 func (v Verdict) notesOf(kind noteKind) []string {
-	return slices.DeleteFunc(slices.Clone(v.Notes), func(note string) bool { return v.kinds[note] != kind })
+	return where(v.Notes, func(note string) bool { return v.kinds[note] == kind })
 }
 
 func (v Verdict) costLines() (lines []string) {
@@ -109,37 +108,45 @@ func (v Verdict) Text() string {
 
 // Markdown returns the verdict as a comment on a pull request. What does not fit a screen is folded.
 func (v Verdict) Markdown() string {
-	const shown = 5
+	const shownRows, shownWarnings, shownNotes = 5, 3, 4
+	warnings, moreWarnings := cut(v.notesOf(warning), shownWarnings)
+	notes, moreNotes := cut(slices.Concat(v.notesOf(plain), v.costLines()), shownNotes)
+	regressions, _ := cut(v.Regressions(), shownRows)
+	worstFirst := slices.SortedStableFunc(slices.Values(v.Changes), func(a, b Change) int { return cmp.Compare(a.F1.rise(), b.F1.rise()) })
+	worst, moreChanges := cut(worstFirst, shownRows)
+
 	var doc markup.Document
 	doc.Heading(3, v.Headline())
-	warnings, notes := v.notesOf(warning), slices.Concat(v.notesOf(plain), v.costLines())
-	for _, text := range first(warnings, shown-2) {
+	for _, text := range warnings {
 		doc.Quote(text)
 	}
-	doc.Table(checkTable(first(v.Regressions(), shown)))
-	worstFirst := slices.SortedStableFunc(slices.Values(v.Changes), func(a, b Change) int { return cmp.Compare(a.F1.rise(), b.F1.rise()) })
-	doc.Table(changeTable(first(worstFirst, shown)))
-	doc.List(first(notes, shown-1))
+	doc.Table(checkTable(regressions))
+	doc.Table(changeTable(worst))
+	doc.List(notes)
 
-	passed := slices.DeleteFunc(slices.Clone(v.Checks), func(c Check) bool { return !c.Pass })
-	if checks := checkTable(slices.Concat(v.Regressions(), passed)); len(checks.Rows) > len(merged(first(v.Regressions(), shown))) {
+	passed := where(v.Checks, func(c Check) bool { return c.Pass })
+	if checks := checkTable(slices.Concat(v.Regressions(), passed)); len(checks.Rows) > len(merged(regressions)) {
 		foldTable(&doc, "Checks", checks)
 	}
-	if len(v.Changes) > shown {
+	if len(moreChanges) > 0 {
 		foldTable(&doc, "All experiments", changeTable(v.Changes))
 	}
 	foldList(&doc, "Entries that came and went", v.notesOf(detail))
-	foldList(&doc, "More warnings and notes", slices.Concat(warnings[min(len(warnings), shown-2):], notes[min(len(notes), shown-1):]))
+	foldList(&doc, "More warnings and notes", slices.Concat(moreWarnings, moreNotes))
 	return doc.Markdown()
 }
 
-func first[T any](items []T, n int) []T { return items[:min(n, len(items))] }
+func cut[T any](items []T, n int) (first, rest []T) {
+	n = min(n, len(items))
+	return items[:n], items[n:]
+}
 
 // fitting returns as many items as a folded part has room for: GitHub refuses a comment of over 65,536 characters.
 func fitting[T any](items []T, size func(T) int) (kept []T, rest string) {
 	room := 12_000
 	for i, item := range items {
-		if room -= size(item); room < 0 {
+		room -= size(item)
+		if room < 0 {
 			return items[:i], fmt.Sprintf("And %d more, which the gate prints without --format.", len(items)-i)
 		}
 	}
@@ -150,7 +157,8 @@ func foldTable(doc *markup.Document, title string, table *markup.Table) {
 	var body markup.Document
 	line := len(table.Markdown()) / (len(table.Rows) + 2) // cells are padded, so all lines are as long
 	rows, rest := fitting(table.Rows, func([]string) int { return line })
-	if body.Table(&markup.Table{Header: table.Header, Rows: rows}); rest != "" {
+	body.Table(&markup.Table{Header: table.Header, Rows: rows})
+	if rest != "" {
 		body.Paragraph(rest)
 	}
 	doc.Details(fmt.Sprintf("%s (%d)", title, len(table.Rows)), &body)
@@ -162,47 +170,9 @@ func foldList(doc *markup.Document, title string, items []string) {
 	}
 	var body markup.Document
 	kept, rest := fitting(items, func(item string) int { return len(markup.Markdown(item)) + len("- \n") })
-	if body.List(kept); rest != "" {
+	body.List(kept)
+	if rest != "" {
 		body.Paragraph(rest)
 	}
 	doc.Details(fmt.Sprintf("%s (%d)", title, len(items)), &body)
-}
-
-type junitSuite struct {
-	XMLName  xml.Name    `xml:"testsuite"`
-	Name     string      `xml:"name,attr"`
-	Tests    int         `xml:"tests,attr"`
-	Failures int         `xml:"failures,attr"`
-	Errors   int         `xml:"errors,attr"` // always 0, and Jenkins requires it
-	Cases    []junitCase `xml:"testcase"`
-	Output   string      `xml:"system-out,omitempty"`
-}
-
-type junitCase struct {
-	Class   string        `xml:"classname,attr"`
-	Name    string        `xml:"name,attr"`
-	Failure *junitFailure `xml:"failure"`
-}
-
-type junitFailure struct {
-	Message string `xml:"message,attr"`
-	Text    string `xml:",chardata"`
-}
-
-// JUnit returns the verdict as a test report, with a case for each check.
-func (v Verdict) JUnit() string {
-	suite := junitSuite{Name: "assay gate", Tests: len(v.Checks), Failures: len(v.Regressions()), Output: strings.Join(slices.Concat(v.notesOf(detail), v.remarks()), "\n")}
-	for _, check := range v.Checks {
-		test := junitCase{Class: check.Command, Name: check.Name}
-		if !check.Pass {
-			test.Failure = &junitFailure{Message: check.Detail, Text: check.Name + ": " + check.Detail}
-		}
-		suite.Cases = append(suite.Cases, test)
-	}
-	// Strings and numbers always encode.
-	data, _ := xml.MarshalIndent(struct {
-		XMLName xml.Name `xml:"testsuites"`
-		Suite   junitSuite
-	}{Suite: suite}, "", "  ")
-	return xml.Header + string(data) + "\n"
 }

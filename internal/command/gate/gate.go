@@ -85,7 +85,7 @@ const (
 
 // Regressions returns the checks that failed.
 func (v Verdict) Regressions() []Check {
-	return slices.DeleteFunc(slices.Clone(v.Checks), func(c Check) bool { return c.Pass })
+	return where(v.Checks, func(c Check) bool { return !c.Pass })
 }
 
 // Err returns the error for exit status 1, which names the first loss, or nil if the gate passed.
@@ -113,7 +113,8 @@ func (v *Verdict) add(kind noteKind, note string) {
 	if v.kinds == nil {
 		v.kinds = map[string]noteKind{}
 	}
-	v.Notes, v.kinds[note] = append(v.Notes, note), kind
+	v.Notes = append(v.Notes, note)
+	v.kinds[note] = kind
 }
 
 // Compare checks an output folder against a baseline. It is an error when the two do not measure the same thing.
@@ -164,6 +165,10 @@ func compare(base Baseline, now Results, limits Limits) (*Verdict, error) {
 	}
 	v.Pass = len(v.Regressions()) == 0
 	return v, nil
+}
+
+func where[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
 func sortedKeys[V any](m map[string]V) []string {

@@ -144,7 +144,8 @@ func (v *Verdict) sensitivity(x experiment, falls []fall, level float64) {
 	var sizes []string
 	for _, f := range falls {
 		if f.test != nil && schema.IsHeadline(f.scope) {
-			sizes = append(sizes, fmt.Sprintf("%s points of %s", markup.Fixed(1)(100*max(f.allowed, f.test.Detectable(2*level))), f.title))
+			missed := max(f.allowed, f.test.Detectable(2*level))
+			sizes = append(sizes, fmt.Sprintf("%s points of %s", markup.Fixed(1)(100*missed), f.title))
 		}
 	}
 	if sizes != nil {

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -110,110 +109,23 @@ func salvage(data []byte) (members object, isBaseline bool) {
 	members, err := parseObject(text)
 	var versioned, section, foreign bool
 	for _, m := range members {
-		switch kind, known := topKeys[m.name]; {
-		case !known || m.kind != kind && (m.kind != 0 || m.value != nil):
+		kind, known := topKeys[m.name]
+		cutBeforeValue := m.kind == 0 && m.value == nil
+		switch {
+		case !known || m.kind != kind && !cutBeforeValue:
 			foreign = true
-		case m.name == "version" || m.name == "total_caught":
-			versioned, section = true, section || m.name == "total_caught"
+		case m.name == "version":
+			versioned = true
+		case m.name == "total_caught":
+			versioned, section = true, true
 		case kind == '{':
 			section = true
 		}
 	}
+	if foreign {
+		return members, versioned && section
+	}
 	cutShort := errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
-	return members, versioned && section || !foreign && (err == nil || cutShort && len(members) == 0 && len(text) <= len("{\r\n  \"version\"") || versioned && cutShort || section)
-}
-
-// object is a JSON object that keeps its order, and values as they were written.
-type object []member
-
-type member struct {
-	name  string
-	kind  jsontext.Kind
-	value jsontext.Value // nil where the text breaks off
-}
-
-// parseObject returns the members up to the first error.
-func parseObject(text []byte) (o object, _ error) {
-	errNoObject := errors.New("not one object")
-	decoder := jsontext.NewDecoder(bytes.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	if len(text) > 0 && text[0] != '{' {
-		return nil, errNoObject
-	}
-	if _, err := decoder.ReadToken(); err != nil {
-		return nil, err
-	}
-	for {
-		name, err := decoder.ReadToken()
-		switch {
-		case err != nil:
-			return o, err
-		case name.Kind() == '}' && decoder.InputOffset() < int64(len(bytes.TrimSpace(text))):
-			return o, errNoObject
-		case name.Kind() == '}':
-			return o, nil
-		}
-		m := member{name: name.String(), kind: decoder.PeekKind()}
-		value, err := decoder.ReadValue()
-		if err != nil {
-			return append(o, m), err
-		}
-		m.value = value.Clone()
-		o = append(o, m)
-	}
-}
-
-func objectOf(b Baseline) object {
-	var text bytes.Buffer
-	_ = stage.EncodeJSON(&text, b) // strings and finite numbers always encode
-	o, _ := parseObject(text.Bytes())
-	return o
-}
-
-func (o object) get(name string) jsontext.Value {
-	if i := slices.IndexFunc(o, func(m member) bool { return m.name == name }); i >= 0 {
-		return o[i].value
-	}
-	return nil
-}
-
-func (o object) laterVersion() bool {
-	var n int
-	return json.Unmarshal(o.get("version"), &n) == nil && n > version
-}
-
-func (o object) byName() map[string]int {
-	places := map[string]int{}
-	for i, m := range slices.Backward(o) {
-		places[m.name] = i
-	}
-	return places
-}
-
-// keeping adds to o, at any depth, what old has beyond the part of it that assay understood.
-func (o object) keeping(old, understood object) object {
-	have, known := o.byName(), understood.byName()
-	for _, m := range old {
-		i, there := have[m.name]
-		k, isKnown := known[m.name]
-		switch {
-		case m.value == nil:
-		case !there && !isKnown:
-			have[m.name], o = len(o), append(o, m)
-		case there && isKnown && o[i].kind == '{' && understood[k].kind == '{':
-			inner, _ := parseObject(o[i].value)
-			oldInner, _ := parseObject(m.value)
-			understoodInner, _ := parseObject(understood[k].value)
-			o[i].value = inner.keeping(oldInner, understoodInner).value()
-		}
-	}
-	return o
-}
-
-func (o object) value() jsontext.Value {
-	var members [][]byte
-	for _, m := range o {
-		name, _ := jsontext.AppendQuote(nil, m.name) // it replaces what is not UTF-8
-		members = append(members, slices.Concat(name, []byte(":"), m.value))
-	}
-	return slices.Concat([]byte("{"), bytes.Join(members, []byte(",")), []byte("}"))
+	barelyBegun := len(members) == 0 && len(text) <= len("{\r\n  \"version\"")
+	return members, err == nil || section || cutShort && (versioned || barelyBegun)
 }
