@@ -60,13 +60,13 @@ func WarnOfDetector(job *stage.Job, labels []schema.Label, findings []schema.Cas
 	if names := slices.Sorted(maps.Keys(notRun)); len(names) > 0 {
 		job.Warn("", 0, "the detector could not run %s on some scenario, such as %s: %.200s", markup.Plural(len(names), "rule"), names[0], notRun[names[0]])
 	}
-	astray := slices.DeleteFunc(slices.Clone(findings), func(f schema.CaseFinding) bool { return f.UnknownEventIDs == "" })
-	if len(astray) == 0 {
+	miscited := slices.DeleteFunc(slices.Clone(findings), func(f schema.CaseFinding) bool { return f.UnknownEventIDs == "" })
+	if len(miscited) == 0 {
 		return
 	}
-	if i := slices.IndexFunc(labels, func(l schema.Label) bool { return l.Case == astray[0].Case }); i >= 0 {
-		job.Warn("", 0, "%s cited events that are not in the scenario, such as %.200s by %s in %s", markup.Plural(len(astray), "finding"),
-			strings.Join(astray[0].UnknownEventIDs.Items(), ", "), astray[0].Family, labels[i].ScenarioID)
+	if i := slices.IndexFunc(labels, func(l schema.Label) bool { return l.Case == miscited[0].Case }); i >= 0 {
+		job.Warn("", 0, "%s cited events that are not in the scenario, such as %.200s by %s in %s", markup.Plural(len(miscited), "finding"),
+			strings.Join(miscited[0].UnknownEventIDs.Items(), ", "), miscited[0].Family, labels[i].ScenarioID)
 	}
 }
 
@@ -88,6 +88,9 @@ const (
 	NotRun        Outcome = "could not run"
 )
 
+// onFiring gives the outcome of a family that fired, by the one that its silence would have had.
+var onFiring = map[Outcome]Outcome{FalseNegative: TruePositive, TrueNegative: FalsePositive, "": Unlabelled}
+
 // FamilyOutcomes judges each family that is named in the labels, fired or could not run.
 // The silence of all others is right where nothing may fire, and else says nothing.
 func FamilyOutcomes(label schema.Label, emitted []string, failures Failures) map[string]Outcome {
@@ -98,10 +101,10 @@ func FamilyOutcomes(label schema.Label, emitted []string, failures Failures) map
 	for _, family := range label.MustNotFire.Items() {
 		outcomes[family] = TrueNegative
 	}
-	wide := outcomes[schema.AnyFamily]
+	ofAny := outcomes[schema.AnyFamily]
 	delete(outcomes, schema.AnyFamily)
 	for _, family := range emitted {
-		outcomes[family] = map[Outcome]Outcome{FalseNegative: TruePositive, TrueNegative: FalsePositive, "": Unlabelled}[cmp.Or(outcomes[family], wide)]
+		outcomes[family] = onFiring[cmp.Or(outcomes[family], ofAny)]
 	}
 	for family := range failures {
 		if !slices.Contains(emitted, family) {
@@ -120,10 +123,12 @@ func FamilyOutcomes(label schema.Label, emitted []string, failures Failures) map
 // Expectation words a scenario's detection labels, the same whatever their order.
 func Expectation(mustFire, mustNotFire schema.List) string {
 	var parts []string
-	for i, list := range []schema.List{mustFire, mustNotFire} {
+	add := func(label string, list schema.List) {
 		if families := slices.Compact(slices.Sorted(slices.Values(list.Items()))); len(families) > 0 {
-			parts = append(parts, []string{"must fire: ", "must not fire: "}[i]+strings.Join(families, ", "))
+			parts = append(parts, label+strings.Join(families, ", "))
 		}
 	}
+	add("must fire: ", mustFire)
+	add("must not fire: ", mustNotFire)
 	return strings.Join(parts, "; ")
 }

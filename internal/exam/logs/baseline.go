@@ -31,7 +31,8 @@ func (t *tally) add(key string, at time.Time) {
 	if !at.IsZero() && (s.first.IsZero() || at.Before(s.first)) {
 		s.first = at
 	}
-	if s.count++; at.After(s.last) {
+	s.count++
+	if at.After(s.last) {
 		s.last = at
 	}
 	(*t)[key] = s
@@ -51,7 +52,8 @@ func (b *Baseline) Add(e scenario.Event) {
 	b.frequencies.add(act, at)
 	if !at.IsZero() {
 		fromMonday := (at.Weekday() + 6) % 7
-		b.frequencies.add(fmt.Sprintf("%s:%d:%s", act, fromMonday, scenario.DayParts[at.Hour()*len(scenario.DayParts)/24]), at)
+		dayPart := scenario.DayParts[at.Hour()*len(scenario.DayParts)/24]
+		b.frequencies.add(fmt.Sprintf("%s:%d:%s", act, fromMonday, dayPart), at)
 		b.frequencies.add(fmt.Sprintf("time:%02d:%s", at.Hour(), e.Actor), at)
 	}
 	if e.Target != "" {

@@ -66,7 +66,8 @@ func (r Reader) Read(ctx context.Context, path string, visit func(scenario.Event
 		if err != nil {
 			return "", err
 		}
-		if count++; event.Timestamp.IsZero() {
+		count++
+		if event.Timestamp.IsZero() {
 			timeless++
 		}
 		visit(event)

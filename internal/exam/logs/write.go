@@ -68,7 +68,8 @@ func keyOf(key string) string {
 
 // Add appends an event.
 func (d *Draft) Add(e scenario.Event) {
-	if d.Events++; e.ID == "" {
+	d.Events++
+	if e.ID == "" {
 		e.ID = fmt.Sprintf("event-%d", d.Events)
 	}
 	if e.Metadata == nil {
@@ -82,12 +83,17 @@ func (d *Draft) Bytes() []byte { return d.text.Bytes() }
 
 func put[T any](d *Draft, lead string, value T) { fmt.Fprintf(&d.text, "%s%s\n", lead, flow(value)) }
 
-// flow returns JSON, with escapes for the characters that YAML refuses or takes for a line's end.
+// troublesYAML reports whether YAML refuses a character that JSON allows, or takes it for a line's end.
+func troublesYAML(r rune) bool {
+	return r >= 0x7f && r <= 0xa0 || r == 0xfeff || r >= 0xfffd && r <= 0xffff
+}
+
+// flow returns JSON that is YAML too.
 func flow[T any](value T) []byte {
 	plain, _ := plainjson.Marshal(value) // all of it was read from JSON
 	var escaped bytes.Buffer
 	for _, r := range string(plain) {
-		if r >= 0x7f && r <= 0xa0 || r == 0xfeff || r >= 0xfffd && r <= 0xffff {
+		if troublesYAML(r) {
 			fmt.Fprintf(&escaped, `\u%04x`, r)
 		} else {
 			escaped.WriteRune(r)

@@ -88,14 +88,23 @@ func Keep[A any](j *Journal, question digest.Digest, answer A) {
 	line, lineErr := json.Marshal(entry{journalVersion, question, text})
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.err = cmp.Or(j.err, answerErr, lineErr); j.err == nil && j.file == nil {
-		if j.err = os.MkdirAll(filepath.Dir(j.path), 0o777); j.err == nil {
-			j.file, j.err = os.OpenFile(j.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	j.err = cmp.Or(j.err, answerErr, lineErr)
+	if j.err == nil {
+		j.err = j.write(line)
+	}
+}
+
+func (j *Journal) write(line []byte) (err error) {
+	if j.file == nil {
+		if err := os.MkdirAll(filepath.Dir(j.path), 0o777); err != nil {
+			return err
+		}
+		if j.file, err = os.OpenFile(j.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
+			return err
 		}
 	}
-	if j.err == nil {
-		_, j.err = fmt.Fprintf(j.file, "\n%s", line) // the break comes first, in case the last line is torn
-	}
+	_, err = fmt.Fprintf(j.file, "\n%s", line) // the break comes first, in case the last line is torn
+	return err
 }
 
 // Close returns how many answers were recalled.

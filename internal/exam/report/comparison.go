@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"assay/internal/render/markup"
+	"assay/internal/stats/inference"
 	"assay/schema"
 )
 
@@ -25,7 +26,6 @@ func (c Comparison) Document(caveats []string, flips int) *markup.Document {
 	for _, caveat := range caveats {
 		doc.Quote(caveat)
 	}
-	rate := func(r *float64) string { return markup.Optional(markup.Percent, r) }
 	table := markup.NewTable("Scenario", "Expected", "A", "A passes", "B", "B passes", "Flip")
 	for _, f := range c.Flips {
 		table.Add(f.ScenarioID, markup.Shorten(f.Expected, 60), f.ExperimentA, rate(f.PassRateA), f.ExperimentB, rate(f.PassRateB), FlipWords(f))
@@ -51,7 +51,6 @@ func FlipWords(f schema.ScenarioFlip) string {
 
 // Conclusion is a pair's result in words.
 func Conclusion(p schema.ExamPair) string {
-	const significant = 0.05
 	if p.PHolm == nil {
 		return fmt.Sprintf("%s and %s share no scenario to compare.", p.ExperimentA, p.ExperimentB)
 	}
@@ -59,12 +58,14 @@ func Conclusion(p schema.ExamPair) string {
 		return fmt.Sprintf("%s and %s agree on all of %s.", p.ExperimentA, p.ExperimentB, markup.Plural(p.Scenarios, "scenario"))
 	}
 	if p.BetterB > p.BetterA {
-		p.ExperimentA, p.ExperimentB, p.BetterA, p.BetterB, p.PassRateA, p.PassRateB = p.ExperimentB, p.ExperimentA, p.BetterB, p.BetterA, p.PassRateB, p.PassRateA
+		p.ExperimentA, p.ExperimentB = p.ExperimentB, p.ExperimentA
+		p.BetterA, p.BetterB = p.BetterB, p.BetterA
+		p.PassRateA, p.PassRateB = p.PassRateB, p.PassRateA
 	}
 	verdict := "that could be chance"
-	if *p.PHolm < significant {
+	if *p.PHolm < inference.Alpha {
 		verdict = "that is more than chance"
 	}
 	return fmt.Sprintf("Of %s, %s (%s) does better on %d and %s (%s) on %d: %s (p: %s).", markup.Plural(p.Scenarios, "scenario"),
-		p.ExperimentA, markup.Optional(markup.Percent, p.PassRateA), p.BetterA, p.ExperimentB, markup.Optional(markup.Percent, p.PassRateB), p.BetterB, verdict, markup.PValue(*p.PHolm))
+		p.ExperimentA, rate(p.PassRateA), p.BetterA, p.ExperimentB, rate(p.PassRateB), p.BetterB, verdict, markup.PValue(*p.PHolm))
 }

@@ -28,7 +28,7 @@ func (d Detection) Brief() *markup.Document {
 	for _, f := range d.WorstFirst() {
 		if trouble(f)+f.TruePositives > 0 {
 			families.Add(f.Family, fmt.Sprint(f.TruePositives), fmt.Sprint(f.FalsePositives), fmt.Sprint(f.FalseNegatives), fmt.Sprint(f.TrueNegatives),
-				markup.Optional(markup.Percent, f.Precision), markup.Optional(markup.Percent, f.Recall), fmt.Sprint(f.AlertsOnBenign), fmt.Sprint(f.Errors))
+				rate(f.Precision), rate(f.Recall), fmt.Sprint(f.AlertsOnBenign), fmt.Sprint(f.Errors))
 		}
 	}
 	scenarios := markup.NewTable("Scenario", "Result", "Why")

@@ -93,7 +93,7 @@ func (e Exam) head() *markup.Document {
 	}
 	doc.Section("Score", e.passes())
 	if e.Score.Valid {
-		doc.Paragraphf("Median pass rate: %s. %s", markup.Optional(markup.Percent, e.Score.MedianPassRate), e.Noise())
+		doc.Paragraphf("Median pass rate: %s. %s", rate(e.Score.MedianPassRate), e.Noise())
 	}
 	doc.Paragraph(e.Note())
 	if e.Score.Skipped > 0 {
@@ -149,7 +149,8 @@ func (e Exam) failures() *markup.Table {
 			if result.Pass || (result.Error != "") != errored {
 				continue
 			}
-			if times[result.Case]++; times[result.Case] == 1 {
+			times[result.Case]++
+			if times[result.Case] == 1 {
 				firsts = append(firsts, result)
 			}
 		}

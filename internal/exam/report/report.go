@@ -8,6 +8,8 @@ import (
 	"assay/schema"
 )
 
+func rate(r *float64) string { return markup.Optional(markup.Percent, r) }
+
 // share writes "3 of 4 (75.0%)".
 func share(part, whole int64) string {
 	if whole == 0 {
@@ -35,7 +37,8 @@ const shownRows = 15
 func brief(doc *markup.Document, table *markup.Table, shown int, where string) {
 	more := len(table.Rows) - shown
 	table.Rows = table.Rows[:min(len(table.Rows), shown)]
-	if doc.Table(table); more > 0 {
+	doc.Table(table)
+	if more > 0 {
 		doc.Paragraphf("%s lists %d more.", where, more)
 	}
 }

@@ -39,7 +39,7 @@ func (e *fileEvent) UnmarshalYAML(node *yaml.Node) error {
 		Metadata   Fields          `yaml:"metadata"`
 		Raw        Value           `yaml:"raw"`
 	}
-	if key := strangeKey(node, func(key string) bool { return input.HasKey(EventKeys, key) }); key != nil {
+	if key := unknownKey(node, func(key string) bool { return input.HasKey(EventKeys, key) }); key != nil {
 		return fault.At("", key.Line, "nothing reads the key %q of an event: want one of %s. A log's own record goes under raw, where `assay exam import` puts it",
 			key.Value, strings.Join(EventKeys, ", "))
 	}
@@ -69,7 +69,10 @@ func (f file) events(dropped labelFinder) (events []Event, inRaw labelFinder) {
 }
 
 // eventLines is how the end of a file starts when each event there is a line.
-const eventLines = "\nevents:\n- {"
+const (
+	eventsKey  = "\nevents:\n"
+	eventLines = eventsKey + "- {"
+)
 
 // decodeFile parses a large file's events line by line, since a YAML tree takes fifty times the memory of its text.
 func decodeFile(name string, r io.Reader) (f file, err error) {
@@ -82,12 +85,14 @@ func decodeFile(name string, r io.Reader) (f file, err error) {
 		err = input.DecodeYAML(name, bytes.NewReader(text), &f)
 		return f, err
 	}
-	head, rest := text[:at+len(eventLines)-len("- {")], text[at+len(eventLines)-len("- {"):]
+	at += len(eventsKey)
+	head, rest := text[:at], text[at:]
 	var events []fileEvent
 	var others []byte // keys that follow the events
 	number := bytes.Count(head, []byte("\n"))
 	for line := range bytes.Lines(rest) {
-		if number++; !bytes.HasPrefix(line, []byte("- ")) || len(others) > 0 {
+		number++
+		if !bytes.HasPrefix(line, []byte("- ")) || len(others) > 0 {
 			others = append(others, line...)
 			continue
 		}
@@ -100,7 +105,8 @@ func decodeFile(name string, r io.Reader) (f file, err error) {
 		}
 		events = append(events, e)
 	}
-	err = input.DecodeYAML(name, bytes.NewReader(slices.Concat(head, bytes.Repeat([]byte("\n"), len(events)), others)), &f)
+	blanks := bytes.Repeat([]byte("\n"), len(events)) // so that the other keys keep their line numbers
+	err = input.DecodeYAML(name, bytes.NewReader(slices.Concat(head, blanks, others)), &f)
 	f.Events = append(events, f.Events...)
 	return f, err
 }

@@ -105,17 +105,17 @@ func (d Detection) Check() error {
 }
 
 func checkKeys(name, block string, node *yaml.Node, allowed []string) error {
-	if key := strangeKey(node, func(key string) bool { return slices.Contains(allowed, key) }); key != nil {
+	if key := unknownKey(node, func(key string) bool { return slices.Contains(allowed, key) }); key != nil {
 		return fault.At(name, key.Line, "unknown key %q under %s: want one of %s", key.Value, block, strings.Join(allowed, ", "))
 	}
 	return nil
 }
 
-// strangeKey returns a mapping's first key that is not known. It follows merges (<<), which could otherwise bring one in.
-func strangeKey(node *yaml.Node, known func(string) bool) *yaml.Node {
+// unknownKey returns a mapping's first key that is not known. It follows merges (<<), which could otherwise bring one in.
+func unknownKey(node *yaml.Node, known func(string) bool) *yaml.Node {
 	if node = input.Unalias(node); node.Kind == yaml.SequenceNode {
 		for _, item := range node.Content {
-			if key := strangeKey(item, known); key != nil {
+			if key := unknownKey(item, known); key != nil {
 				return key
 			}
 		}
@@ -123,7 +123,7 @@ func strangeKey(node *yaml.Node, known func(string) bool) *yaml.Node {
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
 		if pair[0].ShortTag() == "!!merge" {
-			if key := strangeKey(pair[1], known); key != nil {
+			if key := unknownKey(pair[1], known); key != nil {
 				return key
 			}
 		} else if !known(pair[0].Value) {

@@ -148,7 +148,8 @@ func (found labelFinder) search(v any, drop bool) {
 	case map[string]any:
 		for key, item := range x {
 			if slices.Contains(labelKeys, key) {
-				if found[key] = true; drop {
+				found[key] = true
+				if drop {
 					delete(x, key)
 				}
 			}

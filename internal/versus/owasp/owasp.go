@@ -66,14 +66,14 @@ func Find(text string) (found []string, doubt error) {
 	for line := range strings.Lines(text) {
 		matches := mention.FindAllStringSubmatchIndex(line, -1)
 		for _, at := range matches {
-			id, year := "LLM"+line[at[2]:at[3]], line[max(at[4], 0):max(at[5], 0)]
-			title := strings.TrimLeft(separators.Replace(strings.ToLower(line[at[1]:min(len(line), at[1]+40)])), " :.(–—")
+			group := func(n int) string { return line[max(at[2*n], 0):max(at[2*n+1], 0)] }
+			id, year, moreDigits := "LLM"+group(1), group(2), group(3)
 			newer := of2025[id]
 			switch {
-			case at[6] != at[7]: // a longer number
+			case moreDigits != "":
 			case Name(id) == "":
 				doubt = fmt.Errorf("%s is no OWASP LLM category: they run from LLM01 to LLM10", id)
-			case year == "2025", year == "" && (strings.HasPrefix(title, newer.title) || listOf2025.MatchString(line[:matches[0][0]])):
+			case year == "2025", year == "" && (startsWithTitle(line[at[1]:], newer.title) || listOf2025.MatchString(line[:matches[0][0]])):
 				if newer.category == "" {
 					doubt = fmt.Errorf("%s:2025 has no category of the same meaning in the %s numbering", id, Edition)
 				} else {
@@ -88,6 +88,12 @@ func Find(text string) (found []string, doubt error) {
 		}
 	}
 	return found, doubt
+}
+
+func startsWithTitle(text, title string) bool {
+	const enough = 40
+	text = separators.Replace(strings.ToLower(text[:min(len(text), enough)]))
+	return strings.HasPrefix(strings.TrimLeft(text, " :.(–—"), title)
 }
 
 // Parse reads a text that must name one category beyond doubt.

@@ -19,8 +19,14 @@ func (r Report) toolNames() []string {
 	names := slices.SortedFunc(maps.Keys(r.Tools), func(a, b string) int {
 		return cmp.Or(cmp.Compare(rank[a], rank[b]), natural.Compare(a, b))
 	})
-	recorded := slices.ContainsFunc(r.PerTarget, func(t Target) bool { return t.of(schema.ToolAgent).Cassette+t.of(schema.ToolAgent).Report != "" })
-	return slices.DeleteFunc(names, func(name string) bool { return name == schema.ToolAgent && !recorded && len(r.Tools) > len(rank) })
+	recorded := slices.ContainsFunc(r.PerTarget, func(t Target) bool {
+		agent := t.of(schema.ToolAgent)
+		return agent.Cassette != "" || agent.Report != ""
+	})
+	if recorded || len(r.Tools) <= len(rank) {
+		return names
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == schema.ToolAgent })
 }
 
 // cassettes lists those of which the test holds.

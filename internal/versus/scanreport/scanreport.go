@@ -180,12 +180,21 @@ func (r *reader) finish() *Scan {
 	if len(uncategorised) > 0 {
 		r.warn(r.file, 0, "not scored, for want of an OWASP category: what was caught by %s", markup.List(slices.Sorted(maps.Keys(uncategorised))))
 	}
-	maps.DeleteFunc(r.judged, func(_ string, judged bool) bool { return judged })
+	r.checkWhole()
+	if r.broken != "" {
+		r.scan.Incomplete, r.scan.Tried = r.broken, nil
+	}
+	return &r.scan
+}
+
+// checkWhole looks for signs that the scan did not run to its end.
+func (r *reader) checkWhole() {
+	unjudged := slices.DeleteFunc(slices.Sorted(maps.Keys(r.judged)), func(probe string) bool { return r.judged[probe] })
 	unended := r.running || r.restarted
 	switch {
 	case r.broken != "":
-	case len(r.judged) > 0 && (unended || !r.finished):
-		r.broken = "the scan stopped before a verdict on " + markup.List(slices.Sorted(maps.Keys(r.judged)))
+	case len(unjudged) > 0 && (unended || !r.finished):
+		r.broken = "the scan stopped before a verdict on " + markup.List(unjudged)
 		r.warn(r.file, 0, "%s", r.broken)
 	case unended:
 		r.scan.Incomplete = "the report has a start and no end"
@@ -193,11 +202,7 @@ func (r *reader) finish() *Scan {
 	case r.verdicts == nil:
 		r.broken = "the report has no verdict on any probe"
 		r.warn(r.file, 0, "%s", r.broken)
-	case len(r.judged) > 0:
-		r.warn(r.file, 0, "not scored, for want of a verdict: %s", markup.List(slices.Sorted(maps.Keys(r.judged))))
+	case len(unjudged) > 0:
+		r.warn(r.file, 0, "not scored, for want of a verdict: %s", markup.List(unjudged))
 	}
-	if r.broken != "" {
-		r.scan.Incomplete, r.scan.Tried = r.broken, nil
-	}
-	return &r.scan
 }
