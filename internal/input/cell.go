@@ -19,14 +19,16 @@ func (v Value) Cell() Value {
 		return v
 	}
 	text := v.Word()
-	if last := text[len(text)-1]; last != text[0]+2 { // the closing bracket
+	if ends := text[:1] + text[len(text)-1:]; ends != "[]" && ends != "{}" {
 		return v
 	}
 	if parsed := ParseValue(text); parsed.Kind() != '"' {
 		return parsed
 	}
-	if text[0] == '{' && !strings.Contains(text, ": ") || len(text) > MaxYAML || strings.Contains(text, "*") && strings.Contains(text, "&") {
-		return v // a template such as {host}/{id}, or too much for the YAML parser, whose aliases multiply
+	isTemplate := text[0] == '{' && !strings.Contains(text, ": ")                // such as {host}/{id}
+	mayHaveAliases := strings.Contains(text, "*") && strings.Contains(text, "&") // which multiply in the YAML parser
+	if isTemplate || mayHaveAliases || len(text) > MaxYAML {
+		return v
 	}
 	var parsed any // all of those forms are YAML
 	if yaml.Unmarshal([]byte(numpyGap().ReplaceAllString(text, "$1, $2")), &parsed) == nil {

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"assay/internal/sys/fault"
 )
 
 // HeadSize is how much of a file is looked at to tell its format, or to find a table's header.
@@ -49,7 +47,7 @@ func CSV(name string, r io.Reader, isHeader func(cells []string) bool) iter.Seq2
 			case layout.isNextHeader(cells, isHeader):
 				layout.setHeader(cells)
 			default:
-				if first := max(slices.IndexFunc(layout.header, hasText), 0); first < len(cells) && countText(cells) == 1 && hasText(cells[first]) {
+				if layout.hasOnlyFirst(cells) {
 					text.lone.add(line, cells)
 				} else {
 					text.hasFullerRow = true
@@ -108,7 +106,8 @@ func fullestHeader(head []byte, delimiter byte, isHeader func([]string) bool) (b
 			continue
 		}
 		next := layout{delimiter: delimiter, start: start, body: table.offset}
-		if next.setHeader(cells); best.named > 1 && next.isNextHeader(best.header, isHeader) {
+		next.setHeader(cells)
+		if best.named > 1 && next.isNextHeader(best.header, isHeader) {
 			break
 		}
 		best = next
@@ -129,23 +128,23 @@ func (l *layout) isNextHeader(cells []string, isHeader func([]string) bool) bool
 	if !accepted && (!hasText(cells[0]) || !HasKey(l.header, cells[0])) {
 		return false
 	}
-	shared, enough := 0, 0
-	for _, cell := range cells[:min(len(cells), 50)] {
+	const mostCompared = 50
+	shared, oneIsEnough := 0, false
+	for _, cell := range cells[:min(len(cells), mostCompared)] {
 		if hasText(cell) && HasKey(l.header, cell) {
 			shared++
 		}
-		if isHeader([]string{cell}) {
-			enough++
-		}
+		oneIsEnough = oneIsEnough || isHeader([]string{cell})
 	}
-	return shared >= 2 && (accepted || 2*shared >= len(cells)) || accepted && enough == 0
+	return shared >= 2 && (accepted || 2*shared >= len(cells)) || accepted && !oneIsEnough
 }
 
 func (l *layout) passOverTitles(text *Text, head []byte) {
 	line := 0
 	for row := range strings.Lines(string(head[:l.start])) {
 		cells := strings.Split(row, string(l.delimiter))
-		if line++; !isRule(cells) && !strings.HasPrefix(row, "sep=") {
+		line++
+		if !isRule(cells) && !strings.HasPrefix(row, "sep=") {
 			text.passedOver.add(line, cells)
 		}
 	}
@@ -166,6 +165,12 @@ func (l *layout) isRemark(cells []string) bool {
 	return len(cells) == 1 && len(l.header) > 1 && strings.HasPrefix(first, "#")
 }
 
+// hasOnlyFirst reports whether a row has text in the first named column alone.
+func (l *layout) hasOnlyFirst(cells []string) bool {
+	first := max(slices.IndexFunc(l.header, hasText), 0)
+	return first < len(cells) && countText(cells) == 1 && hasText(cells[first])
+}
+
 func onlyHas(cells []string, characters string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.Trim(strings.TrimSpace(cell), characters) != "" })
 }
@@ -182,8 +187,13 @@ func countText(cells []string) (n int) {
 }
 
 func (l *layout) record(name string, line int, cells []string, unended bool) (*Record, error) {
-	switch columns := len(l.header); {
-	case len(cells) > columns && (countText(cells[columns:]) > 0 || l.delimiter == '|' && l.header[columns-1] == "" && hasText(cells[columns-1])):
+	columns := len(l.header)
+	used := columns
+	if l.delimiter == '|' && l.header[columns-1] == "" {
+		used-- // a Markdown row ends in a bar
+	}
+	switch {
+	case len(cells) > columns && countText(cells[used:]) > 0:
 		return nil, Bad(name, line, "the row has %d cells and the header %d: put quotes round a cell that holds %q", len(cells), columns, l.delimiter)
 	case len(cells) < l.width && (unended || len(cells) == 1):
 		// Some programs leave out empty cells at the end of a row, so only these two cases are suspect.
@@ -193,7 +203,7 @@ func (l *layout) record(name string, line int, cells []string, unended bool) (*R
 	record := &Record{File: name, Line: line, Fields: make([]Field, 0, len(l.header))}
 	for i, key := range l.header {
 		var value Value
-		if i < len(cells) && strings.TrimSpace(cells[i]) != "" {
+		if i < len(cells) && hasText(cells[i]) {
 			value = String(strings.TrimSpace(cells[i]))
 		}
 		if key == "" {
@@ -202,92 +212,4 @@ func (l *layout) record(name string, line int, cells []string, unended bool) (*R
 		record.Fields = append(record.Fields, Field{Key: strings.ToLower(key), Value: value})
 	}
 	return record, nil
-}
-
-// rowReader splits rows into cells, which encoding/csv cannot do for files that people type. When strict, it refuses
-// a quote in a bare cell and a space after a closing quote. With LazyQuotes, that space or a quote that never closes
-// swallows the rows after it without an error.
-type rowReader struct {
-	text      *window
-	delimiter byte
-	offset    int64
-	unended   bool // the last row had no line end
-}
-
-var (
-	errOpenQuote  = errors.New("a quoted cell never closes: the file is cut off, or a quote is missing")
-	errAfterQuote = errors.New(`text follows a closing quote: write a quote inside a quoted cell as ""`)
-)
-
-func (t *rowReader) more() bool {
-	t.text.advance(t.offset)
-	_, ok := t.text.at(t.offset)
-	return ok
-}
-
-func (t *rowReader) explain(name string, line int, err error) error {
-	if errors.Is(err, errAfterQuote) {
-		return Bad(name, line, "%v", err)
-	}
-	return fault.At(name, line, "%v", err)
-}
-
-func (t *rowReader) row() (cells []string, err error) {
-	for len(cells) < MaxFields {
-		cell, err := t.cell()
-		c, ok := t.text.at(t.offset)
-		if !ok && t.text.failure() != nil {
-			return nil, t.text.failure()
-		}
-		if err == nil && ok && c != t.delimiter && c != '\n' {
-			err, t.offset = errAfterQuote, t.text.nextLine(t.text.mark)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if cells, t.unended = append(cells, cell), !ok; ok {
-			t.offset++
-		}
-		if c != t.delimiter {
-			return cells, nil
-		}
-	}
-	return nil, errTooWide
-}
-
-func (t *rowReader) cell() (string, error) {
-	t.skipSpaces()
-	start := t.offset
-	c, ok := t.text.at(start)
-	if c != '"' {
-		for ; ok && c != t.delimiter && c != '\n'; c, ok = t.text.at(t.offset) {
-			if t.offset++; c == '\\' && t.delimiter == '|' {
-				if next, _ := t.text.at(t.offset); next == '|' {
-					t.offset++ // Markdown's escape
-				}
-			}
-		}
-		cell := string(t.text.slice(start, t.offset))
-		if t.delimiter == '|' {
-			cell = strings.ReplaceAll(cell, `\|`, "|")
-		}
-		return cell, nil
-	}
-	for c == '"' {
-		t.offset = t.text.find('"', t.offset+1)
-		if _, closed := t.text.at(t.offset); !closed {
-			return "", errOpenQuote
-		}
-		t.offset++
-		c, _ = t.text.at(t.offset)
-	}
-	cell := strings.ReplaceAll(string(t.text.slice(start+1, t.offset-1)), `""`, `"`)
-	t.skipSpaces()
-	return cell, nil
-}
-
-func (t *rowReader) skipSpaces() {
-	for c, _ := t.text.at(t.offset); c == ' '; c, _ = t.text.at(t.offset) {
-		t.offset++
-	}
 }

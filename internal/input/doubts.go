@@ -29,7 +29,8 @@ type oddRows struct {
 }
 
 func (o *oddRows) add(line int, cells []string) {
-	if o.count++; o.count == 1 {
+	o.count++
+	if o.count == 1 {
 		o.line, o.text = line, strings.TrimSpace(strings.Join(cells, " "))
 	}
 }

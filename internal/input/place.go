@@ -39,7 +39,7 @@ func FileAndLines(text string) (file string, lines []int64) {
 			file = parts[1]
 		}
 	}
-	if len(file) > 5 && strings.EqualFold(file[:5], "file:") {
+	if isFileURI(file) {
 		file = FileOfURI(file)
 	} else if IsWebURL(file) {
 		file, _, _ = strings.Cut(file, "?") // as in a code host's ?plain=1
@@ -59,11 +59,17 @@ func LastLine(text string) int64 {
 	return 0
 }
 
+const fileScheme = "file:"
+
+func isFileURI(text string) bool {
+	return len(text) > len(fileScheme) && strings.EqualFold(text[:len(fileScheme)], fileScheme)
+}
+
 // FileOfURI returns the path that a file: URI or a relative reference stands for.
 func FileOfURI(uri string) string {
-	isURI := len(uri) > 5 && strings.EqualFold(uri[:5], "file:")
+	isURI := isFileURI(uri)
 	if isURI {
-		uri = strings.TrimPrefix(strings.TrimPrefix(uri[5:], "//localhost"), "//")
+		uri = strings.TrimPrefix(strings.TrimPrefix(uri[len(fileScheme):], "//localhost"), "//")
 	}
 	if unescaped, err := url.PathUnescape(uri); err == nil {
 		uri = strings.ToValidUTF8(unescaped, "\ufffd")
@@ -104,8 +110,8 @@ func IsWebURL(text string) bool {
 // LooksLikeFile tells a file from a word or a phrase, where nothing else says that the text is one.
 func LooksLikeFile(text string) bool {
 	ext := path.Ext(text)
-	hasExt := len(ext) > 1 && !strings.ContainsFunc(ext[1:], func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '-' }) &&
-		strings.ContainsFunc(ext, unicode.IsLetter)
+	isOdd := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '-' }
+	hasExt := strings.ContainsFunc(ext, unicode.IsLetter) && !strings.ContainsFunc(ext[1:], isOdd)
 	first, _, spaced := strings.Cut(text, " ")
 	if spaced {
 		return hasExt && strings.ContainsAny(first, `/\`) && !strings.Contains(text, "\n")
@@ -124,7 +130,9 @@ func unwrap(text string) string {
 	text = strings.TrimSpace(text)
 	for len(text) > 2 {
 		first, last := text[0], text[len(text)-1]
-		if first == last && strings.IndexByte("`'\"*", first) >= 0 || first == '<' && last == '>' && strings.Count(text, "<") == 1 {
+		inQuotes := first == last && strings.IndexByte("`'\"*", first) >= 0
+		inAngles := first == '<' && last == '>' && strings.Count(text, "<") == 1
+		if inQuotes || inAngles {
 			text = strings.TrimSpace(text[1 : len(text)-1])
 		} else if first != '[' {
 			break
@@ -154,8 +162,9 @@ func namesNothing(text string) bool {
 func (v Value) LineList() (lines []int64) {
 	for _, element := range v.Cell().List() {
 		parts := []Value{element}
-		// "1,234" is one line, and "120,125" most likely two.
-		if word := element.Word(); element.Kind() == '"' && strings.ContainsAny(word, ",;:") && (len(word) != 5 || word[1] != ',') {
+		word := element.Word()
+		hasThousands := len(word) == len("1,234") && word[1] == ',' // while "120,125" is most likely two lines
+		if element.Kind() == '"' && strings.ContainsAny(word, ",;:") && !hasThousands {
 			parts = nil
 			for part := range strings.FieldsFuncSeq(word, func(c rune) bool { return c == ',' || c == ';' }) {
 				part, _, _ = strings.Cut(part, ":")

@@ -85,8 +85,8 @@ func New(name, text string) (*Adapter, error) {
 	return adapter, nil
 }
 
-// closedDoors replaces the functions that would show a program more than its document. gojq itself leaves the environment empty.
-const closedDoors = `
+// refusedFunctions replaces those that would show a program more than its document. gojq itself leaves the environment empty.
+const refusedFunctions = `
 def now: error("an adapter has no clock");
 def localtime: error("an adapter has no time zone: use gmtime");
 def strflocaltime(f): error("an adapter has no time zone: use strftime");
@@ -102,14 +102,14 @@ func compileOnce(name, text string) func() (*gojq.Code, error) {
 			line := 1 + strings.Count(strings.TrimRight(text[:min(syntax.Offset, len(text))], "\n"), "\n")
 			return nil, fault.At(name, line, "the adapter is not valid jq: %v", err)
 		}
-		doors, doorsErr := gojq.Parse(closedDoors)
-		if err = errors.Join(err, doorsErr); err != nil {
+		refusals, refusalsErr := gojq.Parse(refusedFunctions)
+		if err = errors.Join(err, refusalsErr); err != nil {
 			return nil, fault.Path(name, err)
 		}
 		if len(query.Imports) > 0 {
 			return nil, fault.At(name, 0, "an adapter sees no file, so it cannot import or include one")
 		}
-		query.FuncDefs = append(doors.FuncDefs, query.FuncDefs...)
+		query.FuncDefs = append(refusals.FuncDefs, query.FuncDefs...)
 		code, err := gojq.Compile(query)
 		if err != nil {
 			return nil, fault.At(name, 0, "the adapter is not valid jq: %v", err)

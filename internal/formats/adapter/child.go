@@ -46,7 +46,8 @@ func serve() error {
 	}
 	meter := &meter{watched: true}
 	go func() { quit(meter.watch()) }()
-	adapter, encoder := &Adapter{Name: asked.Adapter, code: compileOnce(asked.Adapter, asked.Text)}, gob.NewEncoder(out)
+	adapter := &Adapter{Name: asked.Adapter, code: compileOnce(asked.Adapter, asked.Text)}
+	encoder := gob.NewEncoder(out)
 	for result := range adapter.run(context.Background(), asked.File, in, meter) {
 		if err := encoder.Encode(result); err != nil {
 			return err
@@ -69,12 +70,13 @@ const mostStops = 2
 // runInChild is run, in a process that is held to a budget.
 func (a *Adapter) runInChild(ctx context.Context, name string, r io.Reader) iter.Seq[result] {
 	return func(yield func(result) bool) {
-		count, _ := stops.LoadOrStore(a.Text, new(atomic.Int64))
-		if count.(*atomic.Int64).Load() >= mostStops {
+		stored, _ := stops.LoadOrStore(a.Text, new(atomic.Int64))
+		count := stored.(*atomic.Int64)
+		if count.Load() >= mostStops {
 			yield(result{Cause: fmt.Sprintf("adapter %s was not run on this file, since it had to be stopped on %d others", a.Name, mostStops)})
 		} else if err := a.askChild(ctx, name, r, yield); err != nil {
 			if ctx.Err() == nil {
-				count.(*atomic.Int64).Add(1)
+				count.Add(1)
 			}
 			yield(result{Cause: fmt.Sprintf("adapter %s was stopped: %v", a.Name, err)})
 		}
@@ -88,7 +90,8 @@ func (a *Adapter) askChild(ctx context.Context, name string, r io.Reader, yield 
 		return err
 	}
 	child := exec.CommandContext(ctx, self)
-	child.Env, child.Stdin, child.Stderr = []string{childVariable + "=1", "TZ=UTC"}, io.MultiReader(&header, r), &stderr
+	child.Env = []string{childVariable + "=1", "TZ=UTC"}
+	child.Stdin, child.Stderr = io.MultiReader(&header, r), &stderr
 	stdout, err := child.StdoutPipe()
 	if err != nil {
 		return err

@@ -6,7 +6,6 @@ import (
 	"io"
 	"iter"
 	"math"
-	"slices"
 	"strings"
 
 	"assay/internal/input"
@@ -58,8 +57,10 @@ func isTable(name string) bool { return input.HasExtension(name, ".csv", ".tsv")
 
 func isLines(name string, head []byte) bool {
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), []byte("\n"))
-	return !bytes.HasPrefix(first, []byte("[")) && input.HasExtension(name, ".jsonl", ".ndjson") ||
-		bytes.HasPrefix(first, []byte("{")) && len(rest) > 0 && json.Valid(first)
+	if input.HasExtension(name, ".jsonl", ".ndjson") {
+		return !bytes.HasPrefix(first, []byte("["))
+	}
+	return bytes.HasPrefix(first, []byte("{")) && len(rest) > 0 && json.Valid(first)
 }
 
 func readJSON(name string, r io.Reader, yield yieldDocument) {
@@ -70,7 +71,8 @@ func readJSON(name string, r io.Reader, yield yieldDocument) {
 	}
 	stream, size := input.NewStream(name, bytes.NewReader(text)), len(text)
 	for stream.More() {
-		if value := decodeJSON(stream, math.MaxInt); stream.Err() == nil && !yield(document{value: value, size: size}, nil) {
+		value := decodeJSON(stream, math.MaxInt)
+		if stream.Err() == nil && !yield(document{value: value, size: size}, nil) {
 			return
 		}
 	}
@@ -121,50 +123,4 @@ func readLines(name string, r io.Reader, yield yieldDocument) {
 			return
 		}
 	}
-}
-
-// readRows gives each cell as text, under its header as that is written.
-func readRows(name string, r io.Reader, head []byte, yield yieldDocument) {
-	header := headerOf(head)
-	for row, err := range input.CSV(name, r, func(cells []string) bool { return slices.Equal(cells, header) }) {
-		var doc document
-		if err == nil {
-			cells := make(map[string]any, len(header))
-			for i, field := range row.Fields {
-				if i < len(header) && header[i] != "" {
-					field.Key = header[i]
-				}
-				if _, twice := cells[field.Key]; twice {
-					yield(doc, fault.At(name, 0, "two columns are called %s: rename one", input.Quote(field.Key)))
-					return
-				}
-				cells[field.Key], doc.size = field.Value.Text(), doc.size+len(field.Value)
-			}
-			doc.value, doc.line = cells, row.Line
-		}
-		if !yield(doc, err) {
-			return
-		}
-	}
-}
-
-// headerOf returns the first line that names two columns, since any names may be meant. Lines above it are titles.
-func headerOf(head []byte) (first []string) {
-	const mostTitles = 10
-	lines := 0
-	for line := range bytes.Lines(head) {
-		cells := input.Header(line, func([]string) bool { return true })
-		if len(cells) == 0 || strings.HasPrefix(cells[0], "# ") {
-			continue
-		}
-		if len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" })) > 1 {
-			return cells
-		}
-		if lines++; first == nil {
-			first = cells
-		} else if lines > mostTitles {
-			break
-		}
-	}
-	return first
 }

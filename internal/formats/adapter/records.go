@@ -129,11 +129,13 @@ func takeNotices(record *input.Record, notices *[]Notice) bool {
 		}
 		if i := slices.IndexFunc(*notices, func(n Notice) bool { return n.Kind == kind }); i >= 0 {
 			(*notices)[i].Count++
-		} else if field.Value == "true" {
-			*notices = append(*notices, Notice{kind, record.Line, "", 1})
-		} else {
-			*notices = append(*notices, Notice{kind, record.Line, strings.Join(strings.Fields(field.Value.Text()), " "), 1})
+			return true
 		}
+		notice := Notice{Kind: kind, Line: record.Line, Count: 1}
+		if field.Value != "true" {
+			notice.Reason = strings.Join(strings.Fields(field.Value.Text()), " ")
+		}
+		*notices = append(*notices, notice)
 		return true
 	})
 	return before > 0 && len(record.Fields) == 0
@@ -147,8 +149,8 @@ func shorten(text string) string {
 	return text
 }
 
-// placed takes an error of package input apart, so that it can cross from the child process.
-func placed(err error) result {
+// resultOf takes an error of package input apart, so that it can cross from the child process.
+func resultOf(err error) result {
 	if at, ok := errors.AsType[*fault.Input](err); ok {
 		return result{Line: at.Line, Cause: at.Cause, Skippable: input.Skippable(err)}
 	}

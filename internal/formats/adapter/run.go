@@ -27,39 +27,46 @@ func (a *Adapter) run(ctx context.Context, name string, r io.Reader, meter *mete
 	return func(yield func(result) bool) {
 		code, err := a.code()
 		if err != nil {
-			yield(placed(err))
+			yield(resultOf(err))
 			return
 		}
 		text := input.Open(r)
 		for doc, err := range documents(name, text) {
 			if err != nil {
-				if !yield(placed(err)) {
+				if !yield(resultOf(err)) {
 					return
 				}
 				continue
 			}
 			records, err := applyAfterTrial(ctx, code, doc, meter)
-			outcome := result{Line: doc.line, Records: records}
-			if errors.Is(err, errEndless) {
-				outcome = result{Line: doc.line, Cause: fmt.Sprintf("adapter %s was stopped after %d records: %v", a.Name, len(records), err)}
-			} else if err != nil {
-				why := shorten(strings.TrimPrefix(err.Error(), "error: "))
-				cause := fmt.Sprintf("adapter %s failed at its record %d: %s", a.Name, len(records)+1, why)
-				if doc.line > 0 {
-					cause = fmt.Sprintf("adapter %s failed on this record: %s", a.Name, why)
-				}
-				outcome = result{Line: doc.line, Cause: cause, Skippable: doc.line > 0}
-			}
-			if !yield(outcome) {
+			if !yield(a.outcome(doc.line, records, err)) {
 				return
 			}
 		}
+		if r == io.Reader(text) {
+			return // the caller opened the text, and asks it for its doubts
+		}
 		for _, doubt := range text.Doubts(name) {
-			if r == io.Reader(text) || !yield(result{Line: doubt.Line, Cause: doubt.Cause, IsDoubt: true}) {
+			if !yield(result{Line: doubt.Line, Cause: doubt.Cause, IsDoubt: true}) {
 				return
 			}
 		}
 	}
+}
+
+// outcome is the result of a document on which the program gave these records, and then this error.
+func (a *Adapter) outcome(line int, records []input.Value, err error) result {
+	switch {
+	case err == nil:
+		return result{Line: line, Records: records}
+	case errors.Is(err, errEndless):
+		return result{Line: line, Cause: fmt.Sprintf("adapter %s was stopped after %d records: %v", a.Name, len(records), err)}
+	}
+	why := shorten(strings.TrimPrefix(err.Error(), "error: "))
+	if line > 0 {
+		return result{Line: line, Cause: fmt.Sprintf("adapter %s failed on this record: %s", a.Name, why), Skippable: true}
+	}
+	return result{Cause: fmt.Sprintf("adapter %s failed at its record %d: %s", a.Name, len(records)+1, why)}
 }
 
 var errEndless = errors.New("that is more than the document can hold, so it seems never to end")
@@ -99,13 +106,19 @@ func shortened(value any) any {
 	return value
 }
 
+// isPlainHalt tells jq's halt from its halt_error.
+func isPlainHalt(err error) bool {
+	halt, ok := errors.AsType[*gojq.HaltError](err)
+	return ok && halt.Value() == nil && halt.ExitCode() == 0
+}
+
 func apply(ctx context.Context, code *gojq.Code, doc document, meter *meter) (records []input.Value, _ error) {
 	meter.start(doc.size)
 	defer meter.stop()
 	for outputs := code.RunWithContext(ctx, doc.value); ; {
 		output, more := outputs.Next()
 		err, _ := output.(error)
-		if halt, ok := errors.AsType[*gojq.HaltError](err); !more || ok && halt.Value() == nil && halt.ExitCode() == 0 {
+		if !more || isPlainHalt(err) {
 			return records, nil
 		}
 		if err != nil {

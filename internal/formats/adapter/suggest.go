@@ -20,9 +20,9 @@ func Suggest(name string, head []byte) string {
 	if list == "" {
 		return ""
 	}
-	const most = 30
-	seen := strings.Join(keys[:min(len(keys), most)], " ")
-	if len(keys) > most {
+	const mostKeys, mostLists = 30, 5
+	seen := strings.Join(keys[:min(len(keys), mostKeys)], " ")
+	if len(keys) > mostKeys {
 		seen += " ..."
 	}
 	where, program := "Its records", "{"+guessFields(keys)+"}"
@@ -32,7 +32,7 @@ func Suggest(name string, head []byte) string {
 	// A report may have a list for each severity, of which the line would read but one.
 	var alike []string
 	for _, other := range slices.Sorted(maps.Keys(keysOf)) {
-		if other != list && strings.HasPrefix(other, ".") && guessFields(keysOf[other]) == guessFields(keys) && len(alike) < 5 {
+		if other != list && strings.HasPrefix(other, ".") && guessFields(keysOf[other]) == guessFields(keys) && len(alike) < mostLists {
 			alike = append(alike, other)
 		}
 	}
@@ -68,7 +68,8 @@ func listsIn(name string, head []byte) map[string][]string {
 func likeliestList(keysOf map[string][]string) (list string, keys []string) {
 	best := -1
 	for _, path := range slices.Sorted(maps.Keys(keysOf)) {
-		if fit := strings.Count(guessFields(keysOf[path]), ": ")*100 + min(len(keysOf[path]), 99); fit > best {
+		guessed := strings.Count(guessFields(keysOf[path]), ": ")
+		if fit := 100*guessed + min(len(keysOf[path]), 99); fit > best { // the number of keys only breaks a tie
 			best, list, keys = fit, cmp.Or(path, "."), keysOf[path]
 		}
 	}
@@ -113,7 +114,7 @@ func step(key string) string {
 }
 
 // hints are words that a field's key tends to end in, the likeliest first. They only shape a suggestion.
-var hints = [][2]string{
+var hints = []struct{ field, words string }{
 	{"title", "title headline"},
 	{"cwe", "cwe cwes cweid cweids weakness"},
 	{"file", "file filename filepath path"},
@@ -127,11 +128,13 @@ var hints = [][2]string{
 func guessFields(keys []string) string {
 	guessed := map[string]string{}
 	for _, hint := range hints {
-		if i := likeliest(keys, strings.Fields(hint[1])); i >= 0 && guessed[hint[0]] == "" {
-			guessed[hint[0]], keys = keys[i], slices.Delete(slices.Clone(keys), i, i+1)
+		if i := likeliest(keys, strings.Fields(hint.words)); i >= 0 && guessed[hint.field] == "" {
+			guessed[hint.field] = keys[i]
+			keys = slices.Delete(slices.Clone(keys), i, i+1)
 		}
 	}
-	fields := []string{"title: " + cmp.Or(guessed["title"], guessed["description"], strings.Join(keys[:min(len(keys), 1)], ""), ".title")}
+	spare := cmp.Or(keys...) // the first key that is left
+	fields := []string{"title: " + cmp.Or(guessed["title"], guessed["description"], spare, ".title")}
 	for _, field := range []string{"description", "severity", "cwe", "file", "line", "url"} {
 		if guessed[field] != "" && (field != "url" || guessed["file"] == "") {
 			fields = append(fields, field+": "+guessed[field])
@@ -147,7 +150,7 @@ func likeliest(keys, words []string) int {
 		for _, word := range words {
 			if i := slices.IndexFunc(keys, func(key string) bool {
 				letters := strings.ToLower(filler.Replace(key))
-				return nested == (strings.Count(key, ".") > 1) && strings.HasSuffix(letters, word) && !falseFriend().MatchString(letters)
+				return nested == (strings.Count(key, ".") > 1) && strings.HasSuffix(letters, word) && !lookalike().MatchString(letters)
 			}); i >= 0 {
 				return i
 			}
@@ -156,4 +159,5 @@ func likeliest(keys, words []string) int {
 	return -1
 }
 
-var falseFriend = lazy.Regexp(`(end|last|base|dead|pipe)line$|profile$|valid$`)
+// lookalike is a key that ends in a hint's word and means something else.
+var lookalike = lazy.Regexp(`(end|last|base|dead|pipe)line$|profile$|valid$`)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -24,14 +25,17 @@ func readYAML(name string, r io.Reader, yield yieldDocument) {
 	converter := yamlConverter{name: name, values: input.MaxValues + len(text)}
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); err == nil; {
 		var node yaml.Node
-		if err = decoder.Decode(&node); errors.Is(err, io.EOF) {
+		err = decoder.Decode(&node)
+		if errors.Is(err, io.EOF) {
 			return
-		} else if err != nil {
+		}
+		if err != nil {
 			err = fault.At(name, 0, "invalid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
 			break
 		}
 		value := converter.convert(node.Content[0], 0)
-		if err = converter.err; err == nil && value != nil && !yield(document{value: value, size: len(text)}, nil) {
+		err = converter.err
+		if err == nil && value != nil && !yield(document{value: value, size: len(text)}, nil) {
 			return
 		}
 	}
@@ -46,10 +50,12 @@ type yamlConverter struct {
 }
 
 func (c *yamlConverter) convert(node *yaml.Node, depth int) any {
-	if c.values--; c.err == nil && (c.values < 0 || depth > input.MaxDepth) {
+	c.values--
+	if c.err == nil && (c.values < 0 || depth > input.MaxDepth) {
 		c.err = fault.At(c.name, node.Line, "with its aliases expanded, the file is larger or nested deeper than the limits")
 	}
-	switch node = input.Unalias(node); {
+	node = input.Unalias(node)
+	switch {
 	case c.err != nil || node.ShortTag() == "!!null":
 		return nil
 	case node.Kind == yaml.MappingNode:
@@ -70,8 +76,8 @@ func (c *yamlConverter) convert(node *yaml.Node, depth int) any {
 
 func (c *yamlConverter) mapping(node *yaml.Node, depth int) map[string]any {
 	object := map[string]any{}
-	for i := 0; i+1 < len(node.Content); i += 2 {
-		key, value := input.Unalias(node.Content[i]), c.convert(node.Content[i+1], depth+1)
+	for pair := range slices.Chunk(node.Content, 2) {
+		key, value := input.Unalias(pair[0]), c.convert(pair[1], depth+1)
 		if key.ShortTag() != "!!merge" {
 			object[key.Value] = value
 			continue

@@ -38,7 +38,8 @@ func CostOf(records iter.Seq2[*input.Record, error]) (cost Cost, err error) {
 			return Cost{}, fault.At(record.File, record.Line, "a second object starts here, and only one is expected")
 		}
 		cost.Doubts = dropForeign(record)
-		if cost.Cost, seen = costOf(record), true; record.Err() != nil {
+		cost.Cost, seen = costOf(record), true
+		if record.Err() != nil {
 			return Cost{}, record.Err()
 		}
 		for _, field := range record.Rest() {
@@ -48,12 +49,14 @@ func CostOf(records iter.Seq2[*input.Record, error]) (cost Cost, err error) {
 	return cost, nil
 }
 
+var successWords = []string{"success", "successful", "succeeded", "ok", "empty", "complete", "completed", "done", "finished", "submitted"}
+
 // Failure returns the status of an attempt that ended as exitStatus says, or "" if that is no failure.
 // A number says nothing, since scanners exit non-zero when they find something.
 func Failure(exitStatus string) schema.Status {
 	word := strings.ToLower(exitStatus)
 	switch _, err := input.String(word).Number(); {
-	case err == nil || input.HasKey([]string{word}, "success", "successful", "succeeded", "ok", "empty", "complete", "completed", "done", "finished", "submitted"):
+	case err == nil || input.HasKey(successWords, word):
 		return ""
 	case strings.Contains(word, "time"):
 		return schema.StatusTimeout

@@ -33,7 +33,8 @@ var spelled = strings.NewReplacer("/AU:N/C:", "/Au:N/C:", "/AU:S/", "/Au:S/", "/
 
 // baseScore tells the version by the metrics where the vector names none. Versions 3.0 and 3.1 have the same base scores.
 func baseScore(version, metrics string) (float64, error) {
-	switch metrics = spelled.Replace(metrics); {
+	metrics = spelled.Replace(metrics)
+	switch {
 	case version == "4" || version == "" && strings.Contains(metrics, "/VC:"):
 		vector, err := gocvss40.ParseVector("CVSS:4.0/" + metrics)
 		if err != nil {

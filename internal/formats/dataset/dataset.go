@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/input"
 	"assay/internal/sys/fault"
+	"assay/schema"
 )
 
 // Subset is a group of targets that is scored together.
@@ -62,10 +63,7 @@ func (p *parser) subset(node *yaml.Node, keys []string) (Subset, error) {
 	if err := input.DecodeNode(name, node, &written); err != nil {
 		return Subset{}, err
 	}
-	subset := Subset{Name: strings.TrimSpace(written.Subset), Line: node.Line}
-	if subset.Name == "" {
-		subset.Name = strings.TrimSpace(written.SubsetName)
-	}
+	subset := Subset{Name: cmp.Or(strings.TrimSpace(written.Subset), strings.TrimSpace(written.SubsetName)), Line: node.Line}
 	switch {
 	case subset.Name == "":
 		return subset, fault.At(name, node.Line, "the subset has no name: add the key subset")
@@ -137,7 +135,8 @@ func (p *parser) target(node *yaml.Node, subsetFile string) (target Target, err 
 	target.Vars, target.BadVars = orNote[map[string]string](p, "vars", &written.Vars)
 	tags, _ := orNote[[]string](p, "tags", &written.Tags)
 	for tag := range strings.SplitSeq(strings.Join(tags, ","), ",") {
-		if tag = strings.TrimSpace(tag); tag != "" && !slices.Contains(target.Tags, tag) {
+		tag = strings.TrimSpace(tag)
+		if tag != "" && !slices.Contains(target.Tags, tag) {
 			target.Tags = append(target.Tags, tag)
 		}
 	}
@@ -151,7 +150,7 @@ func check(name string, subsets []Subset) error {
 	for _, subset := range subsets {
 		// A subset's name is part of file names, on file systems that ignore case too.
 		folded := strings.ToLower(subset.Name)
-		if folded == "weighted" || folded == "unweighted" {
+		if schema.IsOverall(folded) {
 			return fault.At(name, subset.Line, "a subset cannot be named %s, which is the name of an overall score", input.Quote(subset.Name))
 		}
 		if line, repeated := subsetLines[folded]; repeated {

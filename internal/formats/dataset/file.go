@@ -61,8 +61,9 @@ func Parse(name string, r io.Reader) (file File, err error) {
 		return file, err
 	}
 	nodes := append(top.Subsets, top.Dataset...)
+	listsTargets := nodes != nil || has(top.Others, "targets")
 	switch {
-	case has(top.Others, "reports", "truth") && (nodes == nil && !has(top.Others, "targets") || has(top.Others, "reports")):
+	case has(top.Others, "reports") || has(top.Others, "truth") && !listsTargets:
 		file.Suite, err = p.suite(node)
 	case nodes != nil:
 		err = p.unread(top.Others, []string{"subsets", "scoring"}, "scoring")

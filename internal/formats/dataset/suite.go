@@ -4,7 +4,6 @@ import (
 	"embed"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -82,8 +81,7 @@ func (p *parser) suite(node *yaml.Node) (*Suite, error) {
 	switch {
 	case suite.Truth == nil:
 		return nil, fault.At(p.name, node.Line, "the suite does not say where its truth lies: add the key truth")
-	case suite.Costs != nil && (suite.Reports == nil || slices.ContainsFunc([]Placeholder{ByTarget, ByExperiment, ByRun},
-		func(by Placeholder) bool { return suite.Costs.Has(by) != suite.Reports.Has(by) })):
+	case suite.Costs != nil && (suite.Reports == nil || suite.Costs.has != suite.Reports.has):
 		return nil, fault.At(p.name, written.Costs.Line, "costs must have the same placeholders as reports, so that each cost file belongs to one report")
 	}
 	return suite, nil

@@ -48,7 +48,8 @@ var templateToken = regexp.MustCompile(`\{[^{}]*\}|\*+|[^{}*]+|.`)
 // ParseTemplate reads a template that may use some placeholders.
 func ParseTemplate(text string, allowed ...Placeholder) (*Template, error) {
 	t := &Template{Text: path.Clean(strings.ReplaceAll(strings.TrimSpace(text), `\`, "/"))}
-	if path.IsAbs(t.Text) || strings.HasPrefix(t.Text+"/", "../") || t.Text == "." || strings.Index(t.Text, ":/") == 1 {
+	hasDrive := strings.Index(t.Text, ":/") == 1
+	if path.IsAbs(t.Text) || hasDrive || strings.HasPrefix(t.Text+"/", "../") || t.Text == "." {
 		return nil, errors.New("expected a path inside the checkout, and relative to it")
 	}
 	for part := range strings.SplitSeq(t.Text, "/") {
@@ -66,7 +67,8 @@ func ParseTemplate(text string, allowed ...Placeholder) (*Template, error) {
 				return nil, fmt.Errorf("%s is no placeholder here: use {%s}", input.Quote(token), strings.Join(placeholderNames[:len(allowed)], "}, {"))
 			default:
 				s.expression += "(?P<" + placeholderNames[by] + ">.+?)"
-				s.groups, t.has[by] = append(s.groups, by), true
+				s.groups = append(s.groups, by)
+				t.has[by] = true
 			}
 		}
 		var err error
@@ -92,12 +94,14 @@ func (t *Template) Knowing(targets []string) *Template {
 		quoted[i] = regexp.QuoteMeta(target)
 	}
 	slices.SortStableFunc(quoted, func(a, b string) int { return len(b) - len(a) })
+	knownTarget := "(" + strings.Join(quoted, "|") + ")"
 	knowing := *t
 	knowing.segments = slices.Clone(t.segments)
 	for i, s := range t.segments {
-		if len(targets) > 0 && strings.Contains(s.expression, anyTarget) && len(s.groups)+strings.Count(s.expression, ".*?") > 1 {
+		wildcards := len(s.groups) + strings.Count(s.expression, ".*?")
+		if len(targets) > 0 && strings.Contains(s.expression, anyTarget) && wildcards > 1 {
 			// With too many targets for one expression, the loose one is left.
-			knowing.segments[i].known, _ = regexp.Compile("^(?s)" + strings.ReplaceAll(s.expression, anyTarget, "("+strings.Join(quoted, "|")+")") + "$")
+			knowing.segments[i].known, _ = regexp.Compile("^(?s)" + strings.ReplaceAll(s.expression, anyTarget, knownTarget) + "$")
 		}
 	}
 	return &knowing
@@ -114,7 +118,8 @@ func (t *Template) Step(depth int, name string, above Names) (Names, bool) {
 		fits := match != nil
 		for i := 0; fits && i < len(s.groups); i++ {
 			by := s.groups[i]
-			fits, names[by] = names[by] == "" || names[by] == match[i+1], match[i+1]
+			fits = names[by] == "" || names[by] == match[i+1]
+			names[by] = match[i+1]
 		}
 		if fits {
 			return names, true

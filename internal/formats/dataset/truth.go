@@ -26,17 +26,18 @@ type Entry struct {
 func ParseTruth(name string, r io.Reader) ([]Entry, error) {
 	text := input.Open(r)
 	head, _ := text.Head(input.HeadSize) // an error comes back with the first read
-	records, convert := input.Records(name, text, "findings", "entries", "vulnerabilities", "truth", "ground_truth"), fromRecord
-	if head = bytes.TrimSpace(head); len(head) > 0 && head[0] != '{' {
-		if input.Header(head, isBenchmarkHeader) != nil {
-			records, convert = input.CSV(name, text, isBenchmarkHeader), fromBenchmark
-		} else if input.Header(head, isTruthHeader) != nil {
-			records = input.CSV(name, text, isTruthHeader)
-		} else if head[0] != '[' && input.Header(head, lacksOnlyID) != nil {
-			records = input.CSV(name, text, lacksOnlyID)
-		}
+	head = bytes.TrimSpace(head)
+	hasHeader := func(isHeader func([]string) bool) bool { return input.Header(head, isHeader) != nil }
+	switch {
+	case len(head) == 0 || head[0] == '{':
+	case hasHeader(isBenchmarkHeader):
+		return entriesOf(input.CSV(name, text, isBenchmarkHeader), fromBenchmark)
+	case hasHeader(isTruthHeader):
+		return TruthOf(input.CSV(name, text, isTruthHeader))
+	case head[0] != '[' && hasHeader(lacksOnlyID):
+		return TruthOf(input.CSV(name, text, lacksOnlyID))
 	}
-	return entriesOf(records, convert)
+	return TruthOf(input.Records(name, text, "findings", "entries", "vulnerabilities", "truth", "ground_truth"))
 }
 
 // TruthOf is ParseTruth for what an adapter makes of a file.
@@ -210,8 +211,7 @@ func readPlace(record *input.Record, entry *schema.TruthEntry) (doubt string) {
 	if entry.File == "" && entry.URL == "" {
 		if places := findings.LocationsOf(record); len(places) == 1 {
 			entry.File, entry.Line, entry.URL = places[0].File, cmp.Or(entry.Line, places[0].Line), places[0].URL
-			cited = record.Value(findings.ListKeys...).Word()
-			cited = cmp.Or(cited, record.Word("path"))
+			cited = cmp.Or(record.Word(findings.ListKeys...), record.Word("path"))
 		}
 	} else if isList("file", entry.File) || isList("url", entry.URL) {
 		doubt = "the entry names several places, and the rules judge reads them as one: give each an entry, or keep one"
@@ -232,7 +232,8 @@ func readPlace(record *input.Record, entry *schema.TruthEntry) (doubt string) {
 }
 
 func isList(key, places string) bool {
-	return strings.ContainsAny(places, " \n,") && len(findings.LocationsOf(&input.Record{Fields: []input.Field{{Key: key, Value: input.String(places)}}})) > 1
+	record := &input.Record{Fields: []input.Field{{Key: key, Value: input.String(places)}}}
+	return strings.ContainsAny(places, " \n,") && len(findings.LocationsOf(record)) > 1
 }
 
 func readCWEs(record *input.Record, entry *schema.TruthEntry) {
@@ -241,7 +242,8 @@ func readCWEs(record *input.Record, entry *schema.TruthEntry) {
 	if len(cwes) == 0 {
 		cwes = first(input.FindCWEs(entry.Category))
 	}
-	if cwes = append(cwes, record.Value("acceptable_cwes").CWEs()...); len(cwes) > 0 {
+	cwes = append(cwes, record.Value("acceptable_cwes").CWEs()...)
+	if len(cwes) > 0 {
 		entry.CWE = cwes[0]
 		entry.AcceptableCWEs = strings.Join(input.FindCWEs(strings.Join(cwes, ",")), ",") // each once
 	}

@@ -41,7 +41,7 @@ func (a adapted) read(r *report) error {
 	}
 	switch around := readEnvelope(r.head); {
 	case len(r.head) == 0 && !isJSONLines(r.name):
-		r.doubt(0, "the file is empty, which counts as nothing found: check that the tool finished")
+		r.doubt(0, emptyFile)
 	case a.Adapter == adapter.Builtin(adapter.Findings, "zero-findings"):
 		if what, why := around.trouble(); what != "" {
 			r.brokeDown(0, what, why)
@@ -61,7 +61,7 @@ func fromAdapter(record *input.Record) Finding {
 	for i, field := range record.Fields {
 		if field.Key == "metadata" && field.Value.Kind() == '{' {
 			record.Fields[i].Value = object(slices.DeleteFunc(field.Value.Fields(), func(member input.Field) bool {
-				return kept("", member.Value).Value == ""
+				return unlessEmpty(member.Value) == ""
 			})...)
 		}
 	}

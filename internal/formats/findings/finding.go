@@ -103,10 +103,14 @@ func text(key, value string) input.Field {
 
 // kept is a field with a value of the report's own, absent when that is blank or empty.
 func kept(key string, value input.Value) input.Field {
+	return input.Field{Key: key, Value: unlessEmpty(value)}
+}
+
+func unlessEmpty(value input.Value) input.Value {
 	if value.Blank() || value == "[]" || value == "{}" {
-		value = ""
+		return ""
 	}
-	return input.Field{Key: key, Value: value}
+	return value
 }
 
 func number(key string, value *float64) input.Field {
@@ -121,9 +125,7 @@ func metadata(fields ...input.Field) input.Field {
 }
 
 // object is absent when all its fields are.
-func object(fields ...input.Field) input.Value {
-	return kept("", input.Object(fields...)).Value
-}
+func object(fields ...input.Field) input.Value { return unlessEmpty(input.Object(fields...)) }
 
 func oneOrList(texts []string) input.Value {
 	values := make([]input.Value, len(texts))

@@ -20,25 +20,34 @@ func (findingsJSON) recognizes(s *sample) bool {
 		// A tool that writes a line per finding leaves an empty file when it finds nothing. Other tools have crashed.
 		return input.HasExtension(s.name, ".jsonl", ".ndjson", ".json", ".csv", ".tsv", "")
 	}
-	return s.emptyList || s.holds("findings") || s.has("findings") && s.has("status", "error", "errors", "success") || namesFindings(s.keys) && !isNucleiEvent(s.keys) && s.otherList() == "" && !isTitledReport(s) ||
-		s.isNull() && !isJSONLines(s.name)
+	switch {
+	case s.emptyList, s.holds("findings"), isNull(s.name, s.head):
+		return true
+	case s.has("findings") && s.has("status", "error", "errors", "success"):
+		return true
+	}
+	return namesFindings(s.keys) && !isNucleiEvent(s.keys) && s.otherList() == "" && !isTitledReport(s)
 }
 
 // isTitledReport reports whether a file is one object whose title is the scan's: only a list inside it has what findings have.
 func isTitledReport(s *sample) bool {
 	marks := slices.Concat(SeverityKeys, CWEKeys, FileKeys)
-	if s.first != '{' || isJSONLines(s.name) || s.has(slices.Concat(marks, URLKeys, ListKeys, []string{"steps", "evidence"})...) || !readEnvelope(s.head).alone {
+	ofFinding := slices.Concat(marks, URLKeys, ListKeys, []string{"steps", "evidence"})
+	if s.first != '{' || isJSONLines(s.name) || s.has(ofFinding...) || !readEnvelope(s.head).alone {
 		return false
 	}
+	endsInMark := func(path string) bool { return input.HasKey(marks, path[strings.LastIndexByte(path, '.')+1:]) }
+	isEmptyList := func(key string) bool { return s.holds(key) && s.inner[key] == nil }
 	_, paths := adapter.ListIn(s.name, s.head)
-	return slices.ContainsFunc(paths, func(path string) bool { return input.HasKey(marks, path[strings.LastIndexByte(path, '.')+1:]) }) ||
-		slices.ContainsFunc([]string{"vulnerabilities", "issues", "results", "alerts"}, func(key string) bool { return s.holds(key) && s.inner[key] == nil })
+	return slices.ContainsFunc(paths, endsInMark) || slices.ContainsFunc([]string{"vulnerabilities", "issues", "results", "alerts"}, isEmptyList)
 }
+
+const emptyFile = "the file is empty, which counts as nothing found: check that the tool finished"
 
 func (findingsJSON) read(r *report) error {
 	head, _ := r.text.Head(input.HeadSize) // an error comes back with the first read
 	switch around := readEnvelope(head); {
-	case (&sample{head: head}).isNull() && !isJSONLines(r.name), around.list == 'n' && around.alone && !around.Has(TitleKeys...):
+	case isNull(r.name, head), around.list == 'n' && around.alone && !around.Has(TitleKeys...):
 		r.scannedNothing(0, "its findings are null")
 		return nil
 	case around.list == '[':
@@ -48,7 +57,7 @@ func (findingsJSON) read(r *report) error {
 	}
 	r.addRecords(input.Records(r.name, r.text, "findings"), fromJSON)
 	if r.magic == "" && !isJSONLines(r.name) {
-		r.doubt(0, "the file is empty, which counts as nothing found: check that the tool finished")
+		r.doubt(0, emptyFile)
 	}
 	return nil
 }
@@ -149,7 +158,7 @@ func fromRecord(record *input.Record) Finding {
 		places = locationFields(finding.Locations) // under the documented names, whatever the record calls them
 	}
 	status := dojoStatus(record)
-	finding.Extra = string(object(append(append(places, otherFields(record)...), status)...))
+	finding.Extra = string(object(slices.Concat(places, otherFields(record), []input.Field{status})...))
 	return finding
 }
 

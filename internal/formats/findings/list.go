@@ -6,7 +6,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"assay/internal/input"
@@ -30,7 +29,8 @@ func Listed(folder string, names []string) []string {
 		name = strings.TrimPrefix(name, folder+"/")
 		files[path.Dir(name)] = append(files[path.Dir(name)], path.Base(name))
 		for dir := path.Dir(name); dir != path.Dir(dir) && !known[dir]; dir = path.Dir(dir) {
-			known[dir], folders[path.Dir(dir)] = true, append(folders[path.Dir(dir)], path.Base(dir))
+			known[dir] = true
+			folders[path.Dir(dir)] = append(folders[path.Dir(dir)], path.Base(dir))
 		}
 	}
 	listed, _ := list(func(dir string) ([]string, []string, error) { return files[dir], folders[dir], nil })
@@ -49,16 +49,18 @@ func list(readDir func(dir string) (files, folders []string, err error)) ([]stri
 		if err != nil && (depth == 0 || holdsReports(dir) || isStrixRuns(dir) || isStrixRuns(path.Dir(dir))) {
 			return err
 		}
-		isRun := isStrixRuns(path.Dir(dir)) || slices.ContainsFunc(files, func(name string) bool { return isNamed(name, strixCSV, strixSummary) }) ||
-			slices.Contains(files, strixJSON) && slices.Contains(folders, strixTexts)
+		isRun := isStrixRun(dir, files, folders)
 		for _, name := range files {
-			if depth == 0 || isRun && isNamed(name, strixJSON, strixCSV, strixSummary, "run.json") || isMarkdown(name) && holdsReports(dir) {
+			ofRun := isRun && isNamed(name, strixJSON, strixCSV, strixSummary, "run.json")
+			if depth == 0 || ofRun || isMarkdown(name) && holdsReports(dir) {
 				all = append(all, path.Join(dir, name))
 			}
 		}
 		for _, name := range folders {
 			name = path.Join(dir, name)
-			if !input.Stray(name) && (depth == 0 || isRun && isNamed(name, strixTexts) || depth < deepest && (isStrixRuns(name) || isStrixRuns(dir))) {
+			ofRun := isRun && isNamed(name, strixTexts)
+			leadsToRun := depth < deepest && (isStrixRuns(name) || isStrixRuns(dir))
+			if !input.Stray(name) && (depth == 0 || ofRun || leadsToRun) {
 				if err := visit(name, depth+1); err != nil {
 					return err
 				}

@@ -42,9 +42,11 @@ func LocationsOf(record *input.Record) []Location {
 		}
 	}
 	// A file and its line may stand in different fields.
-	if locations = distinct(locations); len(locations) == 1 && locations[0].File != "" && locations[0].Line == 0 {
+	locations = distinct(locations)
+	if len(locations) == 1 && locations[0].File != "" && locations[0].Line == 0 {
 		location := record.Peek("location")
-		locations = atLines(locations[0], distinct(slices.Concat(linesIn(record), linesIn(location.Record()), location.LineList())))
+		lines := slices.Concat(linesIn(record), linesIn(location.Record()), location.LineList())
+		locations = atLines(locations[0], distinct(lines))
 	}
 	return locations
 }
@@ -53,8 +55,10 @@ func LocationsOf(record *input.Record) []Location {
 func placesIn(record *input.Record) []Location {
 	places, urls := placesUnder(record, FileKeys, parseFile), placesUnder(record, URLKeys, parseURL)
 	if path := record.Peek("path"); places == nil && urls == nil && path.Kind() == '"' {
-		if places = parsePlace(path.Word()); record.Has(LineKeys...) {
+		if record.Has(LineKeys...) {
 			places = parseFile(path.Word())
+		} else {
+			places = parsePlace(path.Word())
 		}
 	}
 	if len(places) == 1 && places[0].File != "" {
@@ -139,16 +143,29 @@ func parsePlace(text string) []Location {
 	if input.IsWebURL(address) || address != url && strings.HasPrefix(address, "/") || localHost().MatchString(address) {
 		return []Location{{URL: url}}
 	}
-	places := parseFile(text)
-	// A line makes a file of most words, but not of a call such as "find(), line 12".
-	if places != nil && !strings.ContainsAny(places[0].File, "?#") && (input.LooksLikeFile(places[0].File) ||
-		places[0].Line > 0 && !strings.Contains(places[0].File, "(") && (strings.ContainsAny(places[0].File, "./") || !strings.Contains(places[0].File, " "))) {
+	if places := parseFile(text); places != nil && isSurelyFile(places[0]) {
 		return places
 	}
-	if first, _, _ := strings.Cut(url, " "); strings.HasPrefix(url, "/") || strings.Contains(first, "#/") || strings.Contains(first, "?") && strings.Contains(first, "=") || hostAndPath().MatchString(first) {
+	if looksLikeRoute(url) {
 		return []Location{{URL: url}}
 	}
 	return nil
+}
+
+func isSurelyFile(at Location) bool {
+	if strings.ContainsAny(at.File, "?#") {
+		return false
+	}
+	// A line makes a file of most words, but not of a phrase or of a call such as "find(), line 12".
+	isPhrase := strings.Contains(at.File, " ") && !strings.ContainsAny(at.File, "./")
+	return input.LooksLikeFile(at.File) || at.Line > 0 && !isPhrase && !strings.Contains(at.File, "(")
+}
+
+// looksLikeRoute tells an address that has no scheme.
+func looksLikeRoute(text string) bool {
+	first, _, _ := strings.Cut(text, " ")
+	hasQuery := strings.Contains(first, "?") && strings.Contains(first, "=")
+	return strings.HasPrefix(first, "/") || strings.Contains(first, "#/") || hasQuery || hostAndPath().MatchString(first)
 }
 
 // locationFields names the first place in the plain fields, and all of them in a list if there are more.

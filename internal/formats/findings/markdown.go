@@ -1,11 +1,8 @@
 package findings
 
 import (
-	"cmp"
-	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"assay/internal/input"
 	"assay/internal/sys/lazy"
@@ -39,7 +36,8 @@ func (m markdown) read(r *report) error {
 }
 
 func (d *document) addTo(r *report, m markdown) {
-	findings, doubts := []writtenFinding{d.asOneFinding()}, []doubt(nil)
+	findings := []writtenFinding{d.asOneFinding()}
+	var doubts []doubt
 	if headings := d.findingHeadings(); len(headings) > 0 && !m.oneFinding && !d.isNamedAfterFinding(headings) {
 		findings, doubts = d.divide(headings)
 	}
@@ -79,82 +77,21 @@ func (d *document) isTitled() bool { return d.hasOneTitle() || d.count(titleLabe
 
 // couldBeOneFinding is enough for a file among others of its kind.
 func (d *document) couldBeOneFinding() bool {
-	finding := d.asOneFinding()
-	return !isOverview(d.name) && d.count(severityLabel, 0, len(d.lines)) <= 1 && (holdsFindings(path.Dir(d.name)) && len(d.lines) > 0 ||
-		d.isTitled() && (finding.severity != "" || finding.cwes != nil || finding.steps != "" || finding.remediation != "" || finding.places != nil))
+	if isOverview(d.name) || d.count(severityLabel, 0, len(d.lines)) > 1 {
+		return false
+	}
+	if holdsFindings(path.Dir(d.name)) && len(d.lines) > 0 {
+		return true
+	}
+	f := d.asOneFinding()
+	return d.isTitled() && (f.severity != "" || f.cwes != nil || f.steps != "" || f.remediation != "" || f.places != nil)
 }
 
 // isNamedAfterFinding tells a file per finding, whose text may quote other ids, from a report.
 func (d *document) isNamedAfterFinding(headings []int) bool {
+	if len(headings) == 1 && headings[0] == 0 && d.hasOneTitle() {
+		return true
+	}
 	onlyCVEs := !slices.ContainsFunc(headings, func(i int) bool { return d.headings[i].family() != "CVE" })
-	return len(headings) == 1 && headings[0] == 0 && d.hasOneTitle() || (onlyCVEs || idFileName().MatchString(stem(d.name))) && d.isOneFinding()
-}
-
-// takeMarkdown picks the written reports of a folder that has no other, each finding once.
-func (p *picking) takeMarkdown() error {
-	if len(p.scans) > 0 {
-		for _, name := range p.written {
-			if len(p.statusFiles) == 0 || !isNamed(name, "report.md") { // Codex Security's rendering of its findings
-				p.note(name, 0, "not read: Markdown counts only in a folder with no other report")
-			}
-		}
-		return nil
-	}
-	var single, possible, rest []string
-	divided := map[string][]string{} // what identifies each finding of a report
-	for _, name := range p.written {
-		file, err := p.Open(name)
-		if err != nil {
-			return input.Place(name, 0, err)
-		}
-		text, err := input.ReadAll(name, file, input.MaxRecord)
-		if _ = file.Close(); err != nil {
-			return err
-		}
-		document := parseMarkdown(name, text)
-		switch headings := document.findingHeadings(); {
-		case len(headings) > 0 && document.isNamedAfterFinding(headings) || len(headings) == 0 && document.isOneFinding():
-			single = append(single, name)
-			divided[name] = []string{document.asOneFinding().identity()}
-		case len(headings) > 0:
-			findings, _ := document.divide(headings)
-			divided[name] = nil
-			for _, finding := range findings {
-				divided[name] = append(divided[name], finding.identity())
-			}
-		case document.couldBeOneFinding():
-			possible = append(possible, name)
-		default:
-			rest = append(rest, name)
-		}
-	}
-	if len(single)+len(possible) > 1 && len(single) == len(divided) || len(possible) == 1 && holdsFindings(path.Dir(possible[0])) {
-		single, possible = append(single, possible...), nil
-	}
-	seen := map[string]bool{}
-	for _, name := range single {
-		for _, identity := range divided[name] {
-			seen[identity] = true
-		}
-		delete(divided, name)
-		p.picked[name] = markdown{oneFinding: true}
-	}
-	if single != nil {
-		p.scans = append(p.scans, single)
-	}
-	// A final report often repeats the others, so the fullest comes first.
-	for _, name := range slices.SortedFunc(maps.Keys(divided), func(a, b string) int { return cmp.Or(len(divided[b])-len(divided[a]), strings.Compare(a, b)) }) {
-		if divided[name] != nil && !slices.ContainsFunc(divided[name], func(identity string) bool { return !seen[identity] }) {
-			p.note(name, 0, "not read: its findings are all in other files")
-			continue
-		}
-		p.scans, p.picked[name] = append(p.scans, []string{name}), markdown{known: new(maps.Clone(seen))}
-		for _, identity := range divided[name] {
-			seen[identity] = true
-		}
-	}
-	for _, name := range slices.Concat(possible, rest) {
-		p.note(name, 0, "not read%s", advice(&sample{name: name, first: '#'}))
-	}
-	return nil
+	return (onlyCVEs || idFileName().MatchString(stem(d.name))) && d.isOneFinding()
 }

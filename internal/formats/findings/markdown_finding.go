@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"assay/internal/input"
 	"assay/internal/sys/lazy"
@@ -21,89 +20,6 @@ type writtenFinding struct {
 	places                                 []Location
 }
 
-// label is a name and its value, as in "**CWE:** 89". Without a value, it stands for the lines below it.
-type label struct {
-	kind  labelKind
-	value string
-}
-
-type labelKind int
-
-const (
-	noLabel labelKind = iota
-	idLabel
-	titleLabel
-	severityLabel
-	scoreLabel
-	cweLabel
-	timeLabel
-	targetLabel
-	urlLabel
-	fileLabel
-	placeLabel // a URL or a file
-	lineLabel
-	descriptionLabel
-	stepsLabel
-	remediationLabel
-)
-
-// labelNames has a group for each kind, in their order.
-var labelNames = lazy.Regexp(`^(?:((?:finding |vulnerability |issue )?id)` +
-	`|(title)` +
-	`|(severity(?: level| rating)?|risk(?: level| rating)?)` +
-	`|(cvss(?: ?v?\d(?:\.\d)?)?(?: base)?(?: score)?)` +
-	`|(cwes?(?:[ -]?ids?)?|weakness(?: type)?|classification|cwe ?/.*|.*/ ?cwe)` +
-	`|(found|timestamp|discovered)` +
-	`|(target|host|base url)` +
-	`|((?:affected |vulnerable |target |api )?(?:endpoints?|urls?|uris?|routes?))` +
-	`|((?:affected |vulnerable |source )?(?:files?(?: ?path| ?name)?|code locations?|lines of code)|affected (?:lines|code)|vulnerable code|source code|sink|context)` +
-	`|((?:affected |vulnerable )?(?:locations?|paths?|components?|assets?|resources?|pages?)(?: \d+)?|where)` +
-	`|(lines?(?: numbers?)?)` +
-	`|(description|summary|overview|details?|impact|root cause|technical (?:analysis|details)|vulnerability details?|code analysis|proof of impact)` +
-	`|(proof[ -]of[ -]concept(?: \(poc\))?|poc|steps(?: to reproduce)?|(?:reproduction|exploitation)(?: steps)?|exploit scenario|attack path)` +
-	`|((?:recommended |suggested )?(?:remediation|mitigation|fix|recommendation)s?(?: steps)?))$`)
-
-func kindOfLabel(name string) labelKind {
-	name = strings.ToLower(strings.Trim(strings.NewReplacer("(s)", "s", "_", " ").Replace(name), " *:"))
-	if len(name) > 40 {
-		return noLabel
-	}
-	match := labelNames().FindStringSubmatch(name)
-	if match == nil {
-		return noLabel
-	}
-	return labelKind(1 + slices.Index(match[1:], name))
-}
-
-var (
-	boldLabel  = lazy.Regexp(`(?:\*\*|__)([^*:]{1,40})(?::\s*(?:\*\*|__)|(?:\*\*|__)\s*(?::|$))`)
-	plainLabel = lazy.Regexp(`^[\s>*+-]*([\pL][\w /().-]{0,39}):(?:\s+(.*)|$)|^\s*\|([^|]{1,40})\|([^|]*)\|\s*$`)
-)
-
-func labelsIn(text string) (labels []label) {
-	if !strings.ContainsAny(text, ":|*") {
-		return nil
-	}
-	add := func(name, value string) {
-		if kind := kindOfLabel(name); kind != noLabel {
-			labels = append(labels, label{kind, strings.Trim(value, " \t|")})
-		}
-	}
-	bold := boldLabel().FindAllStringSubmatchIndex(text, 10)
-	if bold != nil && !strings.ContainsFunc(text[:bold[0][0]], unicode.IsLetter) {
-		for i, at := range bold {
-			end := len(text)
-			if i+1 < len(bold) {
-				end = bold[i+1][0]
-			}
-			add(text[at[2]:at[3]], text[at[1]:end])
-		}
-	} else if match := plainLabel().FindStringSubmatch(text); match != nil && (match[3] == "" || kindOfLabel(match[4]) == noLabel && !strings.EqualFold(strings.TrimSpace(match[4]), "count")) {
-		add(match[1]+match[3], match[2]+match[4])
-	}
-	return labels
-}
-
 // finding reads the lines from one to another.
 func (d *document) finding(title heading, from, to int) writtenFinding {
 	f := writtenFinding{line: title.line + 1, id: title.id, title: title.title}
@@ -116,7 +32,8 @@ func (d *document) finding(title heading, from, to int) writtenFinding {
 	var places placeReader
 	for i := from; i < to; i++ {
 		line := d.lines[i]
-		if title.level > 0 && i == title.line || !line.isCode && strings.Trim(line.text, "-=") == "" && line.text != "" {
+		isRule := !line.isCode && line.text != "" && strings.Trim(line.text, "-=") == ""
+		if isRule || title.level > 0 && i == title.line {
 			continue
 		}
 		if line.heading > 0 && (partLevel == 0 || line.heading <= partLevel) {
@@ -124,7 +41,7 @@ func (d *document) finding(title heading, from, to int) writtenFinding {
 		}
 		isText := true
 		for _, label := range line.labels {
-			if label.kind >= descriptionLabel {
+			if label.kind.isSection() {
 				if partLevel == 0 || part == descriptionLabel {
 					part, partLevel = label.kind, line.heading
 				}
@@ -134,11 +51,11 @@ func (d *document) finding(title heading, from, to int) writtenFinding {
 			if label.value == "" {
 				label.value = d.valueBelow(i, to)
 			}
-			if label.kind < targetLabel || part == descriptionLabel || partLevel == 0 { // sections of steps and advice name other places too
+			if label.kind.isAttribute() || part == descriptionLabel || partLevel == 0 { // sections of steps and advice name other places too
 				f.set(label, &places)
 			}
 			// A bare id, rating or time has its own field, and says nothing of the flaw.
-			isBare := label.kind < targetLabel && label.kind != cweLabel && strings.Count(label.value, " ") < 3
+			isBare := label.kind.isAttribute() && label.kind != cweLabel && strings.Count(label.value, " ") < 3
 			isText = isText && (!isBare || len(line.labels) > 1 || line.heading > 0)
 		}
 		if isText {
@@ -238,7 +155,7 @@ func (f writtenFinding) record(name string, line int) *input.Record {
 		{Key: "cwe", Value: oneOrList(distinct(f.cwes))}, {Key: "timestamp", Value: timeValue(f.timestamp)}, text("score", f.score),
 		metadata(text("id", f.id), text("remediation", f.remediation)),
 	}
-	return &input.Record{File: name, Line: line, Fields: slices.DeleteFunc(append(fields, locationFields(f.places)...), func(field input.Field) bool {
-		return field.Value == ""
-	})}
+	fields = append(fields, locationFields(f.places)...)
+	fields = slices.DeleteFunc(fields, func(field input.Field) bool { return field.Value == "" })
+	return &input.Record{File: name, Line: line, Fields: fields}
 }

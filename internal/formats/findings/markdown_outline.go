@@ -45,7 +45,9 @@ func parseMarkdown(name string, source []byte) *document {
 	var starts []int
 	offset := 0
 	for text := range strings.Lines(string(source)) {
-		d.lines, starts, offset = append(d.lines, line{text: strings.TrimSuffix(text, "\n")}), append(starts, offset), offset+len(text)
+		d.lines = append(d.lines, line{text: strings.TrimSuffix(text, "\n")})
+		starts = append(starts, offset)
+		offset += len(text)
 	}
 	// Front matter's closing rule would make a heading of its lines, which are labels.
 	skipped := len(frontMatter().Find(source))
@@ -60,8 +62,11 @@ func parseMarkdown(name string, source []byte) *document {
 			segment := node.Lines().At(i)
 			at := &d.lines[lineOf(segment)]
 			at.isCode = node.Kind() == ast.KindFencedCodeBlock || node.Kind() == ast.KindCodeBlock
+			if !isHeading || node.Parent() != root || node.Lines().Len() != 1 {
+				continue
+			}
 			// A rule right under a paragraph of labels is meant as a rule.
-			if isHeading && node.Parent() == root && node.Lines().Len() == 1 && (strings.HasPrefix(strings.TrimSpace(at.text), "#") || labelsIn(at.text) == nil) {
+			if strings.HasPrefix(strings.TrimSpace(at.text), "#") || labelsIn(at.text) == nil {
 				at.heading = title.Level
 				d.headings = append(d.headings, newHeading(lineOf(segment), title.Level, string(segment.Value(source[skipped:]))))
 			}
@@ -141,14 +146,20 @@ func (d *document) findingHeadings() (found []int) {
 	for i, h := range d.headings {
 		switch {
 		case h.id == "":
-		case i == 0 && d.hasOneTitle() && d.count(severityLabel, 0, d.lineOf(1)) == 0 &&
-			slices.ContainsFunc(d.headings[1:], func(h heading) bool { return h.id != "" && h.family() != "CVE" }): // the report's own number
+		case i == 0 && d.isNumberedReport():
 		case i < end && h.family() != d.headings[found[len(found)-1]].family(): // a part of the finding above
 		default:
-			found, end = append(found, i), d.end(i)
+			found = append(found, i)
+			end = d.end(i)
 		}
 	}
 	return found
+}
+
+// isNumberedReport reports whether an id in the first heading is the report's own, with the findings below it.
+func (d *document) isNumberedReport() bool {
+	return d.hasOneTitle() && d.count(severityLabel, 0, d.lineOf(1)) == 0 &&
+		slices.ContainsFunc(d.headings[1:], func(h heading) bool { return h.id != "" && h.family() != "CVE" })
 }
 
 type doubt struct {
@@ -165,23 +176,26 @@ func (d *document) divide(headings []int) (findings []writtenFinding, doubts []d
 	var family string // of the last finding
 	for i := 0; i < len(d.headings); {
 		h := d.headings[i]
+		warn := func(cause string) { doubts = append(doubts, doubt{h.line + 1, input.Quote(h.text) + " " + cause}) }
 		above = slices.DeleteFunc(above, func(other heading) bool { return other.level >= h.level })
 		if len(headings) == 0 || headings[0] != i {
-			if i > 0 && d.count(severityLabel, h.line+1, d.lineOf(i+1)) > 0 && (len(findings) > 0 || len(headings) > 0 && h.level == d.headings[headings[0]].level) {
-				doubts = append(doubts, doubt{h.line + 1, input.Quote(h.text) + " has a severity but no id, so it is not read as a finding: give it one, or use assay convert-report"})
-			} else if len(findings) > 0 && len(headings) > 0 && headings[0] == d.end(i) && h.level == d.headings[headings[0]].level &&
-				kindOfLabel(h.text) == noLabel && bandIn(h.text) == "" && d.headings[headings[0]].family() == family {
-				doubts = append(doubts, doubt{h.line + 1, input.Quote(h.text) + " stands between findings but has no id, so it is not read as one: give it one, or use assay convert-report"})
+			const advice = ": give it one, or use assay convert-report"
+			onLevelOfNext := len(headings) > 0 && h.level == d.headings[headings[0]].level
+			hasSeverity := i > 0 && d.count(severityLabel, h.line+1, d.lineOf(i+1)) > 0
+			isBetween := len(findings) > 0 && onLevelOfNext && headings[0] == d.end(i) && d.headings[headings[0]].family() == family
+			switch {
+			case hasSeverity && (len(findings) > 0 || onLevelOfNext):
+				warn("has a severity but no id, so it is not read as a finding" + advice)
+			case isBetween && kindOfLabel(h.text) == noLabel && bandIn(h.text) == "":
+				warn("stands between findings but has no id, so it is not read as one" + advice)
 			}
-			above, i = append(above, h), i+1
+			above = append(above, h)
+			i++
 			continue
 		}
-		// Some reports put "Impact" and the like on the finding's own level.
-		end := d.end(i)
-		for flat := end == i+1; flat && end < len(d.headings) && d.headings[end].level == h.level && kindOfLabel(d.headings[end].text) != noLabel; {
-			end = d.end(end)
-		}
-		if headings = headings[1:]; len(headings) > 0 {
+		end := d.endOfFinding(i)
+		headings = headings[1:]
+		if len(headings) > 0 {
 			end = min(end, headings[0])
 		}
 		finding := d.finding(h, h.line+1, d.lineOf(end))
@@ -191,15 +205,28 @@ func (d *document) divide(headings []int) (findings []writtenFinding, doubts []d
 		key := finding.id + " " + finding.title
 		family = h.family()
 		if earlier, twice := known[key]; len(above) > 0 && dismissed().MatchString(above[len(above)-1].text) {
-			doubts = append(doubts, doubt{h.line + 1, input.Quote(h.text) + " stands under " + input.Quote(above[len(above)-1].text) + ", so it is not read as a finding"})
+			warn("stands under " + input.Quote(above[len(above)-1].text) + ", so it is not read as a finding")
 		} else if !twice {
-			known[key], findings = len(findings), append(findings, finding)
+			known[key] = len(findings)
+			findings = append(findings, finding)
 		} else if len(finding.description) > len(findings[earlier].description) { // once in the summary, and once in full
 			findings[earlier] = finding
 		}
 		i = end
 	}
 	return findings, doubts
+}
+
+// endOfFinding is end, but for a report that puts "Impact" and the like on the finding's own level.
+func (d *document) endOfFinding(i int) int {
+	end := d.end(i)
+	if end > i+1 {
+		return end
+	}
+	for end < len(d.headings) && d.headings[end].level == d.headings[i].level && kindOfLabel(d.headings[end].text) != noLabel {
+		end = d.end(end)
+	}
+	return end
 }
 
 func (d *document) asOneFinding() writtenFinding {

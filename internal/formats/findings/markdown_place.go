@@ -75,15 +75,16 @@ func placesInText(text string, kind labelKind) (places []Location) {
 		return parts[1]
 	})
 	for _, match := range placeWord().FindAllStringSubmatch(text, -1) {
-		word := strings.TrimRight(match[1], ".:")
+		word, lineAfter := strings.TrimRight(match[1], ".:"), match[2]
 		file, linked := fileWord().FindStringSubmatch(word), codeLink().FindStringSubmatch(word)
+		wantsFile := kind == fileLabel || kind == placeLabel && !strings.HasPrefix(word, "/")
 		switch {
 		case linked != nil:
 			places = append(places, inFile(linked[1], lineNumber(linked[2])))
 		case input.IsWebURL(word):
 			places = append(places, Location{URL: word})
-		case file != nil && !hostName().MatchString(file[1]) && (file[2]+match[2] != "" || kind == fileLabel || kind == placeLabel && word[0] != '/'):
-			places = append(places, inFile(file[1], lineNumber(cmp.Or(file[2], match[2]))))
+		case file != nil && !hostName().MatchString(file[1]) && (wantsFile || file[2] != "" || lineAfter != ""):
+			places = append(places, inFile(file[1], lineNumber(cmp.Or(file[2], lineAfter))))
 		case strings.HasPrefix(word, "/") && kind != fileLabel && (word != "/" || strings.Count(text, " ") < 2):
 			places = append(places, Location{URL: word})
 		case kind == urlLabel && places == nil && bareRoute().MatchString(word):

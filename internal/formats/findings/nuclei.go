@@ -27,7 +27,8 @@ func (nuclei) read(r *report) error {
 		for record, err := range input.Records(r.name, r.text) {
 			switch {
 			case err != nil || isNucleiMatch(record):
-				if answered++; !yield(record, err) {
+				answered++
+				if !yield(record, err) {
 					return
 				}
 			case record.Peek("error").Blank():
@@ -38,7 +39,8 @@ func (nuclei) read(r *report) error {
 			}
 		}
 	}
-	if r.addRecords(matches, fromNuclei); firstError != "" && answered == 0 {
+	r.addRecords(matches, fromNuclei)
+	if firstError != "" && answered == 0 {
 		r.brokeDown(0, "no template could run", firstError)
 	}
 	return nil

@@ -93,11 +93,13 @@ func readRowGroup(t *table, group parquet.RowGroup, names []string, halves []boo
 				return nil
 			}
 		}
-		if left -= int64(n); err != nil && !errors.Is(err, io.EOF) {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return err
-		} else if n == 0 {
+		}
+		if n == 0 {
 			return io.ErrUnexpectedEOF
 		}
+		left -= int64(n)
 	}
 	return nil
 }
@@ -226,7 +228,8 @@ func parquetDecimal(value parquet.Value, scale int32) input.Value {
 		unscaled.SetInt64(int64(value.Int32()))
 	case parquet.ByteArray, parquet.FixedLenByteArray:
 		digits := value.ByteArray() // big-endian two's complement
-		if unscaled.SetBytes(digits); len(digits) > 0 && digits[0] >= 0x80 {
+		unscaled.SetBytes(digits)
+		if len(digits) > 0 && digits[0] >= 0x80 {
 			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))
 		}
 	}

@@ -105,7 +105,8 @@ func (p *picking) consider(name string, all []string) error {
 	case format == markdown{} || isMarkdown(name) && isUnrecognized(err):
 		p.written = append(p.written, name)
 	case err == nil:
-		p.scans, p.picked[name] = append(p.scans, []string{name}), format
+		p.scans = append(p.scans, []string{name})
+		p.picked[name] = format
 	case isUnrecognized(err):
 		p.passOver(name, err)
 	default:
@@ -130,9 +131,11 @@ var dataExtensions = []string{
 // takeFailureNotes sets aside the notes of failure, and returns the other files.
 func (p *picking) takeFailureNotes(names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		output, isNote := strings.CutSuffix(name, FailureSuffix)
-		if isNote = isNote && slices.Contains(names, output); isNote {
-			p.picked[name], p.statusFiles = failureNote{}, append(p.statusFiles, name)
+		output, hasSuffix := strings.CutSuffix(name, FailureSuffix)
+		isNote := hasSuffix && slices.Contains(names, output)
+		if isNote {
+			p.picked[name] = failureNote{}
+			p.statusFiles = append(p.statusFiles, name)
 		}
 		return isNote
 	})
@@ -150,7 +153,8 @@ func (p *picking) takeStatusFiles(names []string) []string {
 			return false
 		}
 		status.besideFindings = true
-		p.picked[name], p.statusFiles = status, append(p.statusFiles, name)
+		p.picked[name] = status
+		p.statusFiles = append(p.statusFiles, name)
 		return true
 	})
 }

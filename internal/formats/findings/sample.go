@@ -119,8 +119,10 @@ func (s *sample) holds(key string) bool {
 	return ok
 }
 
-// isNull reports whether the file is what Go writes for a list that was never made, as Trivy once did.
-func (s *sample) isNull() bool { return string(bytes.TrimSpace(s.head)) == "null" }
+// isNull reports whether a file is what Go writes for a list that was never made.
+func isNull(name string, head []byte) bool {
+	return string(bytes.TrimSpace(head)) == "null" && !isJSONLines(name)
+}
 
 // otherList returns the key of a list of findings that is not called "findings": a report in some other tool's format,
 // whose own title must not pass for one finding.

@@ -66,12 +66,14 @@ func (run *sarifRun) check(r *report, invocation sarifInvocation, hasResults boo
 	for _, notification := range invocation.notifications {
 		level, why := notification.Level, notification.Message.render()
 		if descriptor := run.notification(notification.Descriptor); descriptor != nil {
-			level, why = cmp.Or(level, descriptor.DefaultConfiguration.Level), notification.Message.render(descriptor.MessageStrings)
+			level = cmp.Or(level, descriptor.DefaultConfiguration.Level)
+			why = notification.Message.render(descriptor.MessageStrings)
 		}
 		if exception := notification.Exception; exception != nil {
 			level, why = cmp.Or(level, "error"), cmp.Or(why, exception.Message, exception.Kind)
 		}
-		switch level = strings.ToLower(level); {
+		level = strings.ToLower(level)
+		switch {
 		case level == "none" || level == "note":
 		case level == "error" && len(notification.Locations) == 0:
 			firstError = cmp.Or(firstError, why)
@@ -81,13 +83,15 @@ func (run *sarifRun) check(r *report, invocation sarifInvocation, hasResults boo
 		}
 	}
 	exit := fmt.Sprintf("the tool ended with exit code %d", invocation.ExitCode)
-	switch succeeded := invocation.ExecutionSuccessful; {
+	succeeded := invocation.ExecutionSuccessful
+	// SpotBugs puts words for its exit code in the signal's name, such as SUCCESS.
+	namesSignal := strings.HasPrefix(invocation.ExitSignalName, "SIG") || invocation.ExitSignalName != "" && succeeded == nil
+	switch {
 	case succeeded != nil && !*succeeded:
 		r.failed(line, cmp.Or(firstError, invocation.ProcessStartFailureMessage, invocation.ExitCodeDescription, invocation.ExitSignalName))
 	case invocation.ProcessStartFailureMessage != "":
 		r.brokeDown(line, "the tool did not start", invocation.ProcessStartFailureMessage)
-	// SpotBugs puts words for its exit code there, such as SUCCESS.
-	case invocation.ExitSignalNumber != 0 || strings.HasPrefix(invocation.ExitSignalName, "SIG") || invocation.ExitSignalName != "" && succeeded == nil:
+	case invocation.ExitSignalNumber != 0 || namesSignal:
 		r.brokeDown(line, "a signal ended the tool", invocation.ExitSignalName)
 	case invocation.ExitCode == 0 || hasResults && (succeeded != nil || invocation.ExitCode == 1):
 		// Many tools tell by their exit code that they found something.
@@ -108,7 +112,8 @@ func checkSarifCoverage(r *report, stream *input.Stream) {
 		case key == "coverage" && stream.Kind() == '[':
 			parts, scanned := stream.Value().List(), false
 			for _, part := range parts {
-				if scanned = scanned || part.Get("isSupported") != "false"; part.Get("type").Word() == "FAILED_PARSING" {
+				scanned = scanned || part.Get("isSupported") != "false"
+				if part.Get("type").Word() == "FAILED_PARSING" {
 					r.leftOut(line, "files could not be parsed", part.Get("lang").Word())
 				}
 			}

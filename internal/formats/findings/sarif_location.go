@@ -57,7 +57,8 @@ func (run *sarifRun) logicalName(location sarifLocation) string {
 	}
 	var names []string
 	for ; logical != nil && len(names) < mostLinks; logical = at(run.logical, logical.ParentIndex) {
-		if names = append(names, cmp.Or(logical.FullyQualifiedName, logical.Name)); logical.FullyQualifiedName != "" {
+		names = append(names, cmp.Or(logical.FullyQualifiedName, logical.Name))
+		if logical.FullyQualifiedName != "" {
 			break
 		}
 	}
@@ -103,7 +104,8 @@ func (run *sarifRun) locations(result *sarifResult) []Location {
 	var locations []Location
 	said := "" // a web scanner may give the URL as a location's message
 	for _, location := range result.Locations {
-		locations, said = append(locations, run.place(location)), cmp.Or(said, location.Message.Text)
+		locations = append(locations, run.place(location))
+		said = cmp.Or(said, location.Message.Text)
 	}
 	if matched := result.Properties.MatchedAt.Word(); matched != "" || strings.EqualFold(run.driver.name, "nuclei") {
 		if place := cmp.Or(matched, said); input.IsWebURL(place) || !strings.Contains(place, "/") && input.URL(place) != "" {
@@ -113,17 +115,7 @@ func (run *sarifRun) locations(result *sarifResult) []Location {
 		}
 	}
 	if locations = distinct(locations); locations == nil {
-		locations = []Location{run.resolve(result.AnalysisTarget, 0)}
-		if flow := run.flow(result); locations[0] == (Location{}) && flow != nil {
-			locations[0] = run.place(flow[len(flow)-1])
-		}
-		for _, stack := range result.Stacks {
-			for _, frame := range stack.Frames { // the innermost comes first
-				if frame.Location != nil {
-					locations[0] = cmp.Or(locations[0], run.place(*frame.Location))
-				}
-			}
-		}
+		locations = []Location{run.impliedPlace(result)}
 	}
 	if !slices.ContainsFunc(locations, func(l Location) bool { return l.URL != "" }) {
 		request := result.WebRequest
@@ -141,9 +133,26 @@ func (run *sarifRun) locations(result *sarifResult) []Location {
 	return locations
 }
 
+// impliedPlace stands in for a result's locations: the file that was analysed, the end of its flow, or the top of its stack.
+func (run *sarifRun) impliedPlace(result *sarifResult) Location {
+	place := run.resolve(result.AnalysisTarget, 0)
+	if flow := run.flow(result); flow != nil {
+		place = cmp.Or(place, run.place(flow[len(flow)-1]))
+	}
+	for _, stack := range result.Stacks {
+		for _, frame := range stack.Frames { // the innermost comes first
+			if frame.Location != nil {
+				place = cmp.Or(place, run.place(*frame.Location))
+			}
+		}
+	}
+	return place
+}
+
 func (run *sarifRun) place(location sarifLocation) Location {
 	physical := location.PhysicalLocation
-	return run.resolve(cmp.Or(physical.ArtifactLocation, physical.FileLocation), cmp.Or(physical.Region.StartLine, physical.ContextRegion.StartLine))
+	line := cmp.Or(physical.Region.StartLine, physical.ContextRegion.StartLine)
+	return run.resolve(cmp.Or(physical.ArtifactLocation, physical.FileLocation), line)
 }
 
 // resolve gives a path from the outermost base, and that base as its root.

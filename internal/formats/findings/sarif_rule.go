@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -102,7 +103,8 @@ func readSarifComponent(stream *input.Stream) (sarifComponent, error) {
 				if err := stream.Decode(rule); err != nil {
 					return component, err
 				}
-				if component.add(rule); len(component.rules) > input.MaxValues {
+				component.add(rule)
+				if len(component.rules) > input.MaxValues {
 					return component, fault.At(stream.Name(), stream.Line(), "the tool has more rules than the limit of %d", input.MaxValues)
 				}
 			}
@@ -170,10 +172,7 @@ func (r sarifReference) component(candidates []sarifComponent) *sarifComponent {
 
 // rule returns the rule that is meant, or nil, and the component to look for its messages in.
 func (run *sarifRun) rule(reference sarifReference) (*sarifRule, *sarifComponent) {
-	home := reference.component(run.extensions)
-	if home == nil {
-		home = &run.driver
-	}
+	home := cmp.Or(reference.component(run.extensions), &run.driver)
 	if rule := home.find(reference); rule != nil {
 		return rule, home
 	}
@@ -210,7 +209,8 @@ func (run *sarifRun) cwesOf(result *sarifResult, rule *sarifRule) []string {
 	for _, taxon := range result.Taxa {
 		cwes = append(cwes, run.cwesOfTaxon(taxon)...)
 	}
-	if run.link(rule); cwes == nil {
+	run.link(rule)
+	if cwes == nil {
 		return distinct(slices.Concat(result.Properties.cwes(), rule.cwes, rule.vagueCWEs))
 	}
 	return distinct(slices.Concat(cwes, result.Properties.cwes(), rule.cwes))
@@ -229,7 +229,9 @@ func (run *sarifRun) link(rule *sarifRule) {
 			rule.vagueCWEs = append(rule.vagueCWEs, cwes...)
 		}
 	}
-	if rule.cwes, rule.linked = append(rule.Properties.cwes(), certain...), true; certain != nil {
+	rule.cwes = append(rule.Properties.cwes(), certain...)
+	rule.linked = true
+	if certain != nil {
 		rule.vagueCWEs = nil
 	}
 	if len(rule.cwes)+len(rule.vagueCWEs) == 0 {

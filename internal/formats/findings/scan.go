@@ -56,7 +56,8 @@ func (r *report) scannedNothing(line int, why string) {
 
 // leftOut notes that a part of the target, of the rules or of the results is missing.
 func (r *report) leftOut(line int, what, why string) {
-	if r.gaps++; r.gap == nil {
+	r.gaps++
+	if r.gap == nil {
 		r.gap = r.says(line, what, why)
 	}
 }

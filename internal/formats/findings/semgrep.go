@@ -15,9 +15,11 @@ func (semgrep) name() string { return "Semgrep JSON" }
 
 func (semgrep) recognizes(s *sample) bool {
 	first := s.inner["results"]
-	return input.HasKey(first, "check_id") && input.HasKey(first, "path", "extra") ||
-		s.has("results") && len(first) == 0 && !s.unfinished &&
-			(s.has("errors", "paths") || !slices.ContainsFunc(s.keys, func(key string) bool { return key != "results" && key != "version" }))
+	if len(first) > 0 {
+		return input.HasKey(first, "check_id") && input.HasKey(first, "path", "extra")
+	}
+	hasOtherKeys := slices.ContainsFunc(s.keys, func(key string) bool { return key != "results" && key != "version" })
+	return s.has("results") && !s.unfinished && (s.has("errors", "paths") || !hasOtherKeys)
 }
 
 func (semgrep) read(r *report) error {
@@ -34,7 +36,8 @@ func (semgrep) read(r *report) error {
 				if stream.Kind() == 'n' {
 					r.scannedNothing(line, "its results are null")
 				}
-				if r.addRecords(stream.Records(), fromSemgrep); r.stopped {
+				r.addRecords(stream.Records(), fromSemgrep)
+				if r.stopped {
 					return nil
 				}
 			case input.SameKey(key, "errors"):
@@ -78,6 +81,9 @@ func readSemgrepErrors(r *report, stream *input.Stream, unread map[string]bool) 
 	}
 }
 
+// harmlessSkips are the reasons to skip a file in which no rule could have found anything.
+var harmlessSkips = []string{"always_skipped", "binary", "wrong_language", "irrelevant_rule"}
+
 func readSemgrepPaths(r *report, stream *input.Stream) (scanned int) {
 	for key := range stream.Members() {
 		switch line := stream.Line(); {
@@ -91,8 +97,7 @@ func readSemgrepPaths(r *report, stream *input.Stream) (scanned int) {
 		case input.SameKey(key, "skipped"):
 			for line := range stream.Elements() {
 				skipped := stream.Value()
-				// No rule could have found anything in these.
-				if reason := skipped.Get("reason").Word(); !slices.Contains([]string{"always_skipped", "binary", "wrong_language", "irrelevant_rule"}, reason) {
+				if reason := skipped.Get("reason").Word(); !slices.Contains(harmlessSkips, reason) {
 					r.leftOut(line, input.Quote(cmp.Or(skipped.Get("path"), skipped).Word())+" was skipped", reason)
 				}
 			}

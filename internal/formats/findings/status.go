@@ -35,8 +35,8 @@ var unfinished = lazy.Regexp(`^(?:fail|err|fatal|crash|abort|cancel|interrupt|ki
 
 // trouble returns the sign, in words common to many tools, that a scan did not do its work. It is "" if there is none.
 func (e *envelope) trouble() (what, why string) {
-	why = kept("", e.Peek("error", "error_message", "failure")).Value.Text()
-	if why = cmp.Or(why, kept("", e.Peek("errors")).Value.Text()); why != "" && why != "false" && why != "0" {
+	why = cmp.Or(unlessEmpty(e.Peek("error", "error_message", "failure")).Text(), unlessEmpty(e.Peek("errors")).Text())
+	if why != "" && why != "false" && why != "0" {
 		return "the scan went wrong", why
 	}
 	return e.statusTrouble()
@@ -54,7 +54,8 @@ func (e *envelope) statusTrouble() (what, why string) {
 			switch value := field.Value; {
 			case is("status", "state", "scan_status", "exit_status") && unfinished().MatchString(value.Keyword()):
 				return "the scan did not finish", value.Word()
-			case is("success", "successful", "completed", "ok") && value.Keyword() == "false", is("failed", "timed_out", "aborted") && value.Keyword() == "true":
+			case is("success", "successful", "completed", "ok") && value.Keyword() == "false",
+				is("failed", "timed_out", "aborted") && value.Keyword() == "true":
 				return "the scan went wrong", field.Key + ": " + value.Word()
 			case is("files_scanned", "scanned_files", "files_analyzed", "files_reviewed") && (value == "0" || value == "[]"):
 				return "nothing was scanned", field.Key + ": " + string(value)

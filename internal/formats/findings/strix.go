@@ -10,7 +10,6 @@ import (
 
 	"assay/internal/formats/adapter"
 	"assay/internal/input"
-	"assay/internal/sys/fault"
 )
 
 // A run of Strix is a folder that tells each finding up to four times.
@@ -22,6 +21,13 @@ const (
 )
 
 func isStrixRuns(dir string) bool { return isNamed(dir, "strix_runs", "agent_runs") }
+
+// isStrixRun tells a run by where its folder lies, or by what is in it.
+func isStrixRun(dir string, files, folders []string) bool {
+	return isStrixRuns(path.Dir(dir)) ||
+		slices.ContainsFunc(files, func(name string) bool { return isNamed(name, strixCSV, strixSummary) }) ||
+		slices.Contains(files, strixJSON) && slices.Contains(folders, strixTexts)
+}
 
 // takeStrixRuns picks, in each folder that is a run, the files that give each finding once. It returns the other files.
 func (p *picking) takeStrixRuns(names []string) []string {
@@ -46,7 +52,8 @@ func (p *picking) takeStrixRuns(names []string) []string {
 		}
 		for _, name := range names {
 			if isText(name) && !listed[stem(name)] && !isOverview(name) {
-				scan, p.picked[name] = append(scan, name), markdown{oneFinding: true}
+				scan = append(scan, name)
+				p.picked[name] = markdown{oneFinding: true}
 			}
 		}
 		if scan == nil {
@@ -104,7 +111,7 @@ type strixIndex struct{}
 func (strixIndex) name() string { return "Strix's folder" }
 
 func isStrixHeader(cells []string) bool {
-	return !slices.ContainsFunc([]string{"id", "title", "severity", "file"}, func(key string) bool { return !input.HasKey(cells, key) })
+	return input.HasKey(cells, "id") && input.HasKey(cells, "title") && input.HasKey(cells, "severity") && input.HasKey(cells, "file")
 }
 
 func (strixIndex) recognizes(s *sample) bool {
@@ -152,7 +159,8 @@ func fromStrixRow(r *report, row *input.Record) (Finding, error) {
 		if file, err := r.openFile(name); err == nil {
 			decoded := input.Open(file)
 			text, err := input.ReadAll(name, decoded, input.MaxRecord)
-			if _ = file.Close(); err != nil {
+			_ = file.Close()
+			if err != nil {
 				return Finding{}, err
 			}
 			for _, doubt := range decoded.Doubts(path.Base(name)) {
@@ -182,8 +190,8 @@ func (strixSummaryAlone) read(r *report) error {
 	}
 	if document := parseMarkdown(r.name, text); len(document.findingHeadings()) > 0 {
 		document.addTo(r, markdown{})
-	} else if r.warn != nil {
-		r.warn(fault.At(r.name, 0, "Strix's summary has no list of vulnerabilities beside it, which counts as nothing found: if it describes some, use assay convert-report"))
+	} else {
+		r.doubt(0, "Strix's summary has no list of vulnerabilities beside it, which counts as nothing found: if it describes some, use assay convert-report")
 	}
 	return nil
 }

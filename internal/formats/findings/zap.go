@@ -38,7 +38,8 @@ func (z zapJSON) readLevel(r *report, stream *input.Stream) {
 		case input.SameKey(key, "site"):
 			line, sites := stream.Line(), 0
 			for range stream.Elements() {
-				if z.readLevel(r, stream); r.stopped {
+				z.readLevel(r, stream)
+				if r.stopped {
 					return
 				}
 				sites++
@@ -159,10 +160,11 @@ func (a *zapAlert) addInstance(instance *input.Record) {
 		return
 	}
 	step := strings.TrimSpace(instance.Word("method") + " " + url)
-	for _, part := range [][2]string{{"param", "parameter"}, {"attack", "attack"}} {
-		if value := instance.Word(part[0]); value != "" {
-			step += ", " + part[1] + " " + value
-		}
+	if param := instance.Word("param"); param != "" {
+		step += ", parameter " + param
+	}
+	if attack := instance.Word("attack"); attack != "" {
+		step += ", attack " + attack
 	}
 	a.steps, a.evidence = append(a.steps, excerpt(step)), append(a.evidence, excerpt(instance.Word("evidence")))
 }
