@@ -25,7 +25,7 @@ type Budget struct {
 
 	mu       sync.Mutex
 	spent    Spent
-	pledged  int64 // tokens used, or guessed for requests whose size is not known
+	reserved int64 // tokens used, or guessed for requests whose size is not known
 	warnings map[string]bool
 }
 
@@ -33,11 +33,13 @@ type Budget struct {
 func (b *Budget) open(guess int64) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.MaxRequests > 0 && b.spent.Requests >= b.MaxRequests || b.MaxTokens > 0 && b.pledged+guess > b.MaxTokens {
+	outOfRequests := b.MaxRequests > 0 && b.spent.Requests >= b.MaxRequests
+	outOfTokens := b.MaxTokens > 0 && b.reserved+guess > b.MaxTokens
+	if outOfRequests || outOfTokens {
 		return false
 	}
 	b.spent.Requests++
-	b.pledged += guess
+	b.reserved += guess
 	return true
 }
 
@@ -47,7 +49,7 @@ func (b *Budget) settle(guess int64, used Usage, failed bool) {
 	defer b.mu.Unlock()
 	b.spent.Usage = b.spent.Add(used)
 	if failed || used.Total() > 0 {
-		b.pledged += used.Total() - guess
+		b.reserved += used.Total() - guess
 	}
 }
 

@@ -88,7 +88,7 @@ func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
 	case <-ctx.Done():
 		return Reply{}, context.Cause(ctx)
 	}
-	reply, err := c.persist(ctx, req)
+	reply, err := c.sendWithRetries(ctx, req)
 	if IsFatal(err) {
 		c.end(err)
 	}

@@ -48,8 +48,8 @@ var features = []*feature{
 // objection returns the feature of sent that r objects to, or nil.
 func objection(sent Request, r *rejection) *feature {
 	// llama.cpp and some gateways refuse a schema with a server error.
-	if !r.invalid() && r.status != http.StatusNotImplemented &&
-		(r.status != http.StatusInternalServerError || !r.says("response format", "json schema")) {
+	failsOnSchema := r.status == http.StatusInternalServerError && r.says("response format", "json schema")
+	if !r.invalid() && r.status != http.StatusNotImplemented && !failsOnSchema {
 		return nil
 	}
 	for _, f := range features {

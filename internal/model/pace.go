@@ -75,12 +75,16 @@ func (p *pacer) refused(now time.Time, wait time.Duration) {
 	defer p.mu.Unlock()
 	p.admitted--
 	p.streak, p.widest = 0, min(wait, vagueWait)
-	if p.refusals++; p.refusals >= closedAfter && !p.paused {
+	p.refusals++
+	if p.refusals >= closedAfter && !p.paused {
 		p.gap, p.admitted = 0, 0
 	}
 	if p.gap > 0 && wait <= vagueWait {
 		p.gap = min(scale(p.gap, 1+slowDown), p.widest)
-	} else if p.paused = true; now.Add(wait).After(p.next) {
+		return
+	}
+	p.paused = true
+	if now.Add(wait).After(p.next) {
 		p.next = now.Add(wait)
 	}
 }

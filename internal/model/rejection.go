@@ -119,7 +119,8 @@ func holdsPhrase(text string, phrases []string) bool {
 		if !unicode.IsLetter(c) || unicode.IsUpper(c) && unicode.IsLower(last) {
 			spaced.WriteByte(' ')
 		}
-		if last = c; unicode.IsLetter(c) {
+		last = c
+		if unicode.IsLetter(c) {
 			spaced.WriteRune(unicode.ToLower(c))
 		}
 	}
@@ -137,15 +138,17 @@ func (r *rejection) invalid() bool {
 	return r.status == http.StatusBadRequest || r.status == http.StatusUnprocessableEntity
 }
 
-func (r *rejection) passing() bool {
+func (r *rejection) transient() bool {
 	return r.status == http.StatusRequestTimeout || r.status == http.StatusTooManyRequests || r.status >= 500
 }
 
 // filtered reports whether moderation, or a firewall before the model, objects to the prompt's text.
 func (r *rejection) filtered() bool {
-	return (r.invalid() || r.status == http.StatusForbidden || r.status == http.StatusUnavailableForLegalReasons) &&
-		(r.Metadata.Reasons != nil || r.says("content filter", "content filtering", "content policy", "content management policy", "usage policy", "cyber policy",
-			"invalid prompt", "moderation", "flagged", "guardrail", "guardrails", "data inspection failed", "firewall"))
+	if !r.invalid() && r.status != http.StatusForbidden && r.status != http.StatusUnavailableForLegalReasons {
+		return false
+	}
+	return r.Metadata.Reasons != nil || r.says("content filter", "content filtering", "content policy", "content management policy",
+		"usage policy", "cyber policy", "invalid prompt", "moderation", "flagged", "guardrail", "guardrails", "data inspection failed", "firewall")
 }
 
 func (r *rejection) tooLong() bool {
@@ -153,9 +156,9 @@ func (r *rejection) tooLong() bool {
 		r.says("context length", "context size", "context window", "prompt is too long", "input token count")
 }
 
-// hopeless returns why no request to this server can succeed, or nil. said is the redacted
+// fatalError returns why no request to this server can succeed, or nil. said is the redacted
 // rejection, and keyWorked whether another request has been answered.
-func (r *rejection) hopeless(c Config, said string, keyWorked bool) error {
+func (r *rejection) fatalError(c Config, said string, keyWorked bool) error {
 	switch {
 	// Gemini says "quota" of its limits per minute too, so that word alone proves nothing.
 	case r.status == http.StatusPaymentRequired,

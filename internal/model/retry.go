@@ -26,8 +26,8 @@ const (
 	patience = 4 * time.Second
 )
 
-// persist sends req until it is answered or not worth sending again.
-func (c *Client) persist(ctx context.Context, req Request) (Reply, error) {
+// sendWithRetries sends req until it is answered or not worth sending again.
+func (c *Client) sendWithRetries(ctx context.Context, req Request) (Reply, error) {
 	heardBefore, successes := c.transport.heard.Load(), c.successes.Load()
 	var onTrial []*feature
 	for retries := 0; ; {
@@ -58,7 +58,7 @@ func (c *Client) persist(ctx context.Context, req Request) (Reply, error) {
 				onTrial = append(onTrial, f)
 				continue
 			}
-			if !r.passing() {
+			if !r.transient() {
 				return Reply{}, errors.New(c.describe(r))
 			}
 			asked = r.retryAfter
@@ -79,11 +79,12 @@ func (c *Client) persist(ctx context.Context, req Request) (Reply, error) {
 		// In an outage each request is tried once, or thousands of them would each sit out every backoff.
 		last := retries >= c.config.MaxRetries || c.failures.Load() >= outage && asked == 0
 		heard := c.transport.heard.Load()
-		if unreachable(err) && (heard == 0 && retries >= 1 || heard == heardBefore && last) {
+		neverHeard, silent := heard == 0, heard == heardBefore
+		if unreachable(err) && (neverHeard && retries >= 1 || silent && last) {
 			return Reply{}, c.dead(c.describe(err))
 		}
 		if last {
-			if failures := c.failures.Add(1); heard == 0 || heard == heardBefore && failures > outage {
+			if failures := c.failures.Add(1); neverHeard || silent && failures > outage {
 				return Reply{}, c.dead(c.describe(err))
 			}
 			return Reply{}, errors.New(c.describe(err))
@@ -99,7 +100,8 @@ func (c *Client) succeeded(model string, onTrial []*feature) {
 	c.successes.Add(1)
 	c.pacer.succeeded()
 	for _, f := range onTrial {
-		if c.fallbacks.learn(model, f); f.warning != "" {
+		c.fallbacks.learn(model, f)
+		if f.warning != "" {
 			c.config.Budget.warn(model + " " + f.warning)
 		}
 	}
@@ -114,13 +116,13 @@ func (c *Client) final(model string, r *rejection) error {
 	}
 	config := c.config
 	config.Model = model
-	if err := r.hopeless(config, c.describe(r), c.successes.Load() > 0); err != nil {
+	if err := r.fatalError(config, c.describe(r), c.successes.Load() > 0); err != nil {
 		return fatal{err}
 	}
 	if r.tooLong() {
 		return fmt.Errorf("%w (%s)", ErrTooLong, c.describe(r))
 	}
-	if r.passing() && r.retryAfter > longestWait {
+	if r.transient() && r.retryAfter > longestWait {
 		return fatal{fault.Incomplete("%s takes no requests for the next %s (%s)", config, r.retryAfter.Round(time.Second), c.describe(r))}
 	}
 	return nil
@@ -132,7 +134,7 @@ func (c *Client) attempt(ctx context.Context, req Request) (Reply, error) {
 		return Reply{}, ErrCapped
 	}
 	if c.config.Timeout == 0 {
-		c.watching.Do(func() { time.AfterFunc(c.patience, c.checkPulse) })
+		c.watching.Do(func() { time.AfterFunc(c.patience, c.checkAlive) })
 	}
 	timeout := cmp.Or(c.config.Timeout, providers[c.config.Provider].timeout)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -145,9 +147,9 @@ func (c *Client) attempt(ctx context.Context, req Request) (Reply, error) {
 	return reply, err
 }
 
-// checkPulse tells a slow model from a server that accepts connections and says nothing:
+// checkAlive tells a slow model from a server that accepts connections and says nothing:
 // the first still answers a plain GET, if only with an error.
-func (c *Client) checkPulse() {
+func (c *Client) checkAlive() {
 	if c.transport.heard.Load() > 0 {
 		return
 	}

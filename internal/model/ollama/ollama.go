@@ -180,9 +180,10 @@ func (p *provider) contextFor(ctx context.Context, req model.Request) int {
 func (p *provider) limitOf(ctx context.Context, name string) (limit int) {
 	ctx, cancel := context.WithTimeout(ctx, showTimeout)
 	defer cancel()
-	shown, _ := post[struct {
+	type details struct {
 		Info map[string]json.RawMessage `json:"model_info"`
-	}](ctx, p, "show", map[string]string{"model": name})
+	}
+	shown, _ := post[details](ctx, p, "show", map[string]string{"model": name})
 	var architecture string
 	_ = json.Unmarshal(shown.Info["general.architecture"], &architecture)
 	for key, value := range shown.Info {

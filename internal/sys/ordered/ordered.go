@@ -21,21 +21,23 @@ func Map[T, R any](ctx context.Context, atOnce int, items iter.Seq[T], work func
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	waiting := make(chan chan outcome, lead*atOnce)
-	var first error
 	var workers, emitter errgroup.Group
 	workers.SetLimit(atOnce)
-	emitter.Go(func() error {
+	emitter.Go(func() (err error) {
 		for next := range waiting {
-			if done := <-next; first == nil {
-				if first = done.err; first == nil {
-					first = emit(done.result)
-				}
-				if first != nil {
-					stop()
-				}
+			done := <-next
+			if err != nil {
+				continue // the rest is only waited for
+			}
+			err = done.err
+			if err == nil {
+				err = emit(done.result)
+			}
+			if err != nil {
+				stop()
 			}
 		}
-		return first
+		return err
 	})
 	for item := range items {
 		if ctx.Err() != nil {

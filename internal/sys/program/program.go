@@ -108,7 +108,8 @@ func decode(output []byte, reply any) error {
 // excerpt quotes the start of a text, so that control characters stay out of terminals and tables.
 func excerpt(text string) string {
 	const limit = 200
-	if text = HideSecrets(text); len(text) > limit {
+	text = HideSecrets(text)
+	if len(text) > limit {
 		return fmt.Sprintf("%q...", strings.ToValidUTF8(text[:limit], ""))
 	}
 	return fmt.Sprintf("%q", text)

@@ -1,13 +1,10 @@
 package program
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 )
 
@@ -36,7 +33,7 @@ func (s *Stream) Ask(ctx context.Context, request, reply any) error {
 		return errors.New("not asked, since the program has let every question time out" + streamHint)
 	}
 	output, err := s.exchange(ctx, line)
-	if errors.Is(err, errRetired) {
+	if errors.Is(err, errEnded) {
 		s.end()
 		output, err = s.exchange(ctx, line)
 	}
@@ -50,8 +47,8 @@ func (s *Stream) Ask(ctx context.Context, request, reply any) error {
 	return err
 }
 
-// errRetired means that a process ended well after its last answer, which fails no question.
-var errRetired = errors.New("the program ended")
+// errEnded means that a process ended well after its last answer, which fails no question.
+var errEnded = errors.New("the program ended")
 
 func (s *Stream) exchange(ctx context.Context, question []byte) (answer []byte, err error) {
 	if s.process == nil {
@@ -66,17 +63,20 @@ func (s *Stream) exchange(ctx context.Context, question []byte) (answer []byte, 
 		return nil, ctx.Err()
 	case <-limit:
 		s.end()
-		if s.silences++; !s.answered {
-			return nil, fmt.Errorf("the program did not answer within %s and was stopped%s%s", s.Timeout, p.stderr.lastWords(), streamHint)
+		s.silences++
+		hint := ""
+		if !s.answered {
+			hint = streamHint
 		}
-		return nil, fmt.Errorf("the program did not answer within %s and was stopped%s", s.Timeout, p.stderr.lastWords())
+		return nil, fmt.Errorf("the program did not answer within %s and was stopped%s%s", s.Timeout, p.stderr.lastWords(), hint)
 	case line, open := <-p.lines:
 		if open {
 			p.used = true
 			return line, nil
 		}
 	}
-	switch s.end(); {
+	s.end()
+	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case p.overflowed:
@@ -84,7 +84,7 @@ func (s *Stream) exchange(ctx context.Context, question []byte) (answer []byte, 
 	case p.exit != nil:
 		return nil, fmt.Errorf("the program failed (%w)%s", p.exit, p.stderr.lastWords())
 	case p.used:
-		return nil, errRetired
+		return nil, errEnded
 	}
 	return nil, errors.New("the program ended and printed nothing" + p.stderr.lastWords())
 }
@@ -115,56 +115,5 @@ func (s *Stream) end() {
 		for range p.lines { // until the process is gone
 			continue
 		}
-	}
-}
-
-// process is a running program. Its stderr, overflowed and exit may be read once lines is closed.
-type process struct {
-	stdin io.WriteCloser
-	lines chan []byte // those that are not blank
-	kill  func()
-	used  bool
-
-	stderr     Tail
-	overflowed bool
-	exit       error
-}
-
-func start(ctx context.Context, line string) (*process, error) {
-	// The process outlives the question that started it, and Close must see all that it prints.
-	ctx, kill := context.WithCancel(context.WithoutCancel(ctx))
-	p := &process{lines: make(chan []byte), kill: kill}
-	output, stdout := io.Pipe()
-	cmd := shell(ctx, line)
-	cmd.Stdout, cmd.Stderr = stdout, &p.stderr
-	stdin, err := cmd.StdinPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		kill()
-		return nil, err
-	}
-	p.stdin = stdin
-	go func() {
-		p.exit = waitGroup(cmd)
-		_ = stdout.Close()
-	}()
-	go p.read(output)
-	return p, nil
-}
-
-func (p *process) read(output io.Reader) {
-	defer close(p.lines)
-	lines := bufio.NewScanner(output)
-	lines.Buffer(nil, MaxOutput)
-	for lines.Scan() {
-		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
-			p.lines <- bytes.Clone(line)
-		}
-	}
-	if p.overflowed = lines.Err() != nil; p.overflowed {
-		p.kill()
-		_, _ = io.Copy(io.Discard, output)
 	}
 }
