@@ -23,11 +23,14 @@ func (e *Experiment) Correct(labels []Label) (schema.CorrectedScore, []schema.Au
 	differing := map[attempt]map[string][]string{} // labels, by finding
 	for i, label := range labels {
 		key := attempt{label.Run, label.Target}
-		rows[i], sample[i].Group = e.compare(label), shares[key].group
-		if groups[sample[i].Group].Unchecked--; !rows[i].Differs {
+		rows[i] = e.compare(label)
+		sample[i].Group = shares[key].group
+		groups[sample[i].Group].Unchecked--
+		if !rows[i].Differs {
 			continue
 		}
-		if result.Differing++; differing[key] == nil {
+		result.Differing++
+		if differing[key] == nil {
 			differing[key] = map[string][]string{}
 		}
 		differing[key][label.FindingID] = label.TruthIDs

@@ -76,7 +76,8 @@ func New(t Tables) (*Experiment, error) {
 	}
 	vulnerable := map[string]bool{}
 	for _, entry := range t.Truth {
-		e.entries[entry.Target], vulnerable[entry.TruthID] = append(e.entries[entry.Target], entry), entry.IsVulnerable
+		e.entries[entry.Target] = append(e.entries[entry.Target], entry)
+		vulnerable[entry.TruthID] = entry.IsVulnerable
 	}
 	for _, entries := range e.entries {
 		slices.SortFunc(entries, func(a, b schema.TruthEntry) int { return cmp.Compare(a.TruthID, b.TruthID) })

@@ -38,7 +38,8 @@ func Of(overall schema.ScopeScore, guesses []schema.ScopeScore) Floor {
 	f, guessed := Floor{judge: overall.Judge}, score.Overall(guesses)
 	switch {
 	case guessed.Judge == overall.Judge && guessed.Undecided > 0:
-		f.Why, f.Undecided = "the judge left "+markup.Plural(guessed.Undecided, "pair")+" of the guesses undecided", guessed.Undecided
+		f.Why = "the judge left " + markup.Plural(guessed.Undecided, "pair") + " of the guesses undecided"
+		f.Undecided = guessed.Undecided
 	case guessed.Judge == overall.Judge && guesses != nil:
 		f.F1, f.Reached = &guessed.F1, overall.Undecided == 0 && overall.F1 <= guessed.F1
 	case overall.Judge == solved.Name:

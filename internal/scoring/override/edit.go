@@ -38,7 +38,8 @@ func Edit(name string, old []byte, wanted []Line) ([]byte, error) {
 		isWanted[line.content()] = true
 	}
 	for _, line := range lines {
-		if isThere[line.content()] = true; !isWanted[line.content()] {
+		isThere[line.content()] = true
+		if !isWanted[line.content()] {
 			text[line.Number-1] = ""
 		}
 	}
@@ -73,7 +74,8 @@ func Edit(name string, old []byte, wanted []Line) ([]byte, error) {
 func holdsJust(lines []Line, wanted map[Line]bool) bool {
 	seen := map[Line]bool{}
 	for _, line := range lines {
-		if seen[line.content()] = true; !wanted[line.content()] {
+		seen[line.content()] = true
+		if !wanted[line.content()] {
 			return false
 		}
 	}

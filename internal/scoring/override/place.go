@@ -57,7 +57,8 @@ func covering(place string) []string {
 	}
 	wider := []string{place}
 	for _, part := range []string{name + " " + route, file, name, route, ""} {
-		if part = strings.TrimSpace(part); !slices.Contains(wider, part) {
+		part = strings.TrimSpace(part)
+		if !slices.Contains(wider, part) {
 			wider = append(wider, part)
 		}
 	}

@@ -18,15 +18,16 @@ type Step struct {
 
 // Steps joins each pair's first test, which is of the metric that ranks, with its entries.
 func Steps(tests []schema.PairTest, changes []schema.EntryChange) (steps []Step) {
-	place := map[[2]string]int{}
+	type pair struct{ a, b string }
+	place := map[pair]int{}
 	for _, test := range tests {
 		if test.Metric == tests[0].Metric {
-			place[[2]string{test.ExperimentA, test.ExperimentB}] = len(steps)
+			place[pair{test.ExperimentA, test.ExperimentB}] = len(steps)
 			steps = append(steps, Step{PairTest: test})
 		}
 	}
 	for _, change := range changes {
-		switch i, known := place[[2]string{change.ExperimentA, change.ExperimentB}]; {
+		switch i, known := place[pair{change.ExperimentA, change.ExperimentB}]; {
 		case known && change.Change == schema.Gained:
 			steps[i].Gained = append(steps[i].Gained, change)
 		case known:
@@ -67,7 +68,8 @@ func Line(test schema.PairTest, a, b schema.Standing) string {
 	default:
 		verdict = "is less precise than"
 	}
-	line := fmt.Sprintf("%s %s %s: %s %s", a.Experiment, verdict, b.Experiment, metric.Named(test.Metric).Title, Change(test.Difference, test.TestLow, test.TestHigh, " points"))
+	change := Change(test.Difference, test.TestLow, test.TestHigh, " points")
+	line := fmt.Sprintf("%s %s %s: %s %s", a.Experiment, verdict, b.Experiment, metric.Named(test.Metric).Title, change)
 	if a.TotalCost != nil && b.TotalCost != nil && *a.TotalCost > 0 && *b.TotalCost > 0 {
 		switch ratio := *a.TotalCost / *b.TotalCost; {
 		case ratio >= 1.05:

@@ -89,7 +89,8 @@ func Read(path string) (*Sheet, error) {
 	}
 	s := &Sheet{Path: path, Origin: Origin{Dataset: p.text(top["dataset"]), TruthDir: p.text(top["gt_dir"]), Experiments: p.texts(top["experiments"])}}
 	s.Origin = s.convert(func(name string) string {
-		if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+		name = filepath.FromSlash(name)
+		if filepath.IsAbs(name) {
 			return name
 		}
 		return filepath.Join(realDir(path), name)
@@ -191,7 +192,8 @@ func (p *parser) entry(node *yaml.Node, line int) Entry {
 		e.CVSS = rating.Score
 	}
 	if word := text("line"); word != "" {
-		if e.Line, _ = strconv.ParseInt(word, 10, 32); e.Line < 1 {
+		e.Line, _ = strconv.ParseInt(word, 10, 32)
+		if e.Line < 1 {
 			p.Add(fields["line"].Line, "line: %s is not a line number", input.Quote(word))
 		}
 	}
@@ -230,7 +232,8 @@ func (p *parser) fields(node *yaml.Node, keys ...string) map[string]*yaml.Node {
 
 // list takes a single value for a list of one.
 func (p *parser) list(node *yaml.Node) []*yaml.Node {
-	switch node = present(node); {
+	node = present(node)
+	switch {
 	case node == nil:
 		return nil
 	case node.Kind == yaml.SequenceNode:

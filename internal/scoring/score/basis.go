@@ -79,11 +79,12 @@ func (x Aspect) Same(a, b schema.Basis) bool {
 // sameJudge lets one side lack the model that fills the other's gaps: with no gaps, it would have changed nothing.
 // An offline judge with no identity is the first release's, which scored otherwise.
 func sameJudge(a, b schema.Basis) bool {
-	x, y := a.JudgeIdentity, b.JudgeIdentity
-	if len(x) > len(y) {
-		x, y = y, x
+	short, long := a.JudgeIdentity, b.JudgeIdentity
+	if len(short) > len(long) {
+		short, long = long, short
 	}
-	return a.Judge == b.Judge && (x == "" && a.Judge != offline.Name || x == y || strings.HasPrefix(y, x+schema.NextJudge))
+	unrecorded := short == "" && a.Judge != offline.Name
+	return a.Judge == b.Judge && (unrecorded || short == long || strings.HasPrefix(long, short+schema.NextJudge))
 }
 
 // Differences returns the aspects in which two scores differ. They compare only if there is none.

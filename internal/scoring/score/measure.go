@@ -36,7 +36,8 @@ func (e Evidence) Measure(targets []schema.Target, attempts []schema.Attempt, as
 	// Pooled runs have the best status that any of them has.
 	rank := []schema.Status{"", schema.StatusMissing, schema.StatusFailed, schema.StatusTimeout, schema.StatusEmpty, schema.StatusOK}
 	for _, attempt := range attempts {
-		if key := (trial{run: e.label(attempt.Run), target: attempt.Target}); slices.Index(rank, attempt.Status) > slices.Index(rank, m.status[key]) {
+		key := trial{run: e.label(attempt.Run), target: attempt.Target}
+		if slices.Index(rank, attempt.Status) > slices.Index(rank, m.status[key]) {
 			m.status[key] = attempt.Status
 		}
 	}
@@ -70,8 +71,9 @@ func subsetsOf(targets []schema.Target) []subset {
 	for _, target := range targets {
 		i, seen := indexOf[target.Subset]
 		if !seen {
-			indexOf[target.Subset] = len(subsets)
-			i, subsets = len(subsets), append(subsets, subset{name: target.Subset, weight: target.Weight})
+			i = len(subsets)
+			indexOf[target.Subset] = i
+			subsets = append(subsets, subset{name: target.Subset, weight: target.Weight})
 			total += target.Weight
 		}
 		subsets[i].targets = append(subsets[i].targets, target.Target)
@@ -146,13 +148,15 @@ func (m *measurer) measureRun(run string, replicates int64) {
 			t := m.measureSubset(run, replicate, s)
 			overall.add(t)
 			addTo(&weighted, s.weight, t.Scores)
-			samples[i], undecided[i] = append(samples[i], t.Scores), undecided[i]+t.undecided
+			samples[i] = append(samples[i], t.Scores)
+			undecided[i] += t.undecided
 		}
 		weighted.CWEDistinct = overall.CWEDistinct
 		for i, scores := range []schema.Scores{overall.Scores, weighted} {
 			setRates(&scores)
 			scope := len(m.subsets) + i
-			samples[scope], undecided[scope] = append(samples[scope], scores), undecided[scope]+overall.undecided
+			samples[scope] = append(samples[scope], scores)
+			undecided[scope] += overall.undecided
 		}
 	}
 
@@ -200,7 +204,8 @@ func (m *measurer) measureSubset(run string, replicate int64, s subset) tally {
 func (m *measurer) summarizeRuns(attempts []schema.Attempt, pooled bool) {
 	runs, bySubset := map[string]bool{}, map[string][]schema.Attempt{}
 	for _, attempt := range attempts {
-		runs[attempt.Run], bySubset[attempt.Subset] = true, append(bySubset[attempt.Subset], attempt)
+		runs[attempt.Run] = true
+		bySubset[attempt.Subset] = append(bySubset[attempt.Subset], attempt)
 	}
 	scopes := len(m.subsets) + 2
 	for scope, first := range m.Runs[:scopes] {
@@ -232,7 +237,8 @@ func (m *measurer) summarizeRuns(attempts []schema.Attempt, pooled bool) {
 				unmatchable += *attempt.Unmatchable
 			}
 		}
-		if row.FailedAttempts = &failed; row.Judge == rules.Name {
+		row.FailedAttempts = &failed
+		if row.Judge == rules.Name {
 			row.Unmatchable = &unmatchable
 		}
 		m.Summary = append(m.Summary, row)

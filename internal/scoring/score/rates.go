@@ -39,7 +39,8 @@ func RateOf(column string, metrics []schema.TargetMetrics) inference.Rate {
 	}
 	for i := range metrics {
 		row := &metrics[i]
-		add, count := countOf(column, row.TruePositives, row.FalsePositives, row.FalseNegatives), &counts[runs[row.Run]][targets[row.Target]]
+		add := countOf(column, row.TruePositives, row.FalsePositives, row.FalseNegatives)
+		count := &counts[runs[row.Run]][targets[row.Target]]
 		count.Part += add.Part / replicates[row.Run]
 		count.Whole += add.Whole / replicates[row.Run]
 		count.Imputed = row.Scoring.SkipsFailed() && !row.Status.Completed() && completed[row.Target]

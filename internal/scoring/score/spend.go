@@ -1,6 +1,8 @@
 package score
 
 import (
+	"time"
+
 	"assay/internal/sys/numfield"
 	"assay/schema"
 )
@@ -29,7 +31,8 @@ func SummarizeSpend(samples []schema.Spend) (schema.Spend, schema.SpendSpread) {
 
 // SetCostPerHour derives the rate from cost and duration.
 func SetCostPerHour(s *schema.Spend) {
-	if s.CostPerHour = nil; s.TotalCost != nil && s.DurationSeconds != nil && *s.DurationSeconds > 0 {
-		s.CostPerHour = new(*s.TotalCost / (*s.DurationSeconds / 3600))
+	s.CostPerHour = nil
+	if s.TotalCost != nil && s.DurationSeconds != nil && *s.DurationSeconds > 0 {
+		s.CostPerHour = new(*s.TotalCost / (*s.DurationSeconds / time.Hour.Seconds()))
 	}
 }

@@ -11,9 +11,10 @@ import (
 // Gaps says, a sentence each, what an experiment's scores lack.
 func Gaps(overall schema.ScopeScore, cost schema.ExperimentCost) []string {
 	var gaps []string
+	add := func(format string, args ...any) { gaps = append(gaps, fmt.Sprintf(format, args...)) }
 	if overall.Undecided > 0 {
-		gaps = append(gaps, fmt.Sprintf("Incomplete: %s undecided. F1 is %s with all of them as no match, and %s with all as matches.",
-			markup.Plural(overall.Undecided, "pair"), markup.Percent(overall.F1IfNoMatch), markup.Percent(overall.F1IfMatch)))
+		add("Incomplete: %s undecided. F1 is %s with all of them as no match, and %s with all as matches.",
+			markup.Plural(overall.Undecided, "pair"), markup.Percent(overall.F1IfNoMatch), markup.Percent(overall.F1IfMatch))
 	}
 	counted := "counted as all missed"
 	if overall.Scoring.SkipsFailed() {
@@ -24,21 +25,21 @@ func Gaps(overall schema.ScopeScore, cost schema.ExperimentCost) []string {
 		if overall.Judge == solved.Name {
 			lack = "had no cost file that says solved"
 		}
-		gaps = append(gaps, fmt.Sprintf("%s over all runs %s, and %s.", markup.Plural(overall.MissingTargets, "missing target"), lack, counted))
+		add("%s over all runs %s, and %s.", markup.Plural(overall.MissingTargets, "missing target"), lack, counted)
 	}
 	if overall.Failed() > 0 {
-		gaps = append(gaps, fmt.Sprintf("%s over all runs failed or timed out, and %s.", markup.Plural(overall.Failed(), "attempt"), counted))
+		add("%s over all runs failed or timed out, and %s.", markup.Plural(overall.Failed(), "attempt"), counted)
 	}
 	if n := overall.Unmatchable; n != nil && *n > 0 {
-		gaps = append(gaps, fmt.Sprintf("%s over all runs could not match under the rules judge, for want of a CWE or a place.", markup.Plural(*n, "finding")))
+		add("%s over all runs could not match under the rules judge, for want of a CWE or a place.", markup.Plural(*n, "finding"))
 	}
 	if overall.SkippedRecords > 0 {
-		gaps = append(gaps, fmt.Sprintf("%s skipped; the problems table lists each.", markup.Plural(overall.SkippedRecords, "broken record")))
+		add("%s skipped; the problems table lists each.", markup.Plural(overall.SkippedRecords, "broken record"))
 	}
 	if cost.Unpriced > 0 && cost.TotalCost != nil {
-		gaps = append(gaps, fmt.Sprintf("%s over all runs gave no cost, so the mean cost is of the other runs.", markup.Plural(cost.Unpriced, "target")))
+		add("%s over all runs gave no cost, so the mean cost is of the other runs.", markup.Plural(cost.Unpriced, "target"))
 	} else if cost.Unpriced > 0 && cost.Priced > 0 {
-		gaps = append(gaps, fmt.Sprintf("%s over all runs gave no cost, so no run has a total; target_costs has the others.", markup.Plural(cost.Unpriced, "target")))
+		add("%s over all runs gave no cost, so no run has a total; target_costs has the others.", markup.Plural(cost.Unpriced, "target"))
 	}
 	return gaps
 }

@@ -36,7 +36,8 @@ func TagsOf(targets []schema.Target) map[string][]string {
 		seen := map[string]bool{"": true}
 		for tag := range strings.SplitSeq(target.Tags, ",") {
 			if !seen[tag] {
-				seen[tag], tags[target.Target] = true, append(tags[target.Target], tag)
+				seen[tag] = true
+				tags[target.Target] = append(tags[target.Target], tag)
 			}
 		}
 	}

@@ -83,7 +83,8 @@ func alikeInWords(entries []schema.TruthEntry) map[int]int {
 		}
 		words[i] = wordsOf(e)
 		for j := max(0, i-reach); j < i; j++ {
-			if n := countShared(words[i], words[j]); n > 0 && 5*n >= 4*(len(words[i])+len(words[j])-n) {
+			shared := countShared(words[i], words[j])
+			if all := len(words[i]) + len(words[j]) - shared; shared > 0 && 5*shared >= 4*all {
 				alike[i] = j
 				break
 			}
@@ -112,7 +113,8 @@ func alikeInPlace(ctx context.Context, entries []schema.TruthEntry) (map[int]int
 	var indexes, all []int // of the entries that the judge can decide on: the others would each be undecided for every finding
 	for i, e := range entries {
 		if rules.CanJudge(e) {
-			c.Truth, indexes, all = append(c.Truth, e), append(indexes, i), append(all, len(all))
+			all = append(all, len(c.Truth))
+			c.Truth, indexes = append(c.Truth, e), append(indexes, i)
 		}
 	}
 	for _, e := range c.Truth {

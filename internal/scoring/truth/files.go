@@ -18,18 +18,23 @@ import (
 
 // IsFile reports whether a file in the truth's folder is read as truth without being named by gt_file.
 func IsFile(name string) bool {
-	base := strings.TrimSuffix(strings.ToLower(path.Base(name)), ".gz")
-	return slices.Contains([]string{".jsonl", ".ndjson", ".json", ".csv", ".tsv"}, path.Ext(base)) && !isHousekeeping(name, base)
+	return input.HasExtension(name, ".jsonl", ".ndjson", ".json", ".csv", ".tsv") && !isHousekeeping(name)
 }
 
-func isHousekeeping(name, base string) bool {
+// plainBase returns a file's own name in lower case, less any ".gz".
+func plainBase(name string) string {
+	return strings.TrimSuffix(strings.ToLower(path.Base(name)), ".gz")
+}
+
+func isHousekeeping(name string) bool {
+	base := plainBase(name)
 	return slices.ContainsFunc(strings.Split(name, "/"), input.Stray) || base == "metadata.json" || base == override.FileName
 }
 
 // IsAside reports whether a file in the truth's folder is plainly not meant as truth.
 func IsAside(name string) bool {
-	base := strings.TrimSuffix(strings.ToLower(path.Base(name)), ".gz")
-	return isHousekeeping(name, base) || !IsFile(name) && slices.Contains([]string{"readme", "license", "licence", "notice"}, strings.TrimSuffix(base, path.Ext(base)))
+	stem := strings.TrimSuffix(plainBase(name), input.Extension(name))
+	return isHousekeeping(name) || !IsFile(name) && slices.Contains([]string{"readme", "license", "licence", "notice"}, stem)
 }
 
 // NameOf returns the name by which Load knows the file that a gt_file names.
@@ -71,7 +76,8 @@ func (l *loader) readDataset(datasetName string, files []artifact.File) error {
 				found[target.GTFile] = name
 			}
 			name := found[target.GTFile]
-			gtFileOf[target.ID], owners[name] = name, append(owners[name], target.ID)
+			gtFileOf[target.ID] = name
+			owners[name] = append(owners[name], target.ID)
 		}
 	}
 	read := func(file artifact.File) error {
@@ -128,9 +134,9 @@ func (l *loader) passOver(name, datasetName string) {
 	switch {
 	case IsAside(name) || name == path.Base(datasetName):
 	case IsFile(name):
-		l.Warnings = append(l.Warnings, fault.At(name, 0, "is not read: every target has a gt_file, and none names this one"))
+		l.warn(name, 0, "is not read: every target has a gt_file, and none names this one")
 	default:
-		l.Warnings = append(l.Warnings, fault.At(name, 0, "is not read: truth is read from .jsonl, .ndjson, .json, .csv and .tsv files"))
+		l.warn(name, 0, "is not read: truth is read from .jsonl, .ndjson, .json, .csv and .tsv files")
 	}
 }
 
@@ -171,17 +177,18 @@ func (l *loader) parseFile(file artifact.File, parse parser) ([]dataset.Entry, e
 	seen := map[string]bool{}
 	for _, entry := range entries {
 		if entry.Doubt != "" {
-			l.Warnings = append(l.Warnings, fault.At(file.Name, entry.SourceLine, "%s", entry.Doubt))
+			l.warn(file.Name, entry.SourceLine, "%s", entry.Doubt)
 		}
 		for _, key := range entry.Unread {
 			if !seen[key] {
-				seen[key], unread = true, append(unread, key)
+				seen[key] = true
+				unread = append(unread, key)
 			}
 		}
 	}
 	if unread != nil {
-		l.Warnings = append(l.Warnings, fault.At(file.Name, 0, "has columns that nothing reads, which are kept in extra: %s; those that are read are %s",
-			dataset.QuoteKeys(unread), dataset.TruthKeys))
+		l.warn(file.Name, 0, "has columns that nothing reads, which are kept in extra: %s; those that are read are %s",
+			dataset.QuoteKeys(unread), dataset.TruthKeys)
 	}
 	return entries, err
 }
@@ -197,8 +204,8 @@ func (l *loader) add(name string, entries []dataset.Entry) error {
 		case subset == nil && unknown[entry.Target]:
 		case subset == nil:
 			unknown[entry.Target] = true
-			l.Warnings = append(l.Warnings, fault.At(name, entry.SourceLine,
-				"the dataset has no target %q, so its entries are left out; the nearest is %q", entry.Target, l.nearest(entry.Target)))
+			l.warn(name, entry.SourceLine,
+				"the dataset has no target %q, so its entries are left out; the nearest is %q", entry.Target, l.nearest(entry.Target))
 		case repeated:
 			return fault.At(name, entry.SourceLine, "truth id %q is repeated; it is first at %s:%d", entry.TruthID, first.File, first.Line)
 		default:

@@ -42,11 +42,12 @@ var rowNumber = regexp.MustCompile(`^\D*\d{1,5}$`)
 // Resolve returns the lines of an overrides file with the ids that their entries have now.
 // A line whose entry is gone comes back empty.
 func (t Truth) Resolve(file string, lines []override.Line) (resolved []override.Line, warnings []*fault.Input) {
-	byID, indexes := map[[2]string]schema.TruthEntry{}, map[string]override.Entries{}
+	type entryID struct{ target, id string }
+	byID, indexes := map[entryID]schema.TruthEntry{}, map[string]override.Entries{}
 	for target, entries := range ByTarget(t.Entries) {
 		indexes[target] = override.NewEntries(entries)
 		for _, entry := range entries {
-			byID[[2]string{target, entry.TruthID}] = entry
+			byID[entryID{target, entry.TruthID}] = entry
 		}
 	}
 	added := map[string]bool{} // their ids are no row numbers, and their names are the user's to edit
@@ -57,10 +58,11 @@ func (t Truth) Resolve(file string, lines []override.Line) (resolved []override.
 	for _, line := range lines {
 		warn := func(format string, args ...any) {
 			if warning := fault.At(file, line.Number, format, args...); !warned[warning.Cause] {
-				warned[warning.Cause], warnings = true, append(warnings, warning)
+				warned[warning.Cause] = true
+				warnings = append(warnings, warning)
 			}
 		}
-		entry, known := byID[[2]string{line.Target, line.TruthID}]
+		entry, known := byID[entryID{line.Target, line.TruthID}]
 		id, name := indexes[line.Target].IDOf(line), line.Reviewed.Name
 		switch {
 		case line.TruthID == "" || id == line.TruthID || known && added[line.TruthID]:

@@ -40,7 +40,8 @@ func (l *loader) readSuite(suite *dataset.Suite, files []artifact.File, parse pa
 				targets[entry.Target] = true
 			}
 		}
-		if byFile[i] = entries; fits && suite.Truth.Has(dataset.ByTarget) {
+		byFile[i] = entries
+		if fits && suite.Truth.Has(dataset.ByTarget) {
 			targets[names[dataset.ByTarget]] = true
 		}
 	}

@@ -55,11 +55,13 @@ func Load(ctx context.Context, datasetFile artifact.File, files, overrides []art
 		}
 	}
 	l := loader{Truth: Truth{FileOf: map[string]string{}, SourceOf: map[string]Source{}, Warnings: file.Warnings}, scoring: file.Scoring}
-	if l.setSubsets(file.Subsets); file.Suite != nil {
+	l.setSubsets(file.Subsets)
+	switch {
+	case file.Suite != nil:
 		err = l.readSuite(file.Suite, files, parse)
-	} else if len(files) == 1 && files[0].Name == FlagsFile {
+	case len(files) == 1 && files[0].Name == FlagsFile:
 		l.addFlags()
-	} else {
+	default:
 		err = l.readDataset(datasetFile.Name, files)
 	}
 	if err != nil {
@@ -95,6 +97,10 @@ type loader struct {
 	nearest  func(id string) string
 }
 
+func (l *loader) warn(file string, line int, format string, args ...any) {
+	l.Warnings = append(l.Warnings, fault.At(file, line, format, args...))
+}
+
 func (l *loader) setSubsets(subsets []dataset.Subset) {
 	l.subsets, l.ids, l.subsetOf = subsets, dataset.TargetIDs(subsets), map[string]*dataset.Subset{}
 	l.named, l.nearest = map[string]*dataset.Subset{}, dataset.NearestAmong(l.ids)
@@ -121,7 +127,7 @@ func (l *loader) finish(datasetName string, keep func(target string) bool) {
 				Subset: subset.Name, Target: target.ID, Weight: subset.Weight, TruthDigest: sum, Scoring: l.scoring, Tags: strings.Join(target.Tags, ","),
 			})
 			if byTarget[target.ID] == nil {
-				l.Warnings = append(l.Warnings, fault.At(datasetName, target.Line, "target %q has no truth entry, so all its findings are false positives", target.ID))
+				l.warn(datasetName, target.Line, "target %q has no truth entry, so all its findings are false positives", target.ID)
 			}
 		}
 	}

@@ -11,7 +11,7 @@ func Range(n int, variance float64) float64 {
 	if n < 2 {
 		return 0
 	}
-	return math.Sqrt(2*variance) * distuv.UnitNormal.Quantile(1-0.05/float64(n*(n-1)))
+	return math.Sqrt(2*variance) * distuv.UnitNormal.Quantile(1-Alpha/float64(n*(n-1)))
 }
 
 // Signs returns the two-sided p-value of the exact sign test, from the items that one side or the other has won.

@@ -30,10 +30,12 @@ func CompareAcross(settings []Setting) (Difference, error) {
 			share := 1 / float64(len(rates)*len(settings))
 			var values []float64
 			for _, rate := range rates {
-				values, byRun = append(values, rate.Mean), byRun.plus(rate.byRun.times(share*share))
+				values = append(values, rate.Mean)
+				byRun = byRun.plus(rate.byRun.times(share * share))
 			}
 			sample := Describe(values)
-			if means[side] = sample.Mean; sample.N > 1 {
+			means[side] = sample.Mean
+			if sample.N > 1 {
 				byExperiment = byExperiment.plus(varianceOfMean(sample))
 			}
 		}

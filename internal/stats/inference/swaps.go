@@ -34,13 +34,16 @@ func pairByTarget(estimate float64, a, b []Count) (Difference, bool) {
 	var sizes, squares float64
 	for t := range a {
 		if lead := s.entry * (a[t].Part - b[t].Part - pooled*(a[t].Whole-b[t].Whole)); math.Abs(lead) > Noise {
-			leads, sizes, squares = append(leads, lead), sizes+math.Abs(lead), squares+lead*lead
+			leads = append(leads, lead)
+			sizes += math.Abs(lead)
+			squares += lead * lead
 		}
 	}
 	s.step = sizes / float64(stepsPerTarget*max(1, len(leads)))
 	for _, lead := range leads {
 		steps := max(1, math.Round(math.Abs(lead)/s.step))
-		s.leads, s.observed = append(s.leads, int(steps)), s.observed+int(math.Copysign(steps, lead))
+		s.leads = append(s.leads, int(steps))
+		s.observed += int(math.Copysign(steps, lead))
 	}
 	s.observed = max(s.observed, -s.observed)
 	_, tail := s.tails()

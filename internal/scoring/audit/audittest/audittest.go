@@ -83,7 +83,8 @@ func Simulate(t testing.TB, cases []Case, size, draws int) (r Result) {
 		judged, want, correct := c.Prepare(t)
 		for seed := range draws {
 			got := correct(size, seed)
-			if n++; got.F1Low <= want.F1+1e-9 && want.F1-1e-9 <= got.F1High {
+			n++
+			if got.F1Low <= want.F1+1e-9 && want.F1-1e-9 <= got.F1High {
 				r.Coverage++
 			}
 			r.Margin += (got.F1High - got.F1Low) / 2

@@ -32,7 +32,8 @@ func openHistory(configured string, id schema.ModelJudge, watcher Watcher) (*his
 		return nil, err
 	}
 	stores := []*store.Store{h.store}
-	if h.first = h.store; id.PromptVersion == PromptVersion {
+	h.first = h.store
+	if id.PromptVersion == PromptVersion {
 		h.firstID.PromptVersion = firstPrompt
 		if h.first, err = store.Open(dir, h.firstID); err != nil {
 			return nil, err
@@ -108,7 +109,8 @@ func (h *history) walk(c judge.Case, own *store.Table, visit func(question int, 
 		pairs = pairs[:0]
 		for _, index := range q.Entries {
 			p := pair{index: index, entry: entries[index], due: due[entries[index].key]}
-			if p.answer, p.known, p.own = answers.latest(p.entry.name); !p.known && h.first != h.store {
+			p.answer, p.known, p.own = answers.latest(p.entry.name)
+			if !p.known && h.first != h.store {
 				p.answer, p.known, p.own = first().latest(p.entry.plain)
 				p.inherited = p.known
 			}

@@ -19,7 +19,7 @@ const (
 	tries = 3
 
 	// A model that has given so many such replies and no other is not paid for more.
-	hopeless = 300
+	maxUseless = 300
 )
 
 // Judge is a model judge at work for one job. It keeps the answers that the job used.
@@ -75,7 +75,8 @@ func (j *Judge) Decide(ctx context.Context, c judge.Case) ([]judge.Answer, error
 		defer j.mu.Unlock()
 		for _, p := range pairs {
 			if p.task != nil {
-				open[q], j.lacked = append(open[q], awaited{p.index, p.entry, p.task}), true
+				open[q] = append(open[q], awaited{p.index, p.entry, p.task})
+				j.lacked = true
 			} else {
 				j.use(&result[q], c.Replicate, f, p)
 			}
@@ -106,8 +107,9 @@ func (j *Judge) await(ctx context.Context, result *judge.Answer, open []awaited)
 			case <-ctx.Done():
 				return ctx.Err()
 			}
-			if t, answers = p.task, p.task.answers(); t.fatality != nil {
-				return t.fatality
+			t, answers = p.task, p.task.answers()
+			if t.fatal != nil {
+				return t.fatal
 			}
 		}
 		if answer, ok := answers[p.entry.key]; ok {
@@ -146,7 +148,7 @@ func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
 	if !j.mayAsk {
 		why = errors.New("this command asks no model: run `assay evaluate`")
 	}
-	if why == nil && !j.scheduler.understood.Load() && j.scheduler.useless.Load() >= hopeless {
+	if why == nil && !j.scheduler.understood.Load() && j.scheduler.useless.Load() >= maxUseless {
 		why = errors.New("none of the model's replies so far was of use")
 	}
 	if why != nil {
@@ -154,7 +156,7 @@ func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
 		close(t.done)
 		return
 	}
-	if t.fatality = cmp.Or(j.scheduler.stopped(), ctx.Err()); t.fatality != nil {
+	if t.fatal = cmp.Or(j.scheduler.stopped(), ctx.Err()); t.fatal != nil {
 		close(t.done)
 		return
 	}
@@ -166,8 +168,9 @@ func (j *Judge) start(ctx context.Context, t *task, running *sync.WaitGroup) {
 		if t.replies != nil {
 			err = cmp.Or(err, j.scheduler.store.Sync())
 		}
-		if t.fatality = err; err != nil && ctx.Err() == nil {
-			j.scheduler.fatality.Store(&err)
+		t.fatal = err
+		if err != nil && ctx.Err() == nil {
+			j.scheduler.fatal.Store(&err)
 		}
 		j.service.watcher.Done(t.failure)
 		close(t.done)
@@ -203,14 +206,16 @@ func (j *Judge) ask(ctx context.Context, t *task, from, to int) error {
 			}
 			return j.ask(ctx, t, middle, to)
 		}
-		if failure = err; err != nil {
+		failure = err
+		if err != nil {
 			break // the client has retried already
 		}
 		j.count(reply.Usage)
 		var matches []store.Match
 		if matches, failure = s.strategy.read(reply, to-from); failure == nil {
 			s.understood.Store(true)
-			return s.record(t, taskReply{t.entries[from:to], matches, store.Serving{Model: reply.ServedBy, TemperatureRefused: reply.TemperatureRefused}})
+			serving := store.Serving{Model: reply.ServedBy, TemperatureRefused: reply.TemperatureRefused}
+			return s.record(t, taskReply{t.entries[from:to], matches, serving})
 		}
 		s.useless.Add(1)
 	}

@@ -17,7 +17,7 @@ type scheduler struct {
 	settings    Settings
 	client      func() (*model.Client, error)
 	unreachable error                 // why the model cannot be asked
-	fatality    atomic.Pointer[error] // why asking has become pointless
+	fatal       atomic.Pointer[error] // why asking has become pointless
 
 	understood atomic.Bool  // some reply was of use
 	useless    atomic.Int64 // replies
@@ -54,10 +54,10 @@ type task struct {
 	revision  int64
 
 	// These may be read once done is closed.
-	done     chan struct{}
-	replies  []taskReply
-	failure  string // why the entries that have no answer lack it
-	fatality error
+	done    chan struct{}
+	replies []taskReply
+	failure string // why the entries that have no answer lack it
+	fatal   error
 }
 
 // taskReply answers some of a task's entries.
@@ -117,7 +117,8 @@ func (s *scheduler) claim(replicate int, f *finding, pairs []pair, taken claims)
 			list(taken[about])
 		}
 		if tasks[p.entry.key] == nil {
-			tasks[p.entry.key], wanted.entries = &wanted, append(wanted.entries, p.entry)
+			tasks[p.entry.key] = &wanted
+			wanted.entries = append(wanted.entries, p.entry)
 		}
 		wanted.revision = max(wanted.revision, p.nextRevision())
 	}
@@ -142,7 +143,8 @@ func (s *scheduler) split(wanted task) []*task {
 		n := s.strategy.fit(wanted.entries)
 		t := wanted
 		t.entries, t.done = wanted.entries[:n], make(chan struct{})
-		tasks, wanted.entries = append(tasks, &t), wanted.entries[n:]
+		tasks = append(tasks, &t)
+		wanted.entries = wanted.entries[n:]
 	}
 	return tasks
 }
@@ -163,7 +165,7 @@ func (s *scheduler) record(t *task, reply taskReply) error {
 }
 
 func (s *scheduler) stopped() error {
-	if err := s.fatality.Load(); err != nil {
+	if err := s.fatal.Load(); err != nil {
 		return *err
 	}
 	return nil

@@ -53,7 +53,8 @@ func showFinding(q judge.Question, prompt int64) *finding {
 	}
 	// The order in which a scanner lists them makes no new question.
 	slices.Sort(places)
-	if places = slices.Compact(places); len(places) > maxPlaces {
+	places = slices.Compact(places)
+	if len(places) > maxPlaces {
 		places = append(places[:maxPlaces], field("\nMore places: ", fmt.Sprint(len(places)-maxPlaces)))
 	}
 	details := field("\nCWE: ", cmp.Or(q.Finding.CWEs, q.Finding.CWE)) + strings.Join(places, "")

@@ -73,7 +73,10 @@ func (j *Judge) Usage() []schema.Usage {
 	}
 	row := schema.Usage{ModelJudge: j.scheduler.id, Replies: j.replies}
 	if used := j.usage; used.Total() > 0 {
-		row.InputTokens, row.CachedTokens, row.CacheWriteTokens, row.OutputTokens = &used.Input, &used.Cached, &used.Written, &used.Output
+		row.InputTokens = &used.Input
+		row.CachedTokens = &used.Cached
+		row.CacheWriteTokens = &used.Written
+		row.OutputTokens = &used.Output
 		row.Cost = j.scheduler.settings.Prices.Cost(used)
 	}
 	return []schema.Usage{row}

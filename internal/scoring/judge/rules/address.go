@@ -48,8 +48,7 @@ func parseAddress(text string) (a address, ok bool) {
 	a.host, text = cutHost(text)
 	a.segments, a.choices = segmentsOf(text), choicesOf(query)
 
-	// Any other fragment is a spot on the same page.
-	if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") || strings.Contains(fragment, "/") && pageName().MatchString(fragment) {
+	if isRoute(fragment) {
 		if last := len(a.segments) - 1; last >= 0 && a.segments[last] == "index.html" {
 			a.segments = a.segments[:last]
 		}
@@ -64,12 +63,20 @@ func parseAddress(text string) (a address, ok bool) {
 	return a, true
 }
 
+// isRoute tells a single-page app's fragment from one that is a spot on the same page.
+func isRoute(fragment string) bool {
+	return strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") || strings.Contains(fragment, "/") && pageName().MatchString(fragment)
+}
+
+func isHost(name string, beforeSlash bool) bool {
+	return name != "" && (bareHost().MatchString(name) || beforeSlash && dottedName().MatchString(name) && !script().MatchString(name))
+}
+
 func cutHost(text string) (host, path string) {
 	scheme, rest, found := strings.Cut(text, "//")
 	if found && (scheme == "" || strings.HasSuffix(scheme, ":") && !strings.Contains(scheme, "/")) {
 		host, path, _ = strings.Cut(rest, "/")
-	} else if host, path, found = strings.Cut(text, "/"); host == "" ||
-		!bareHost().MatchString(host) && (!found || !dottedName().MatchString(host) || script().MatchString(host)) {
+	} else if host, path, found = strings.Cut(text, "/"); !isHost(host, found) {
 		return "", text
 	}
 	host = strings.ToLower(host[strings.LastIndexByte(host, '@')+1:])
@@ -80,7 +87,8 @@ func cutHost(text string) (host, path string) {
 func segmentsOf(path string) (segments []string) {
 	for segment := range strings.SplitSeq(path, "/") {
 		segment, _, _ = strings.Cut(segment, ";") // as in ;jsessionid=1
-		switch segment = norm.NFC.String(unescape(segment)); segment {
+		segment = norm.NFC.String(unescape(segment))
+		switch segment {
 		case "", ".":
 		case "..":
 			segments = segments[:max(len(segments)-1, 0)]

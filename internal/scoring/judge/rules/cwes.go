@@ -54,8 +54,9 @@ func toolOf(extra input.Value) dialect {
 func sharedCWE(entry *schema.TruthEntry, cwes []string, tool dialect) string {
 	accepted := strings.Split(entry.AcceptableCWEs, ",")
 	for _, cwe := range cwes {
-		if cwe != "" && (cwe == entry.CWE || slices.Contains(accepted, cwe)) ||
-			entry.TestCase != "" && (slices.Contains(equivalents[entry.CWE], cwe) || tool.means[cwe] == entry.CWE) {
+		listed := cwe != "" && (cwe == entry.CWE || slices.Contains(accepted, cwe))
+		equivalent := entry.TestCase != "" && (slices.Contains(equivalents[entry.CWE], cwe) || tool.means[cwe] == entry.CWE)
+		if listed || equivalent {
 			return cwe
 		}
 	}

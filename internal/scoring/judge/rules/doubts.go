@@ -22,7 +22,9 @@ func Doubt(c judge.Case) string {
 		hasLine, needsLine := false, false
 		for _, at := range q.Locations {
 			if file := p.files.find(at); file != nil {
-				met, hasLine, needsLine = true, hasLine || at.Line > 0, needsLine || file.anywhere == nil
+				met = true
+				hasLine = hasLine || at.Line > 0
+				needsLine = needsLine || file.anywhere == nil
 			}
 			if !met {
 				reported = append(reported, cmp.Or(at.File, at.URL))

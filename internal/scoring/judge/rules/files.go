@@ -1,16 +1,12 @@
 package rules
 
 import (
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"assay/internal/input"
 	"assay/internal/scoring/judge"
-	"assay/internal/sys/lazy"
 	"assay/schema"
 )
 
@@ -113,12 +109,13 @@ func (fs *files) find(at schema.Location) *file { return fs.found[spelling{at.Fi
 func (fs *files) resolve(s spelling) *file {
 	p := parsePath(s.full())
 	caseless := p.caseless || fs.caseless
-	if f := fs.whole.get(p.name, caseless); f != nil && !p.absolute {
-		return f
+	whole := fs.whole.get(p.name, caseless)
+	if whole != nil && !p.absolute {
+		return whole
 	}
 	// A tool that ran in a folder of the checkout leaves that folder out. A bare name is a file at the top, though,
 	// where the report's other paths start there.
-	if f := fs.ends.get(p.name, caseless); f != nil && fs.whole.get(p.name, caseless) == nil && (strings.Contains(p.name, "/") || fs.roots[""] == 0) {
+	if f := fs.ends.get(p.name, caseless); f != nil && whole == nil && (strings.Contains(p.name, "/") || fs.roots[""] == 0) {
 		return f
 	}
 	var best hit
@@ -177,54 +174,18 @@ func (fs *files) isNamesake(h hit) bool {
 		return true
 	}
 	// The report's other paths may show a root further out.
+	const mostLevels = 16
 	inner := h.root
-	for range min(len(folders), 16) {
+	for range min(len(folders), mostLevels) {
 		outer, folder := path.Split(strings.TrimSuffix(inner, "/"))
 		if outer == "/" || inner == "/" {
 			break
 		}
-		if fs.roots[outer] >= fs.roots[h.root] && (!strings.Contains(h.file.name, "/") || fs.folders[folder] || slices.Contains(innerFolders, folder)) {
+		mayBeInside := !strings.Contains(h.file.name, "/") || fs.folders[folder] || slices.Contains(innerFolders, folder)
+		if mayBeInside && fs.roots[outer] >= fs.roots[h.root] {
 			return true
 		}
 		inner = outer
 	}
 	return false
-}
-
-func (s spelling) full() string {
-	if s.root == "" {
-		return s.file
-	}
-	return s.root + "/" + s.file
-}
-
-// cleanPath is a path in one spelling.
-type cleanPath struct {
-	name     string // with slashes, and none in front
-	absolute bool
-	caseless bool // it is from Windows or macOS
-}
-
-// caselessRoot starts a path on macOS, or on a Windows drive as WSL, Cygwin and Git Bash show it.
-var caselessRoot = lazy.Regexp(`^/(?:Users|Volumes|cygdrive|(?:mnt/)?[A-Za-z]:?)/`)
-
-func parsePath(written string) cleanPath {
-	hasDrive := len(written) > 2 && written[1] == ':' && (written[2] == '/' || written[2] == '\\')
-	p := cleanPath{caseless: hasDrive || strings.Contains(written, `\`)}
-	written = norm.NFC.String(strings.ReplaceAll(written, `\`, "/"))
-	p.caseless = p.caseless || strings.HasPrefix(written, "/") && caselessRoot().MatchString(written)
-	if hasDrive {
-		written = strings.ToLower(written[:1]) + written[1:]
-	} else if project, rest, found := strings.Cut(written, ":"); found && !strings.Contains(project, "/") {
-		written = project + "/" + rest // as in SonarQube's shop:app/db.py
-	}
-	p.name, p.absolute = path.Clean("/" + written)[1:], hasDrive || strings.HasPrefix(written, "/")
-	return p
-}
-
-func unescape(text string) string {
-	if decoded, err := url.PathUnescape(text); err == nil {
-		return decoded
-	}
-	return text
 }

@@ -119,7 +119,8 @@ func (r *routes) visit(url string, visit func(entry int, place string)) {
 		}
 		for _, key := range keys {
 			for _, route := range end.ends[key] {
-				if !a.contradicts(route.address) && (route.host == a.host || route.host == "" || a.host == "" || !r.hosts[a.host]) {
+				hostFits := route.host == a.host || route.host == "" || a.host == "" || !r.hosts[a.host]
+				if hostFits && !a.contradicts(route.address) {
 					visit(route.entry, a.String())
 				}
 			}
@@ -138,7 +139,8 @@ func (n *node) walk(segments []string, visit func(*node)) (found bool) {
 	}
 	segment, further := segments[0], segments[1:]
 	// A route of its own, such as /users/me, comes before /users/{id}. /users/7 is only an example of that.
-	if found = n.named[segment].walk(further, visit); found && !idLike().MatchString(segment) || segment == hashSegment {
+	found = n.named[segment].walk(further, visit)
+	if found && !idLike().MatchString(segment) || segment == hashSegment {
 		return found
 	}
 	for _, size := range n.sizes {

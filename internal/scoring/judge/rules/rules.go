@@ -47,7 +47,8 @@ func (j Judge) Decide(_ context.Context, c judge.Case) ([]judge.Answer, error) {
 	answers := make([]judge.Answer, len(c.Questions))
 	matchedBy := make([]int, len(c.Truth)) // by entry: the last question that matched it, from 1
 	for i, q := range c.Questions {
-		answer, cwes, tool := &answers[i], strings.Split(q.Finding.CWEs, ","), toolOf(input.Value(q.Finding.Extra))
+		answer := &answers[i]
+		cwes, tool := strings.Split(q.Finding.CWEs, ","), toolOf(input.Value(q.Finding.Extra))
 		for entry, place := range places.of(q) {
 			if cwe := sharedCWE(&c.Truth[entry], cwes, tool); cwe != "" && matchedBy[entry] != i+1 && holds(q.Entries, entry) {
 				matchedBy[entry] = i + 1

@@ -177,8 +177,10 @@ func (s *Store) load(path string) (damaged []int, err error) {
 	}
 	number := 1
 	for line := range bytes.Lines(rest) {
+		number++
+		sound := s.index(bytes.TrimSpace(line), header.Format)
 		// A last line with no end was torn by a kill, or is still being written.
-		if number++; !s.index(bytes.TrimSpace(line), header.Format) && bytes.HasSuffix(line, []byte("\n")) {
+		if !sound && bytes.HasSuffix(line, []byte("\n")) {
 			damaged = append(damaged, number)
 		}
 	}
@@ -224,7 +226,8 @@ func (s *Store) Lookup(finding digest.Digest, replicate int) (answers map[digest
 		if line.Matches == nil || slices.ContainsFunc(line.Matches, func(m Match) bool { return m.Entry < 0 || m.Entry >= len(entries) }) {
 			continue
 		}
-		for i, answer := range (Reply{Revision: line.Revision, Entries: entries, Matches: line.Matches, Serving: line.Serving}).Answers() {
+		reply := Reply{Revision: line.Revision, Entries: entries, Matches: line.Matches, Serving: line.Serving}
+		for i, answer := range reply.Answers() {
 			if old, ok := answers[entries[i]]; !ok || answer.Revision > old.Revision {
 				answers[entries[i]] = answer
 			}

@@ -42,9 +42,11 @@ func (n *numbered[V]) number(value V) int32 {
 		return n.last
 	}
 	var seen bool
-	if n.last, seen = n.numbers[value]; !seen {
+	n.last, seen = n.numbers[value]
+	if !seen {
 		n.last = int32(len(n.values))
-		n.values, n.numbers[value] = append(n.values, value), n.last
+		n.values = append(n.values, value)
+		n.numbers[value] = n.last
 	}
 	return n.last
 }
