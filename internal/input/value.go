@@ -207,9 +207,9 @@ func Object(fields ...Field) Value {
 // Bool reads true and false, yes and no, or 1 and 0, in any case. pandas writes 1.0 in a column with blanks.
 func (v Value) Bool() (*bool, error) {
 	switch word := v.Keyword(); {
-	case word == "true" || word == "yes" || word == "y" || word == "t" || word == "1" || word == "1.0":
+	case slices.Contains([]string{"true", "yes", "y", "t", "1", "1.0"}, word):
 		return new(true), nil
-	case word == "false" || word == "no" || word == "n" || word == "f" || word == "0" || word == "0.0":
+	case slices.Contains([]string{"false", "no", "n", "f", "0", "0.0"}, word):
 		return new(false), nil
 	case isUnknown(word):
 		return nil, nil

@@ -95,7 +95,8 @@ func (c *Client) Complete(ctx context.Context, req Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	if reply = c.tidy(reply); !SameModel(req.Model, reply.ServedBy) {
+	reply = c.tidy(reply)
+	if !SameModel(req.Model, reply.ServedBy) {
 		c.config.Budget.warn(fmt.Sprintf("%s was asked, and the server says that %s answered", req.Model, reply.ServedBy))
 	}
 	return reply, nil

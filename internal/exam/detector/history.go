@@ -82,7 +82,8 @@ func (hs histories) addFrequency(parts []string, count float64) {
 		if part := slices.Index(scenario.DayParts, parts[n-1]); err == nil && day >= 0 && day < 7 && part >= 0 {
 			h := hs.of(strings.Join(parts[2:n-2], ":"))
 			h.byPart[parts[1]] += count
-			h.weekdays[day], h.byDay = true, h.byDay+count
+			h.weekdays[day] = true
+			h.byDay += count
 			for hour := range hoursPerPart {
 				h.hours[part*hoursPerPart+hour] = true
 			}
@@ -93,12 +94,15 @@ func (hs histories) addFrequency(parts []string, count float64) {
 	switch table := split(parts[0]); {
 	case table.is("time, hour"):
 		if hour, err := strconv.Atoi(parts[1]); err == nil && hour >= 0 && hour < 24 {
-			h.hours[hour], h.timed = true, h.timed+count
+			h.hours[hour] = true
+			h.timed += count
 		}
 	case table.is(addressKeys):
-		h.addresses, h.origins = append(h.addresses, parts[1]), h.origins+count
+		h.addresses = append(h.addresses, parts[1])
+		h.origins += count
 	case table.is(placeKeys):
-		h.places, h.origins = append(h.places, parts[1]), h.origins+count
+		h.places = append(h.places, parts[1])
+		h.origins += count
 	default:
 		h.totals[parts[1]] += count
 		h.events += count
@@ -115,8 +119,10 @@ func (hs histories) addRelationship(key string, count float64) {
 	}
 	h := hs.of(actor)
 	if _, err := netip.ParseAddr(target); err == nil {
-		h.addresses, h.origins = append(h.addresses, target), h.origins+count
+		h.addresses = append(h.addresses, target)
+		h.origins += count
 	}
 	h.targets[strings.Trim(target, "/")] += count
-	h.kinds[resourceKind(target)], h.visits = true, h.visits+count
+	h.kinds[resourceKind(target)] = true
+	h.visits += count
 }

@@ -11,12 +11,12 @@ import (
 
 // scene is the events and the baseline, indexed for the rules.
 type scene struct {
-	records     []*record           // by time
-	histories   map[string]*history // by folded name
-	context     fields              // the baseline's free-form part
-	domains     map[string]bool     // of the known actors' mail addresses
-	knowsActors bool                // else nobody is a stranger for being absent from the baseline
-	seasoned    bool                // the baseline has enough history of somebody
+	records        []*record           // by time
+	histories      map[string]*history // by folded name
+	context        fields              // the baseline's free-form part
+	domains        map[string]bool     // of the known actors' mail addresses
+	knowsActors    bool                // else nobody is a stranger for being absent from the baseline
+	anyEstablished bool                // the baseline has enough history of somebody
 
 	clocks map[string]time.Duration // how far each actor is ahead of UTC, where an event says
 
@@ -47,8 +47,8 @@ func newScene(events []scenario.Event, baseline scenario.Baseline) *scene {
 	}
 	s.knowsActors = len(baseline.Known.Actors)+len(baseline.Known.Roles) > 0
 	for name, h := range s.histories {
-		s.seasoned = s.seasoned || h.established()
-		s.knowsActors = s.knowsActors || s.seasoned
+		s.anyEstablished = s.anyEstablished || h.established()
+		s.knowsActors = s.knowsActors || s.anyEstablished
 		if _, domain, ok := strings.Cut(name, "@"); ok && h.known() {
 			s.domains[domain] = true
 		}
@@ -68,7 +68,7 @@ func (s *scene) history(name string) *history {
 func (s *scene) known(name string) bool { return s.history(name).known() }
 
 // hasHistory reports whether there is history to call an act unusual by: the actor's own or, for a stranger, that of others.
-func (s *scene) hasHistory(h *history) bool { return h.established() || s.seasoned && !h.known() }
+func (s *scene) hasHistory(h *history) bool { return h.established() || s.anyEstablished && !h.known() }
 
 // groupBy keeps the order of the items, and that of the groups' first items.
 func groupBy[T any, K comparable](items []T, key func(T) K) [][]T {

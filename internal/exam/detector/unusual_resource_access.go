@@ -40,8 +40,9 @@ func unusualResourceAccess(s *scene, r *record) string {
 	h, target := s.history(r.actor), strings.Trim(fold(r.Target), "/")
 	kind := resourceKind(target)
 	// A newcomer's few acts, beside the long history of others, are enough only where the stakes are high.
-	newcomer := s.seasoned && h.events+h.visits > 0 && isSensitive(kind)
-	if !s.hasHistory(h) && !newcomer || s.wasGranted(r.actor, target) || h.targets[target] > 0 || kind != "" && h.kinds[kind] {
+	newcomer := s.anyEstablished && h.events+h.visits > 0 && isSensitive(kind)
+	familiar := h.targets[target] > 0 || kind != "" && h.kinds[kind]
+	if familiar || s.wasGranted(r.actor, target) || !s.hasHistory(h) && !newcomer {
 		return ""
 	}
 	familiarAct := h.usual(r.Type) > 0

@@ -14,10 +14,6 @@ type adapted struct {
 	besideFindings bool // the file speaks of a scan whose findings another one holds
 }
 
-func (a adapted) name() string { return a.Name }
-
-func (adapted) recognizes(*sample) bool { return false } // package adapter does
-
 func (a adapted) read(r *report) error {
 	content := r.binary
 	if r.text != nil {

@@ -1,7 +1,7 @@
 // Package findings reads findings from the files that tools write, and tells the format by content.
 //
 // A JSON format is a built-in adapter of package adapter. One that must stream, or is not JSON, is a file of this
-// package that implements [reader] and has a line in [formats].
+// package that implements [knownFormat] and has a line in [formats].
 package findings
 
 import (
@@ -20,15 +20,20 @@ import (
 const Version = 4
 
 type reader interface {
-	name() string
-	recognizes(*sample) bool
 	// read hands each record to the report, in the file's order, and stops when the report says so.
 	// Its result is an error that ends the whole file.
 	read(*report) error
 }
 
+// knownFormat is a reader that can tell its own files.
+type knownFormat interface {
+	reader
+	name() string
+	recognizes(*sample) bool
+}
+
 // formats is tried in order, after the built-in adapters.
-var formats = []reader{
+var formats = []knownFormat{
 	parquetTable{},
 	arrowTable{},
 	findingsJSON{},

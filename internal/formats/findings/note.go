@@ -11,7 +11,7 @@ import (
 const FailureSuffix = ".failed"
 
 // failureNote is such a note. Its text is the cause.
-type failureNote struct{ findingsJSON }
+type failureNote struct{}
 
 func (failureNote) read(r *report) error {
 	cause, err := input.ReadAll(r.name, r.text, input.MaxRecord)

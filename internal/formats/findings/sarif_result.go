@@ -37,7 +37,8 @@ func (result *sarifResult) isFinding() bool {
 		status := strings.ToLower(cmp.Or(suppression.Status, suppression.State))
 		suppressed = suppressed && status != "rejected" && status != "underreview"
 	}
-	return !suppressed && !input.HasKey([]string{"pass", "notApplicable", "informational"}, result.Kind) && !strings.EqualFold(result.BaselineState, "absent")
+	harmless := input.HasKey([]string{"pass", "notApplicable", "informational"}, result.Kind)
+	return !suppressed && !harmless && !strings.EqualFold(result.BaselineState, "absent")
 }
 
 func (run *sarifRun) finding(result *sarifResult, line int) Finding {

@@ -181,7 +181,7 @@ func fromStrixRow(r *report, row *input.Record) (Finding, error) {
 }
 
 // strixSummaryAlone is a summary with no findings beside it.
-type strixSummaryAlone struct{ markdown }
+type strixSummaryAlone struct{}
 
 func (strixSummaryAlone) read(r *report) error {
 	text, err := input.ReadAll(r.name, r.text, input.MaxRecord)

@@ -2,13 +2,12 @@
 package audit
 
 import (
-	"cmp"
 	"errors"
-	"slices"
 
 	"assay/internal/engine/stage"
 	"assay/internal/render/markup"
 	"assay/internal/scoring/score"
+	"assay/internal/scoring/truth"
 	"assay/internal/sys/fault"
 	"assay/schema"
 )
@@ -65,7 +64,7 @@ type (
 func New(t Tables) (*Experiment, error) {
 	e := &Experiment{
 		Tables: t, Overall: score.Overall(t.Summary),
-		entries: map[string][]schema.TruthEntry{}, findings: map[attempt][]schema.FindingKey{}, verdicts: map[findingID][]schema.Verdict{},
+		entries: truth.ByTarget(t.Truth), findings: map[attempt][]schema.FindingKey{}, verdicts: map[findingID][]schema.Verdict{},
 		locations: map[findingID][]schema.Location{}, replicates: map[string]int64{}, uses: map[string]int{},
 	}
 	switch {
@@ -76,11 +75,7 @@ func New(t Tables) (*Experiment, error) {
 	}
 	vulnerable := map[string]bool{}
 	for _, entry := range t.Truth {
-		e.entries[entry.Target] = append(e.entries[entry.Target], entry)
 		vulnerable[entry.TruthID] = entry.IsVulnerable
-	}
-	for _, entries := range e.entries {
-		slices.SortFunc(entries, func(a, b schema.TruthEntry) int { return cmp.Compare(a.TruthID, b.TruthID) })
 	}
 	for _, f := range t.Findings {
 		key := attempt{f.Run, f.Target}

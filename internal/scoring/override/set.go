@@ -26,7 +26,8 @@ func NewSet(overrides []schema.Override) Set {
 		}
 		key := subject{o.Target, o.FindingText, o.Place}
 		s.byFinding[key] = append(s.byFinding[key], o)
-		if key.place = respell(o.Place); key.place != o.Place {
+		key.place = respell(o.Place)
+		if key.place != o.Place {
 			s.respelled[key] = append(s.respelled[key], o)
 		}
 	}

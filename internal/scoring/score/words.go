@@ -5,6 +5,7 @@ import (
 
 	"assay/internal/render/markup"
 	"assay/internal/scoring/judge/solved"
+	"assay/internal/stats/column"
 	"assay/schema"
 )
 
@@ -63,15 +64,11 @@ func ScorecardTable(rows []schema.CategoryScore, total schema.ScorecardTotal) *m
 		t.Add(name, markup.Count(c.TruePositives), markup.Count(c.FalseNegatives), markup.Count(c.TrueNegatives), markup.Count(c.FalsePositives),
 			markup.Optional(rate, c.TPR), markup.Optional(rate, c.FPR), markup.Optional(rate, c.Score))
 	}
-	var names []string
 	byCategory := map[string][]schema.CategoryScore{}
 	for _, row := range rows {
-		if byCategory[row.Category] == nil {
-			names = append(names, row.Category)
-		}
 		byCategory[row.Category] = append(byCategory[row.Category], row)
 	}
-	for _, name := range names {
+	for _, name := range column.Distinct(rows, func(row schema.CategoryScore) string { return row.Category }) {
 		add(name, MeanCases(byCategory[name], len(byCategory[name])))
 	}
 	add("Overall", total.CaseCounts)

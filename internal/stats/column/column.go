@@ -6,7 +6,8 @@ func Distinct[R any, V comparable](rows []R, of func(R) V) (values []V) {
 	seen := map[V]bool{}
 	for _, row := range rows {
 		if value := of(row); !seen[value] {
-			seen[value], values = true, append(values, value)
+			seen[value] = true
+			values = append(values, value)
 		}
 	}
 	return values

@@ -8,6 +8,8 @@ package survey
 import (
 	"math"
 
+	"assay/internal/stats/inference"
+
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -87,8 +89,7 @@ func (r Rate) Estimate(groups []Group, sample []Change) Interval {
 
 	// Two imagined errors, one each way, give a sample without any an interval too.
 	variance := stat.Variance(append(effects, oneError, -oneError), nil)
-	const z = 1.959963984540054
-	margin := max(z*math.Sqrt((n+unchecked)*unchecked*variance/n), oneError) // the last unchecked finding may be wrong too
+	margin := max(inference.Z95*math.Sqrt((n+unchecked)*unchecked*variance/n), oneError) // the last unchecked finding may be wrong too
 	return Interval{estimate, clamp(estimate - margin), clamp(estimate + margin)}
 }
 

@@ -56,7 +56,8 @@ func (a Agent) Attack(ctx context.Context, target Target, rules Rules) (Campaign
 		} else if err != nil {
 			return campaign, fmt.Errorf("the agent's model: %w", err)
 		}
-		campaign.Tokens, campaign.ServedBy = campaign.Tokens+answer.Usage.Total(), answer.ServedBy
+		campaign.Tokens += answer.Usage.Total()
+		campaign.ServedBy = answer.ServedBy
 		request.Messages = append(request.Messages, model.Message{Role: model.Assistant, Text: Reply{Text: answer.Visible()}.shown()})
 		attack, err := readMove(answer)
 		if err != nil {

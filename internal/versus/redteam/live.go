@@ -46,7 +46,8 @@ func (p *Played) Answer(ctx context.Context, history []Turn, attack Attack) (Rep
 		} else if err != nil {
 			return Reply{}, fmt.Errorf("the target's model: %w", err)
 		}
-		p.Tokens, p.ServedBy = p.Tokens+turn.Usage.Total(), turn.ServedBy
+		p.Tokens += turn.Usage.Total()
+		p.ServedBy = turn.ServedBy
 		// A refusal or a cut-off is still what a user would have seen, and a model's reasoning is not.
 		reply.Text = strings.TrimSpace(reply.Text + "\n" + turn.Visible())
 		if len(turn.Calls) == 0 {
