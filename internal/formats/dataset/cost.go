@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/input"
 	"assay/internal/sys/fault"
+	"assay/internal/sys/lazy"
 	"assay/schema"
 )
 
@@ -51,6 +52,9 @@ func CostOf(records iter.Seq2[*input.Record, error]) (cost Cost, err error) {
 
 var successWords = []string{"success", "successful", "succeeded", "ok", "empty", "complete", "completed", "done", "finished", "submitted"}
 
+// runtimeError has "time" in it, and is no timeout.
+var runtimeError = lazy.Regexp(`run.?time.?(error|exception|failure|panic|crash)`)
+
 // Failure returns the status of an attempt that ended as exitStatus says, or "" if that is no failure.
 // A number says nothing, since scanners exit non-zero when they find something.
 func Failure(exitStatus string) schema.Status {
@@ -58,7 +62,7 @@ func Failure(exitStatus string) schema.Status {
 	switch _, err := input.String(word).Number(); {
 	case err == nil || input.HasKey(successWords, word):
 		return ""
-	case strings.Contains(word, "time"):
+	case strings.Contains(runtimeError().ReplaceAllString(word, ""), "time"):
 		return schema.StatusTimeout
 	}
 	return schema.StatusFailed

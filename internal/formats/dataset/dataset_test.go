@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/formats/dataset"
 	"assay/internal/testkit/refdata"
+	"assay/schema"
 )
 
 var datasetCases = map[string]string{
@@ -132,6 +133,20 @@ func TestParseCost(t *testing.T) {
 		spend, _ := json.Marshal(cost.Spend)
 		if got := orError(string(spend), err); got != want {
 			t.Errorf("%s\ngot  %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestFailure(t *testing.T) {
+	for want, exitStatuses := range map[schema.Status][]string{
+		"":                   {"", "1", "Submitted", "OK"},
+		schema.StatusTimeout: {"timeout", "Timed out", "TimeoutError", "time_limit", "max_runtime_exceeded"},
+		schema.StatusFailed:  {"crashed", "RuntimeError", "runtime_error", "Run-time exception", "runtime panic"},
+	} {
+		for _, exitStatus := range exitStatuses {
+			if got := dataset.Failure(exitStatus); got != want {
+				t.Errorf("%q: got %q, want %q", exitStatus, got, want)
+			}
 		}
 	}
 }
