@@ -101,7 +101,8 @@ func makeExam(ctx context.Context, app *cli.App, flags cli.Flags, opts exam.Opti
 	reused := 0
 	for _, journal := range journals {
 		n, failure := journal.Close()
-		if reused += n; failure != nil {
+		reused += n
+		if failure != nil {
 			app.Warn("this run cannot be resumed: %v", failure)
 		}
 	}

@@ -94,7 +94,7 @@ func Plan(d *evaluate.Dataset, o Options) ([]*Attempt, error) {
 		for _, target := range targets {
 			a := &Attempt{Run: "run_" + strconv.Itoa(k), Target: target.ID, subject: target}
 			a.Folder = filepath.Join(o.Experiment, a.Run, filepath.FromSlash(target.ID))
-			if err := a.look(o); err != nil {
+			if err := a.readStatus(o); err != nil {
 				return nil, err
 			}
 			attempts = append(attempts, a)
@@ -129,8 +129,8 @@ func chosenTargets(d *evaluate.Dataset, o Options) (targets []dataset.Target, _ 
 	return targets, nil
 }
 
-// look finds out from its folder whether the attempt is finished.
-func (a *Attempt) look(o Options) error {
+// readStatus finds out from its folder whether the attempt is finished.
+func (a *Attempt) readStatus(o Options) error {
 	entries, err := os.ReadDir(a.Folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fault.Path(a.Folder, err)

@@ -46,7 +46,7 @@ func (a *Attempt) make(ctx context.Context, o Options, read evaluate.AttemptRead
 	}
 	defer unlock()
 	// Another process may have made it meanwhile.
-	if err := a.look(o); err != nil || !a.Due {
+	if err := a.readStatus(o); err != nil || !a.Due {
 		return err
 	}
 
@@ -70,7 +70,8 @@ func (a *Attempt) make(ctx context.Context, o Options, read evaluate.AttemptRead
 		return err
 	}
 	unread := read(ctx, filepath.Join(try, a.Run), a.Target)
-	switch exit, _ := errors.AsType[*exec.ExitError](ended); {
+	exit, _ := errors.AsType[*exec.ExitError](ended)
+	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(ended, context.DeadlineExceeded):
@@ -131,7 +132,8 @@ func (a *Attempt) execute(ctx context.Context, o Options, out string) (ended, _ 
 		}
 		cmd.Stdout = io.MultiWriter(printed, log)
 	}
-	if ended = program.RunGroup(cmd); printed != nil {
+	ended = program.RunGroup(cmd)
+	if printed != nil {
 		err = closeOrDropEmpty(printed)
 	}
 	if ended != nil && cmd.Process == nil {

@@ -174,7 +174,8 @@ func (d *Dataset) prepare(ctx context.Context, s *cli.Session, batch []*Outcome,
 		}
 	}
 	each(ctx, batch, runtime.GOMAXPROCS(0), func(o *Outcome) error {
-		if o.printWarnings(s.App); s.Flags.DryRun || !publishing {
+		o.printWarnings(s.App)
+		if s.Flags.DryRun || !publishing {
 			return nil
 		}
 		return o.Adopt(s.App, d)
@@ -251,7 +252,8 @@ func (o *Outcome) read(result *graph.Result) error {
 		return err
 	}
 	o.Repeats, o.Floor = repeats, floor.Of(score.Overall(summary), guesses)
-	if o.Summary, o.Judging, o.Cost = summary, judgings[0], costs[0]; len(cases) > 0 {
+	o.Summary, o.Judging, o.Cost = summary, judgings[0], costs[0]
+	if len(cases) > 0 {
 		o.Cases = &cases[0]
 		o.Scorecard, err = graph.Rows(result, "tables", schema.Scorecard)
 	}
