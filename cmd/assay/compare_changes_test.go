@@ -126,7 +126,7 @@ func TestLeavingOutATargetWithoutTruthIsIncomparable(t *testing.T) {
 	}
 	bed.assay("evaluate", "a", "-d", "dataset.yaml", "--no-plots")
 	bed.assay("evaluate", "a", "-d", "dataset.yaml", "--no-plots", "--targets", "app1", "-o", "part")
-	says(t, bed.assay("compare", "a", "part", "-o", "out", "--no-plots").printed(), "different targets or weights", "Differs in")
+	says(t, bed.assay("compare", "a", "part", "-o", "out", "--no-plots").printed(), "different targets or weights", "all but clean for part", "all targets for a", "Differs in")
 	if test := leading(t, "out")["part/a"]; test.Support != schema.Incomparable || test.TestLow != nil {
 		t.Errorf("got %+v", test)
 	}

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -103,12 +104,37 @@ func different(ranked []*experiment, aspect score.Aspect, format string) string 
 		return ""
 	}
 	groups := groupBy(ranked, func(e *experiment) string { return aspect.Of(e.overall.Basis) })
-	if aspect.Name == score.Judge.Name {
-		if names := groupBy(ranked, func(e *experiment) string { return e.overall.Judge }); len(names) == len(groups) {
-			groups = names // they tell the judges apart, and are shorter
-		}
+	var readable []string
+	switch aspect.Name {
+	case score.Judge.Name:
+		readable = groupBy(ranked, func(e *experiment) string { return e.overall.Judge })
+	case score.Targets.Name:
+		readable = groupByTargets(ranked)
+	}
+	if len(readable) == len(groups) { // else only the digests tell them apart
+		groups = readable
 	}
 	return fmt.Sprintf(format, strings.Join(groups, "; "))
+}
+
+// groupByTargets names each set of targets by what it lacks of the others.
+func groupByTargets(ranked []*experiment) []string {
+	all := map[string]bool{}
+	for _, e := range ranked {
+		for _, row := range e.metrics {
+			all[row.Target] = true
+		}
+	}
+	return groupBy(ranked, func(e *experiment) string {
+		lacking := maps.Clone(all)
+		for _, row := range e.metrics {
+			delete(lacking, row.Target)
+		}
+		if len(lacking) == 0 {
+			return "all targets"
+		}
+		return "all but " + markup.List(slices.Sorted(maps.Keys(lacking)))
+	})
 }
 
 func differentRuns(ranked []*experiment) string {
