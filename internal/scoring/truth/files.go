@@ -87,7 +87,7 @@ func (l *loader) readDataset(datasetName string, files []artifact.File) error {
 		}
 		for i := range entries {
 			if entry := &entries[i]; entry.Target == "" {
-				entry.Target = cmp.Or(l.onlyTarget(entry.Subset, owners[file.Name]), l.folderTarget(file.Name))
+				entry.Target = cmp.Or(l.onlyTarget(entry.Subset, owners[file.Name]), l.folderTarget(file.Name), l.fileTarget(file.Name))
 			}
 		}
 		return l.add(file.Name, slices.DeleteFunc(entries, func(e dataset.Entry) bool {
@@ -163,6 +163,16 @@ func (l *loader) folderTarget(name string) string {
 		}
 	}
 	return ""
+}
+
+// fileTarget returns the target that a file is named after, or "". One in a sub-folder may be an earlier version, and names none.
+func (l *loader) fileTarget(name string) string {
+	stem := strings.TrimSuffix(name, ".gz")
+	stem = strings.TrimSuffix(stem, path.Ext(stem))
+	if strings.Contains(name, "/") || l.subsetOf[stem] == nil {
+		return ""
+	}
+	return stem
 }
 
 // parseFile also warns of the columns that nothing reads.
