@@ -25,7 +25,8 @@ func newAttemptCommand(app *cli.App) *cobra.Command {
 folder for its report, {target} and {run} are their names, and {NAME} is one of the target's vars.
 Without {out}, what the tool prints on standard output is its report. No shell is involved.
 An attempt succeeds if it ends in time and leaves a report that can be read.
-A rerun does only what is unfinished. The exit status is 3 if no attempt succeeded.`,
+A rerun does only what is unfinished, even with another command: give a changed tool a new EXPERIMENT.
+The exit status is 3 if no attempt succeeded.`,
 		Example: "  assay attempt experiments/v2 -d dataset.yaml -n 3 -j 4 --timeout 30m -- bandit -r {source} -f json -o {out}/report.json",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.ArgsLenAtDash() != 1 || len(args) < 2 {

@@ -152,11 +152,11 @@ func Run(ctx context.Context, s *cli.Session, d *evaluate.Dataset, o Options, at
 	if _, err := exec.LookPath(o.Command[0]); err != nil {
 		return fmt.Errorf("cannot run %q: %w", o.Command[0], errors.Unwrap(err))
 	}
-	if err := describeExperiment(ctx, s.App, o.Experiment); err != nil {
-		return err
-	}
 	read, err := d.AttemptReader(ctx, s, o.Experiment)
 	if err != nil {
+		return err
+	}
+	if err := describeExperiment(ctx, s.App, o.Experiment); err != nil {
 		return err
 	}
 	bar := &progress.Bar{Out: s.Stderr, Label: "attempts"}

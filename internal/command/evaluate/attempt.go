@@ -40,7 +40,7 @@ func (d *Dataset) AttemptReader(ctx context.Context, s *cli.Session, dir string)
 			switch {
 			case attempt.Target != target || attempt.Status.Completed():
 			case attempt.Status == schema.StatusMissing:
-				return errors.New("it left no report in {out}")
+				return errors.New("it left no report in a known format")
 			default:
 				return errors.New("its report says that the scan failed")
 			}
