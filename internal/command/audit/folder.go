@@ -81,8 +81,15 @@ func (f *Folder) recall() error {
 	return err
 }
 
+// isBatch reports whether evaluate wrote a batch to dir, which then has views but no manifest of its own.
+func isBatch(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, publish.ViewsName))
+	return dir != "" && err == nil && !publish.IsOutput(dir)
+}
+
 func (f Folder) load(ctx context.Context, s *cli.Session, publishing bool) (*scored.Experiment, error) {
-	set, err := scored.Selection{Dataset: f.Dataset, Dirs: []string{f.Experiment}, Out: f.Results, Publishing: publishing}.Load(ctx, s, 1)
+	selection := scored.Selection{Dataset: f.Dataset, Dirs: []string{f.Experiment}, Out: f.Results, OutIsBatch: isBatch(f.Results), Publishing: publishing}
+	set, err := selection.Load(ctx, s, 1)
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,7 @@ type Selection struct {
 	// Publishing says that the command writes to the experiments' output folders, which Out moves as it does for evaluate.
 	Publishing bool
 	Out        string
+	OutIsBatch bool // it has a folder for each experiment, as with Parent
 }
 
 // Bind adds -d, -g and -p to a command.
@@ -209,8 +210,8 @@ func (set *Set) Status(undecided int64) error {
 // outputFolder is where evaluate, given the same -o, puts the results of the experiment in dir.
 func (sel Selection) outputFolder(dir string, guessed bool) string {
 	switch {
-	case sel.Out != "" && guessed:
-		return filepath.Join(sel.Out, filepath.Base(dir), evaluate.OutputsDir)
+	case sel.Out != "" && (guessed || sel.OutIsBatch):
+		return filepath.Join(sel.Out, evaluate.NameOf(dir), evaluate.OutputsDir)
 	case sel.Out != "":
 		return sel.Out
 	case publish.IsOutput(dir):
