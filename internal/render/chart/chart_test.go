@@ -143,6 +143,17 @@ func TestUnknownIsNotZero(t *testing.T) {
 	}
 }
 
+func TestAPointThatIsNotDrawnKeepsItsNumber(t *testing.T) {
+	points := []Point{{Label: "unpriced", Y: Of(1, 0)}}
+	for i := range maxNamed + 1 {
+		points = append(points, Point{Label: "priced", X: Of(float64(i), 0), Y: Of(1, 0)})
+	}
+	got := contents(Scatter{Points: points})
+	if first := slices.IndexFunc(got, func(text string) bool { return strings.Contains(text, "  priced") }); first < 0 || got[first][0] != '2' {
+		t.Errorf("the texts are %q", got)
+	}
+}
+
 func TestPointsInOnePlaceShareALabel(t *testing.T) {
 	zero := Of(0, 0)
 	if got := contents(Scatter{Points: []Point{{Label: "a", X: zero, Y: zero}, {Label: "b", X: zero, Y: zero}}}); !slices.Contains(got, "a, b") {

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// Scatter has labelled points. When their names do not fit beside them, they are numbered in
-// the order given and listed below. A point with an unknown value is named in a note.
+// Scatter has labelled points. When their names do not fit beside them, they are numbered by
+// their place in Points and listed below. A point with an unknown value is named in a note.
 type Scatter struct {
 	Title  string
 	X, Y   Axis
@@ -57,13 +57,13 @@ func (s Scatter) heading() (string, []key) {
 func (s Scatter) layout(place placement) *scene {
 	var points []Point
 	var xs, ys []Value
-	var labels, unknown []string
-	for _, point := range s.Points {
+	var labels, numbers, unknown []string
+	for i, point := range s.Points {
 		if !point.X.known || !point.Y.known {
 			unknown = append(unknown, point.Label)
 			continue
 		}
-		points, labels = append(points, point), append(labels, point.Label)
+		points, labels, numbers = append(points, point), append(labels, point.Label), append(numbers, strconv.Itoa(i+1))
 		xs, ys = append(xs, point.X), append(ys, point.Y)
 	}
 	width := place.width + 140 + 3*min(len(points), maxRows)
@@ -77,12 +77,11 @@ func (s Scatter) layout(place placement) *scene {
 		tags, complete = tagPoints(p, names, taken)
 	}
 	if !complete {
-		numbers, keys := make([]string, len(names)), make([]string, len(names))
+		keys := make([]string, len(names))
 		for i, name := range names {
-			numbers[i] = strconv.Itoa(i + 1)
-			keys[i] = fmt.Sprintf("%d  %s  (%s, %s)", i+1, name, s.X.Unit.format(xs[i].mean), s.Y.Unit.format(ys[i].mean))
+			keys[i] = fmt.Sprintf("%s  %s  (%s, %s)", numbers[i], name, s.X.Unit.format(xs[i].mean), s.Y.Unit.format(ys[i].mean))
 		}
-		tags, complete = tagPoints(p, numbers, taken)
+		tags, complete = tagPoints(p, numbers[:len(names)], taken)
 		p.list(keys)
 		if !complete {
 			p.footnote("Where points are crowded, some have no number: find them by their values.")
