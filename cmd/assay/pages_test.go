@@ -210,6 +210,8 @@ func twoToolsHeadToHead(w *workspace, b *browsertest.Browser) {
 	b.Choose("pairs", "target", "blog")
 	b.Expect("#pairs .about tr > :nth-child(-n+2)", "On blog", "F1", "A beta", "100.0%", "B alpha #1", "22.2%")
 	b.ExpectWithin("#pairs .about summary", "over all targets")
+	b.Expect("#pairs .unfinished", "alpha #1 did not finish here (1 of 3 runs missing, failed or timed out).")
+	b.ExpectWithin("#pairs .row", "B: found in 1 of 3 runs (1 of 3 runs missing, failed or timed out)")
 
 	saved := b.Hash()
 	w.try("assay", "compare", "results/runs/beta", "results/runs/gamma", "-o", "fewer", "--no-plots")
@@ -245,6 +247,8 @@ func otherScoringRules(w *workspace, b *browsertest.Browser) {
 	b.ExpectWithin("#overview .tiles a:first-child", "F3")
 	// The shop's three false positives are halved over two runs. The blog's duplicate, in its one completed attempt, is not.
 	wantCounts(w, b.WalkCounts(), []browsertest.Count{{Link: "#findings?show=duplicate,fp&subset=All", Text: "2.5", Rows: 4}})
+	b.ExpectWithin("#scorecard .note", "misses everything here")
+	b.ExpectWithin("#repeats .note", "fewer completed attempts")
 }
 
 func theWayThereAndBack(w *workspace, b *browsertest.Browser) {

@@ -3,14 +3,22 @@ const experiments = data("experiments");
 const entries = data("entries");
 const tests = data("tests");
 const named = new Map(experiments.map((experiment, place) => [experiment.name, Object.assign(experiment, { place })]));
+for (const experiment of experiments) experiment.figuresOn = new Map(experiment.figures.map((f) => [f.target, f]));
 const kinds = new Map([["only-a", "Only A"], ["only-b", "Only B"], ["both", "Both"], ["neither", "Neither"]]);
 const order = [...kinds.keys()];
 
 const entryFacts = (entry) => joined(severityText(entry), entry.cwe);
 
+// unfinished keeps a run that failed on a target from being read as one that looked and found nothing.
+function unfinished(experiment, target) {
+  const n = experiment.figuresOn.get(target)?.unfinished;
+  return n ? ` (${n} of ${plural(experiment.runs, "run")} missing, failed or timed out)` : "";
+}
+
 function outcome({ experiment, reach }) {
-  if (reach.runs) return `found in ${reach.runs} of ${plural(experiment.runs, "run")}`;
-  return reach.elsewhere ? "matched elsewhere" : "missed";
+  const absent = reach.elsewhere ? "matched elsewhere" : "missed";
+  const text = reach.runs ? `found in ${reach.runs} of ${plural(experiment.runs, "run")}` : absent;
+  return text + unfinished(experiment, entries[reach.entry].target);
 }
 
 function sideDetail(side, entry) {
@@ -52,8 +60,8 @@ function figures(a, b, targets) {
   const target = targets.length === 1 ? targets[0] : "";
   const cells = (tag, first, texts) => el("tr", "", el(tag, "name pinned", first), texts.map((text) => el(tag, "", text)));
   const titles = data("figures");
-  const line = (side, { name, page, figures }) => cells("td", [el("b", "", side + " "), page ? link(page, name) : name],
-    figures.find((f) => f.target === target)?.texts ?? titles.map(() => "n/a"));
+  const line = (side, { name, page, figuresOn }) => cells("td", [el("b", "", side + " "), page ? link(page, name) : name],
+    figuresOn.get(target)?.texts ?? titles.map(() => "n/a"));
   return el("div", "scroll", el("table", "brief",
     el("thead", "", cells("th", target ? `On ${target}` : "On all targets", titles)), el("tbody", "", line("A", a), line("B", b))));
 }
@@ -65,6 +73,8 @@ function about(chosen) {
   const pair = tests.filter((t) => [a.place, b.place].every((place) => place === t.a || place === t.b));
   return [
     figures(a, b, chosen.target),
+    ...[a, b].map((e) => chosen.target.length === 1 && unfinished(e, chosen.target[0]) &&
+      el("p", "note unfinished", `${e.name} did not finish here${unfinished(e, chosen.target[0])}.`)),
     pair.length > 0 && folded("tests", chosen.target.length ? `Tests over all targets, not just ${chosen.target.join(" and ")}` : "Tests of the differences, over all targets",
       definitions(pair.map((t) => [t.metric, el("div", "", t.sentence, el("div", "note", t.interval))]))),
     !pair.length && el("p", "note", "This comparison holds no test of these two."),

@@ -46,6 +46,8 @@ type experiment struct {
 type figures struct {
 	Target string   `json:"target"`
 	Texts  []string `json:"texts"`
+
+	Unfinished int64 `json:"unfinished,omitzero"` // the target's runs that are missing, failed or timed out
 }
 
 func (c comparison) figureMetrics() []metric.Metric {
@@ -107,7 +109,9 @@ func (c comparison) readFound(job *stage.Job) (found, error) {
 	for _, t := range c.targets {
 		if place, ranked := c.place[t.Experiment]; ranked {
 			e := &f.experiments[place]
-			e.Figures = append(e.Figures, c.figuresOf(t.Target, func(m metric.Metric) float64 { return m.Of(&t.Scores) }))
+			onTarget := c.figuresOf(t.Target, func(m metric.Metric) float64 { return m.Of(&t.Scores) })
+			onTarget.Unfinished = t.MissingRuns
+			e.Figures = append(e.Figures, onTarget)
 		}
 	}
 	type entryKey struct{ target, id string }

@@ -83,9 +83,11 @@ func (r results) byRepeats() g.Group {
 	if r.repeats[0].CostPerSolved != nil {
 		columns = append(columns, webpage.Col("Cost per solved target", func(x row) webpage.Cell { return webpage.Cell{Text: markup.Optional(markup.Money, x.CostPerSolved)} }))
 	}
+	last := r.repeats[len(r.repeats)-1]
 	return g.Group{
 		webpage.Note("What running the tool k times brings, and what can be relied on. Each figure is the mean over every choice of k runs."),
 		webpage.Table(schema.Repeats.Name, r.repeats, columns...),
+		g.If(last.RecallAtK == nil && last.PassAtK == nil, webpage.Note("There is no figure for k runs where a target has fewer completed attempts.")),
 	}
 }
 

@@ -15,7 +15,7 @@ type Comparison struct {
 }
 
 // TestNote says what a comparison's p is.
-const TestNote = "p is from an exact sign test, paired by scenario, on those that one exam passes more often than the other. Holm's method corrects it for the number of pairs."
+const TestNote = "Pass rates are means over passes. p is from an exact sign test, paired by scenario, on those that one exam passes more often than the other. Holm's method corrects it for the number of pairs."
 
 // Brief is the report for the terminal.
 func (c Comparison) Brief() *markup.Document { return c.Document(nil, shownRows) }
