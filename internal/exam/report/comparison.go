@@ -14,7 +14,7 @@ type Comparison struct {
 	Flips []schema.ScenarioFlip
 }
 
-// TestNote says what a comparison's p is.
+// TestNote says what a comparison's rates and p are.
 const TestNote = "Pass rates are means over passes. p is from an exact sign test, paired by scenario, on those that one exam passes more often than the other. Holm's method corrects it for the number of pairs."
 
 // Brief is the report for the terminal.
