@@ -56,8 +56,10 @@ var labelNames = lazy.Regexp(`^(?:((?:finding |vulnerability |issue )?id)` +
 	`|(proof[ -]of[ -]concept(?: \(poc\))?|poc|steps(?: to reproduce)?|(?:reproduction|exploitation)(?: steps)?|exploit scenario|attack path)` +
 	`|((?:recommended |suggested )?(?:remediation|mitigation|fix|recommendation)s?(?: steps)?))$`)
 
+var plainLabelName = strings.NewReplacer("(s)", "s", "_", " ")
+
 func kindOfLabel(name string) labelKind {
-	name = strings.ToLower(strings.Trim(strings.NewReplacer("(s)", "s", "_", " ").Replace(name), " *:"))
+	name = strings.ToLower(strings.Trim(plainLabelName.Replace(name), " *:"))
 	const longest = 40
 	if len(name) > longest {
 		return noLabel

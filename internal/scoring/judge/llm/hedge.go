@@ -2,7 +2,6 @@ package llm
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"assay/internal/sys/lazy"
@@ -45,11 +44,11 @@ var errHedged = errors.New("the reply was hedged, or contradicted itself")
 
 const decoration = " \t\r\n*_`\"'.!"
 
-var sentenceEnd = regexp.MustCompile(`[.!]\s|[\n。]`)
+var sentenceEnd = lazy.Regexp(`[.!]\s|[\n。]`)
 
 // standsBy reports whether the words around a verdict leave it standing.
 func standsBy(isMatch bool, before, after string) bool {
-	sentences := sentenceEnd.Split(strings.Trim(after, decoration), -1)
+	sentences := sentenceEnd().Split(strings.Trim(after, decoration), -1)
 	switch words, last := before+" "+after, sentences[len(sentences)-1]; {
 	case strings.Trim(words, decoration) == "":
 		return true

@@ -2,7 +2,6 @@ package llm
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"assay/internal/model"
 	"assay/internal/scoring/judge/store"
+	"assay/internal/sys/lazy"
 )
 
 func readList(reply model.Reply, entries int) ([]store.Match, error) {
@@ -47,7 +47,7 @@ func readList(reply model.Reply, entries int) ([]store.Match, error) {
 
 // verdictWord is the word alone on the first line, or in capitals before a punctuation mark.
 // So "No, I cannot help", "NO IDEA" and "NO-ONE can tell" are not taken for a no.
-var verdictWord = regexp.MustCompile("^[\\s*_`\"']*(?:Answer:[\\s*_`\"']*)?" +
+var verdictWord = lazy.Regexp("^[\\s*_`\"']*(?:Answer:[\\s*_`\"']*)?" +
 	"(?:((?i)yes|no)[ \t\r*_`\"'.!]*(?:\n|$)|(YES|NO)[ *_]*(?:[.,:;(–—]|-+\\s))")
 
 func readWord(reply model.Reply, _ int) ([]store.Match, error) {
@@ -55,7 +55,7 @@ func readWord(reply model.Reply, _ int) ([]store.Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := verdictWord.FindStringSubmatch(text)
+	found := verdictWord().FindStringSubmatch(text)
 	if found == nil {
 		return nil, errors.New("the reply was neither YES nor NO")
 	}
