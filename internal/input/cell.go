@@ -3,10 +3,10 @@ package input
 import (
 	"strings"
 
-	"assay/internal/sys/lazy"
-
 	"github.com/go-json-experiment/json"
 	"go.yaml.in/yaml/v3"
+
+	"assay/internal/sys/lazy"
 )
 
 // NumPy parts a list's elements by white space alone.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/sys/lazy"
-
 	"golang.org/x/text/width"
+
+	"assay/internal/sys/lazy"
 )
 
 var (

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"assay/internal/sys/lazy"
-
 	"golang.org/x/text/width"
+
+	"assay/internal/sys/lazy"
 )
 
 // timestamp only cuts text into parts for time.Parse, whose layouts know no optional part, leap second or zone "GMT+2".

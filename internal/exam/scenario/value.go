@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/sys/plainjson"
-
 	"go.yaml.in/yaml/v3"
+
+	"assay/internal/sys/plainjson"
 )
 
 // Fields is an object whose keys the log's author chose.

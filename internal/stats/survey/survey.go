@@ -8,9 +8,9 @@ package survey
 import (
 	"math"
 
-	"assay/internal/stats/inference"
-
 	"gonum.org/v1/gonum/stat"
+
+	"assay/internal/stats/inference"
 )
 
 // Group is counts that make one rate, such as a run's. The figure is the mean of the groups' rates.
