@@ -103,10 +103,7 @@ func (t importTally) noteFailure(app *cli.App, note string) error {
 		return nil
 	}
 	app.Note("%s makes evaluate count this as a failed attempt: keep it beside the findings", note)
-	return userfile.Stream(note, func(w io.Writer) error {
-		_, err := fmt.Fprintln(w, t.failure.Cause)
-		return err
-	})
+	return userfile.Write(note, []byte(t.failure.Cause+"\n"))
 }
 
 func openReport(name string) (io.ReadCloser, error) {

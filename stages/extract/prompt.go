@@ -46,7 +46,7 @@ func read(reply model.Reply) ([]byte, error) {
 	}
 	var lines []byte
 	for _, raw := range list.Findings {
-		record := input.Record{Fields: input.Value(raw).Fields()}
+		record := input.Value(raw).Record()
 		finding := findings.Finding{
 			Title: strings.TrimSpace(record.Text("title")), Description: record.Text("description"),
 			Steps: record.Text("steps"), Severity: strings.ToLower(record.Word("severity")), CWEs: record.Value("cwe").CWEs(),

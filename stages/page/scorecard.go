@@ -39,7 +39,7 @@ func (r results) scorecard() g.Group {
 	return g.Group{
 		webpage.Note("The truth has traps: places that look vulnerable and are not. This table counts cases, not findings. " +
 			"Its score is the true positive rate less the false positive rate, and the overall rates are means over categories."),
-		g.If(len(r.skippedAttempts()) > 0, webpage.Note("It shows what each attempt found, so one that did not finish misses everything here. In the scores it counts as the mean of the completed ones.")),
+		g.If(len(r.skipped) > 0, webpage.Note("It shows what each attempt found, so one that did not finish misses everything here. In the scores it counts as the mean of the completed ones.")),
 		caseTable(means),
 		g.If(len(each) > len(byCategory), webpage.Folded("categories", "Each category in each run", caseTable(each))),
 	}

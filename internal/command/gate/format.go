@@ -28,11 +28,12 @@ func merged(checks []Check) (rows []Check) {
 	for _, check := range checks {
 		twin := check
 		twin.Name = strings.Replace(check.Name, schema.Weighted+" ", schema.Unweighted+" ", 1)
-		if twin.Name == check.Name || !slices.Contains(rows, twin) {
+		at := slices.Index(rows, twin)
+		if twin.Name == check.Name || at < 0 {
 			rows = append(rows, check)
 			continue
 		}
-		rows[slices.Index(rows, twin)].Name = strings.Replace(check.Name, schema.Weighted+" ", "weighted and unweighted ", 1)
+		rows[at].Name = strings.Replace(check.Name, schema.Weighted+" ", "weighted and unweighted ", 1)
 	}
 	return rows
 }
